@@ -1,0 +1,118 @@
+export interface ScalarType {
+  readonly name: "bit" | "bool" | "byte" | "pid" | "short" | "int" | "unsigned" | "mtype" | "chan";
+  readonly bits: number;
+  readonly signed: boolean;
+  /** For `mtype:fruit`, "fruit". */
+  readonly subtype?: string;
+}
+
+/**
+ * A scalar or an array of scalars. Structures are flattened into one variable per leaf field, so
+ * `Row grid[2]` with `Cell cell[3]` and `byte v` is one variable with the path grid[2].cell[3].v.
+ */
+export interface Variable {
+  /** Unique in the model, counting from 0. */
+  readonly id: number;
+  readonly path: readonly PathSegment[];
+  /** The lengths of the path's arrays, outermost first. Elements are numbered in row-major order. */
+  readonly dimensions: readonly number[];
+  readonly type: ScalarType;
+  readonly scope: "global" | "local";
+  /** Declared `hidden`. It leaves the state only if no later step can read it. */
+  readonly hidden: boolean;
+}
+
+export interface PathSegment {
+  readonly name: string;
+  readonly length?: number;
+}
+
+/** One element of a variable: one index for each dimension, each checked against its own bound. */
+export interface Reference {
+  readonly variable: Variable;
+  readonly indices: readonly Expression[];
+}
+
+export type UnaryOperator = "!" | "-" | "~";
+export type ArithmeticOperator = "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "<<" | ">>";
+export type BinaryOperator = ArithmeticOperator | "==" | "!=" | "<" | "<=" | ">" | ">=" | "&&" | "||";
+
+export type ReceiveField =
+  | { readonly kind: "match"; readonly value: Expression }
+  | { readonly kind: "store"; readonly target: Reference }
+  | { readonly kind: "ignore" };
+
+/** 32-bit signed and free of side effects. A channel's value is its number, from 1; 0 is an unset channel. */
+export type Expression =
+  | { readonly kind: "constant"; readonly value: number }
+  | { readonly kind: "read"; readonly reference: Reference }
+  | { readonly kind: "unary"; readonly operator: UnaryOperator; readonly operand: Expression }
+  | {
+      readonly kind: "binary";
+      readonly operator: BinaryOperator;
+      readonly left: Expression;
+      readonly right: Expression;
+    }
+  | {
+      readonly kind: "conditional";
+      readonly condition: Expression;
+      readonly whenTrue: Expression;
+      readonly whenFalse: Expression;
+    }
+  | {
+      readonly kind: "channelStatus";
+      readonly query: "len" | "empty" | "nempty" | "full" | "nfull";
+      readonly channel: Expression;
+    }
+  /** `c?[...]`, or `c??[...]` if `random`. Only the `match` fields matter. */
+  | {
+      readonly kind: "poll";
+      readonly channel: Expression;
+      readonly fields: readonly ReceiveField[];
+      readonly random: boolean;
+    }
+  /** `_pid`, `_nr_pr`, `_last` and `timeout`. */
+  | { readonly kind: "system"; readonly value: "pid" | "processCount" | "last" | "timeout" }
+  /** Whether some process is at a label of this kind: `np_` is the negation of "progress". */
+  | { readonly kind: "anyProcessAt"; readonly mark: "accept" | "progress" }
+  /** `enabled(pid)`, `pc_value(pid)` and `get_priority(pid)`; 0 if there is no such process. */
+  | { readonly kind: "processQuery"; readonly query: "enabled" | "location" | "priority"; readonly pid: Expression }
+  /** `P[pid]@label`. Without a pid, the live instance of the type with the lowest pid; false if there is none. */
+  | {
+      readonly kind: "remoteLabel";
+      readonly processType: number;
+      readonly pid?: Expression;
+      readonly locations: readonly number[];
+    }
+  /** `P[pid]:variable`, chosen like `remoteLabel`; 0 if there is none. The indices belong to the reader. */
+  | {
+      readonly kind: "remoteRead";
+      readonly processType: number;
+      readonly pid?: Expression;
+      readonly reference: Reference;
+    };
+
+export function constant(value: number): Expression {
+  return { kind: "constant", value };
+}
+
+export function elementCount(variable: Variable): number {
+  return variable.dimensions.reduce((count, length) => count * length, 1);
+}
+
+/** The element as the model would write it, such as `grid[1].cell[0].v`. */
+export function elementName(variable: Variable, element: number): string {
+  let stride = elementCount(variable);
+  const segments = variable.path.map(({ name, length }) => {
+    if (length === undefined) return name;
+    stride /= length;
+    return `${name}[${Math.floor(element / stride) % length}]`;
+  });
+  return segments.join(".");
+}
+
+/** The value that a variable of this type holds after `value` is stored in it. */
+export function truncate(value: number, { bits, signed }: ScalarType): number {
+  const spare = 32 - bits;
+  return signed ? (value << spare) >> spare : (value << spare) >>> spare;
+}

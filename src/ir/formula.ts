@@ -1,0 +1,24 @@
+/** Temporal formulas over opaque atoms. An atom is an index into a list that the formula's owner keeps. */
+
+export type LtlFormula =
+  | { readonly kind: "true" | "false" }
+  | { readonly kind: "atom"; readonly index: number }
+  | {
+      readonly kind: "not" | "next" | "always" | "eventually" | "previously" | "historically" | "once";
+      readonly operand: LtlFormula;
+    }
+  | {
+      readonly kind: "and" | "or" | "implies" | "iff" | "until" | "weakUntil" | "release" | "since";
+      readonly left: LtlFormula;
+      readonly right: LtlFormula;
+    };
+
+export type CtlFormula =
+  | { readonly kind: "true" | "false" }
+  | { readonly kind: "atom"; readonly index: number }
+  | { readonly kind: "not" | "AX" | "EX" | "AF" | "EF" | "AG" | "EG"; readonly operand: CtlFormula }
+  | {
+      readonly kind: "and" | "or" | "implies" | "iff" | "AU" | "EU";
+      readonly left: CtlFormula;
+      readonly right: CtlFormula;
+    };

@@ -1,0 +1,62 @@
+export interface SourceFile {
+  readonly path: string;
+  /** Without a byte-order mark, and with every line end as `\n`. */
+  readonly text: string;
+}
+
+/** Where a piece of text was written, and how it got to where it is used. */
+export interface Span {
+  readonly file: SourceFile;
+  readonly start: number;
+  readonly end: number;
+  readonly origin?: Origin;
+}
+
+export interface Origin {
+  readonly kind: "macro" | "inline" | "include";
+  readonly name: string;
+  readonly usedAt: Span;
+}
+
+/** Lines and columns count from 1. */
+export interface Position {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+}
+
+const lineStartsByFile = new WeakMap<SourceFile, number[]>();
+
+function lineStarts(file: SourceFile): number[] {
+  let starts = lineStartsByFile.get(file);
+  if (!starts) {
+    starts = [0];
+    for (let at = file.text.indexOf("\n"); at >= 0; at = file.text.indexOf("\n", at + 1)) starts.push(at + 1);
+    lineStartsByFile.set(file, starts);
+  }
+  return starts;
+}
+
+export function positionOf({ file, start }: Span): Position {
+  const starts = lineStarts(file);
+  let low = 0;
+  let high = starts.length - 1;
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (starts[middle] <= start) low = middle;
+    else high = middle - 1;
+  }
+  return { file: file.path, line: low + 1, column: start - starts[low] + 1 };
+}
+
+/** The position that a reader would point at: a macro's use and not its definition, but an inline's own body. */
+export function statementPosition(span: Span): Position {
+  let shown = span;
+  while (shown.origin?.kind === "macro") shown = shown.origin.usedAt;
+  return positionOf(shown);
+}
+
+export function lineText(file: SourceFile, line: number): string {
+  const starts = lineStarts(file);
+  return file.text.slice(starts[line - 1], line < starts.length ? starts[line] - 1 : undefined);
+}
