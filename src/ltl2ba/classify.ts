@@ -1,0 +1,83 @@
+/** Facts about formulas and automata that let a cheaper search decide them. */
+
+import type { LtlFormula } from "../ir/formula";
+import { type BuchiAutomaton, isAcceptingSink } from "./automaton";
+import { findComponents } from "./components";
+import { nestingDepth } from "./operands";
+
+/**
+ * After Bloem, Ravi and Somenzi, "Efficient decision procedures for model checking of linear time logic properties", 1999.
+ * - terminal: at most one state is accepting, and it loops on every letter, so reaching it decides.
+ * - weak: the states of each strongly connected component are all accepting or all rejecting.
+ */
+export type Strength = "terminal" | "weak" | "strong";
+
+export function strength(automaton: BuchiAutomaton): Strength {
+  const { states } = automaton;
+  const accepting = [...states.keys()].filter((state) => states[state].accepting);
+  if (accepting.length <= 1 && accepting.every((state) => isAcceptingSink(automaton, state))) return "terminal";
+  const { members } = findComponents(states.map(({ edges }) => edges.map((edge) => edge.target)));
+  const isUniform = (component: readonly number[]): boolean =>
+    component.every((state) => states[state].accepting === states[component[0]].accepting);
+  return members.every(isUniform) ? "weak" : "strong";
+}
+
+/** True only if repeating a letter never changes the formula's value. Judged by syntax, so false proves nothing. */
+export function isStutterInvariant(formula: LtlFormula): boolean {
+  return nestingDepth(formula, (kind) => kind === "next" || kind === "previously") === 0;
+}
+
+/** The propositional `p` for which the formula means `[] p`, where simple rewriting shows one. */
+export function invariantOf(formula: LtlFormula): LtlFormula | undefined {
+  return findInvariant(formula, false, false);
+}
+
+const PROPOSITIONAL_KINDS: ReadonlySet<LtlFormula["kind"]> = new Set([
+  "true",
+  "false",
+  "atom",
+  "not",
+  "and",
+  "or",
+  "implies",
+  "iff",
+]);
+
+/** `everywhere` says that an enclosing `[]` already asks for the formula at every position. */
+function findInvariant(formula: LtlFormula, negated: boolean, everywhere: boolean): LtlFormula | undefined {
+  if (everywhere && nestingDepth(formula, (kind) => !PROPOSITIONAL_KINDS.has(kind)) === 0) {
+    return negated ? { kind: "not", operand: formula } : formula;
+  }
+  const both = (first: LtlFormula, firstNegated: boolean, second: LtlFormula): LtlFormula | undefined => {
+    const left = findInvariant(first, firstNegated, everywhere);
+    const right = left && findInvariant(second, negated, everywhere);
+    return left && right && { kind: "and", left, right };
+  };
+  const always = (operand: LtlFormula): LtlFormula | undefined => findInvariant(operand, negated, true);
+  switch (formula.kind) {
+    case "not":
+      return findInvariant(formula.operand, !negated, everywhere);
+    case "always":
+      return negated ? undefined : always(formula.operand);
+    case "eventually":
+      return negated ? always(formula.operand) : undefined;
+    case "historically":
+      return everywhere && !negated ? always(formula.operand) : undefined;
+    case "once":
+      return everywhere && negated ? always(formula.operand) : undefined;
+    case "and":
+      return negated ? undefined : both(formula.left, false, formula.right);
+    case "or":
+      return negated ? both(formula.left, true, formula.right) : undefined;
+    case "implies":
+      return negated ? both(formula.left, false, formula.right) : undefined;
+    case "weakUntil":
+      return !negated && formula.right.kind === "false" ? always(formula.left) : undefined;
+    case "release":
+      return !negated && (everywhere || formula.left.kind === "false") ? always(formula.right) : undefined;
+    case "until":
+      return negated && (everywhere || formula.left.kind === "true") ? always(formula.right) : undefined;
+    default:
+      return undefined;
+  }
+}

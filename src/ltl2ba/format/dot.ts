@@ -1,0 +1,25 @@
+import type { BuchiAutomaton } from "../automaton";
+import { formatGuard, promelaSyntax } from "./guard";
+import { quote } from "./quote";
+
+/** A Graphviz drawing, with accepting states as double circles. */
+export function formatDot(automaton: BuchiAutomaton, atoms: readonly string[], title?: string): string {
+  const syntax = promelaSyntax(atoms);
+  return [
+    "digraph automaton {",
+    "  rankdir=LR;",
+    ...(title === undefined ? [] : [`  ${label(title)};`]),
+    "  start [shape=point];",
+    `  start -> ${automaton.initial};`,
+    ...automaton.states.flatMap(({ accepting, edges }, state) => [
+      `  ${state} [shape=${accepting ? "doublecircle" : "circle"}];`,
+      ...edges.map(({ guard, target }) => `  ${state} -> ${target} [${label(formatGuard(guard, syntax))}];`),
+    ]),
+    "}\n",
+  ].join("\n");
+}
+
+function label(text: string): string {
+  // Graphviz decodes HTML entities even in plain labels, and `x&lt;` may be the user's own text.
+  return `label=${quote(text.replace(/&(?=#?\w+;)/g, "&amp;"))}`;
+}
