@@ -20,6 +20,11 @@ export interface Model {
   readonly properties: readonly Property[];
   /** A `trace` or `notrace` block. Its actions are sends, receives and true guards (jumps). */
   readonly eventMonitor?: { readonly kind: "trace" | "notrace"; readonly body: ProcessType };
+  /**
+   * Variables that stay out of stored states. "scratch" ones are always written before they are read between two
+   * stored states; "dropped" ones decide nothing, so writes to them are skipped and reads give 0.
+   */
+  readonly unstored?: ReadonlyMap<Variable, "scratch" | "dropped">;
 }
 
 /** What exists once for the model, or once for each process. */

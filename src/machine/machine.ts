@@ -1,0 +1,93 @@
+/** Bits of a state's status, as `Machine.expand` reports them. */
+export const Status = {
+  /** A step from this state fails an assertion or a trace block, or is a run-time error. */
+  Failed: 1,
+  Deadlocked: 2,
+  /** The claim has reached its end or failed, so every continuation is a violation. */
+  ClaimEnded: 4,
+  /** A step from this state is a run-time error, and so has no successor. `Failed` is set too. */
+  RunTimeError: 8,
+  /** The successors are an ample subset. */
+  Reduced: 16,
+  /**
+   * The subset is sound only if some successor comes later than this state in a strict order of the search's
+   * choosing; otherwise call `expandFully`. Never set when there is a claim: such a graph is fixed in advance.
+   */
+  NeedsProviso: 32,
+  /** Invariant i is false in this state if the bit `FirstInvariant << i` is set. */
+  FirstInvariant: 64,
+} as const;
+
+export const MAX_INVARIANTS = 24;
+
+/** Bits of `Machine.classify`. */
+export const ClaimClass = {
+  Accepting: 1,
+  /** The claim's location lies on a cycle through an accepting location. No other state is on an accepting cycle. */
+  MayCycle: 2,
+} as const;
+
+/** The mover of the step by which a stopped run repeats its last state. */
+export const NO_MOVER = 255;
+
+/** A compiled model as plain data, so that it can be sent to other threads. */
+export interface MachineCode {
+  readonly source: string;
+  /** 32-bit words in a stored state: at least 1. */
+  readonly words: number;
+  /** Words that the generated code works on: the stored ones, then scratch. */
+  readonly workWords: number;
+  /** The most successors that one expansion may append. */
+  readonly maxFanOut: number;
+  /** The most states that one expansion may set aside while it follows loops inside atomic sequences. */
+  readonly maxLoopStates: number;
+  /** Words in `Machine.enabled`; 0 unless compiled for fairness. */
+  readonly enabledWords: number;
+  readonly probeCount: number;
+  /** For each stored word, the pid that owns most of its bits, or -1. A hint for cutting wide states into parts. */
+  readonly wordOwners: readonly number[];
+}
+
+/**
+ * A model's successor function over packed states; with a claim, that of their product. Equal states have equal
+ * words. Any call may throw `Outgrown`, which a search must let through to its caller, from any thread.
+ */
+export interface Machine {
+  readonly code: MachineCode;
+  /** Successor i is at `i * code.words`. Callers own the contents between calls. */
+  readonly successors: Int32Array;
+  /** The pid that made the step to successor i: the sender, for a rendezvous. */
+  readonly movers: Uint8Array;
+  /** Pass no `first` above this. It is at least 1024. */
+  readonly batchLimit: number;
+  /** One element: the `Status` bits of the latest call of `start`, `expand` or `expandFully`. */
+  readonly status: Int32Array;
+  /** Bit p is set if pid p can move. Valid after an expansion that is not `Reduced`, if `code.enabledWords` > 0. */
+  readonly enabled: Int32Array;
+  /** Writes the initial states from index 0 and returns their number: with a claim or an error, possibly none. */
+  start(): number;
+  /**
+   * Appends the successors of the state at `states[offset]` from index `first`, in the order in which SPIN tries
+   * them, and returns the index after the last. They may repeat.
+   */
+  expand(states: Int32Array, offset: number, first: number): number;
+  expandFully(states: Int32Array, offset: number, first: number): number;
+  /** `ClaimClass` bits. Cheap, and leaves the buffers alone. */
+  classify(states: Int32Array, offset: number): number;
+  /** The values of the probe expressions in that state, valid until the next call. Sets `RunTimeError` if one fails. */
+  probe(states: Int32Array, offset: number): Int32Array;
+}
+
+/** What the layout, which is a guess, had no room for. Plain data. */
+export type Miss =
+  | { readonly kind: "value"; readonly cell: string; readonly value: number }
+  | { readonly kind: "process"; readonly pid: number; readonly processType: number; readonly channelBase: number }
+  | { readonly kind: "fanOut" }
+  | { readonly kind: "loopStates" };
+
+/** The search must start again on a machine with more room. */
+export class Outgrown extends Error {
+  constructor(readonly miss: Miss) {
+    super(`the state layout has no room for ${JSON.stringify(miss)}`);
+  }
+}

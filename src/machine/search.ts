@@ -1,0 +1,73 @@
+export type StoreKind = "exact" | "compact" | "bitstate";
+export type Fairness = "none" | "weak" | "strong";
+
+/** A thread that runs `serveSearch` of src/parallel/worker. Threads are passed in, since only the host can start one. */
+export interface SearchThread {
+  post(message: unknown): void;
+  onMessage(listener: (message: unknown) => void): void;
+  /** The thread threw, ran out of memory or ended without being asked to. */
+  onDeath(listener: (reason: string) => void): void;
+  terminate(): void;
+}
+
+export interface SearchSettings {
+  readonly store: StoreKind;
+  /** For all of the search's structures together. */
+  readonly maxBytes: number;
+  /** Epoch milliseconds, for `createMachine` in other threads. The caller of `advance` enforces it. */
+  readonly deadline: number;
+  /** Threads in all, this one included. */
+  readonly workers: number;
+  readonly startThread: () => SearchThread;
+  /** The search counts as large from this many states: only then does it start threads or reserve much memory. */
+  readonly largeFrom: number;
+  /** Chooses hash seeds and move orders, reproducibly. 0 is SPIN's move order; a swarm gives each shard its own. */
+  readonly variant: number;
+}
+
+/** Consecutive states of a machine, from an initial one. */
+export interface Path {
+  /** Empty if the goal was met by `Machine.start` itself. */
+  readonly states: readonly Int32Array[];
+  /** For a lasso, the last state equals the one at this index. */
+  readonly cycleStart?: number;
+  /** Where it matters, as under fairness: `movers[i]` makes the step from state i. */
+  readonly movers?: readonly number[];
+}
+
+export interface SearchStatistics {
+  readonly states: number;
+  readonly transitions: number;
+  readonly depth: number;
+  readonly bytes: number;
+  /** The union of the `Status` of all expanded states. */
+  readonly statusSeen: number;
+}
+
+/** How much a lossy store may have missed. */
+export type Coverage =
+  | { readonly store: "compact"; readonly omissionProbability: number }
+  | {
+      readonly store: "bitstate";
+      readonly bitsPerState: number;
+      readonly hashFactor: number;
+      readonly estimatedCoverage: number;
+    };
+
+export type SearchEnd =
+  /** Each goal was either found or is proved unreachable. */
+  | { readonly kind: "complete" }
+  | { readonly kind: "lossy"; readonly coverage: Coverage }
+  | { readonly kind: "out-of-memory" }
+  | { readonly kind: "thread-died"; readonly reason: string };
+
+/** A search that runs in slices, so that its caller can report progress, watch the clock and cancel. */
+export interface Search<Finding = Path> {
+  /** Works for about this long, or until it has stored about `maxStates`. Undefined means "call again". */
+  advance(milliseconds: number, maxStates: number): Promise<SearchEnd | undefined>;
+  /** By goal: a `Status` bit for a safety search, `ClaimEnded` for any violation that a cycle search finds. */
+  readonly findings: ReadonlyMap<number, Finding>;
+  statistics(): SearchStatistics;
+  /** Stops its threads. */
+  close(): void;
+}

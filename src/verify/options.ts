@@ -1,0 +1,75 @@
+import type { Run } from "../codegen/stepper-types";
+import type { Coverage, Fairness, SearchStatistics, SearchThread, StoreKind } from "../machine/search";
+import type { Diagnostic } from "../source/diagnostic";
+import type { Span } from "../source/span";
+
+export interface VerifyOptions {
+  /** Names from `checkNames`; all of them by default. */
+  readonly checks?: readonly string[];
+  readonly fairness?: Fairness;
+  /** False turns every reduction off. */
+  readonly reduce?: boolean;
+  readonly store?: StoreKind;
+  /** For the search's own structures. */
+  readonly maxBytes?: number;
+  /** Epoch milliseconds. */
+  readonly deadline?: number;
+  readonly signal?: AbortSignal;
+  readonly failFast?: boolean;
+  /** More than one needs `startThread`. */
+  readonly workers?: number;
+  readonly startThread?: () => SearchThread;
+  /** Part `index` (from 1) of a swarm. */
+  readonly shard?: { readonly index: number; readonly count: number };
+  readonly onProgress?: (progress: Progress) => void;
+  /** Receives each piece of generated JavaScript. */
+  readonly onCode?: (source: string) => void;
+  /** Lets tests drive small models down the paths that large ones take. */
+  readonly tuning?: {
+    /** Narrow the layout once a search has stored this many states. */
+    readonly narrowFrom?: number;
+    /** See `SearchSettings.largeFrom`. */
+    readonly largeFrom?: number;
+  };
+}
+
+export interface Progress extends SearchStatistics {
+  readonly checks: readonly string[];
+  readonly seconds: number;
+}
+
+export type InconclusiveReason =
+  | "time-limit"
+  | "memory-limit"
+  | "cancelled"
+  | "lossy-store"
+  | "thread-died"
+  | "formula-too-large"
+  /** Not searched to the end because of `failFast`. */
+  | "skipped";
+
+export type Verdict =
+  | { readonly kind: "holds"; readonly witness?: Run }
+  | { readonly kind: "violated"; readonly run: Run }
+  | { readonly kind: "inconclusive"; readonly reason: InconclusiveReason; readonly coverage?: Coverage };
+
+export interface CheckResult {
+  readonly check: string;
+  readonly verdict: Verdict;
+  readonly states: number;
+  readonly transitions: number;
+  readonly depth: number;
+  readonly bytes: number;
+  readonly stateBytes: number;
+  readonly seconds: number;
+  /** Sentences for the user: why a reduction was off, that fairness would help, what to try next. */
+  readonly notes: readonly string[];
+}
+
+export interface Verification {
+  /** In the order of the checks asked for. */
+  readonly results: readonly CheckResult[];
+  readonly warnings: readonly Diagnostic[];
+  /** Statements that no run executes. Present only after a complete, exact search without a claim. */
+  readonly unreached?: readonly { readonly process: string; readonly span: Span; readonly text: string }[];
+}
