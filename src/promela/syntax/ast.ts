@@ -67,6 +67,8 @@ export interface Formula {
   readonly expression: Expression;
   /** As the user would recognise it, on one line. */
   readonly text: string;
+  /** The same for the whole or for any operand of its operators. */
+  readonly textOf: (part: Expression) => string;
 }
 
 export type TypeName = { readonly span: Span } & (
@@ -149,7 +151,14 @@ export type Statement = { readonly span: Span; readonly text: string; readonly l
       readonly body: Sequence;
     }
   | { readonly kind: "forIn"; readonly counter: VariablePath; readonly source: VariablePath; readonly body: Sequence }
-  | { readonly kind: "select"; readonly target: VariablePath; readonly from: Expression; readonly to: Expression }
+  | {
+      readonly kind: "select";
+      readonly target: VariablePath;
+      readonly from: Expression;
+      readonly to: Expression;
+      /** Both bounds are bare digits after preprocessing, without even brackets. */
+      readonly literalBounds: boolean;
+    }
 );
 
 /** A `path` is a variable to store in, `_` or an mtype name. A `match` is `eval(e)` or a signed constant. */

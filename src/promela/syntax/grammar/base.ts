@@ -1,0 +1,111 @@
+import {
+  EmbeddedActionsParser,
+  type IParserErrorMessageProvider,
+  isRecognitionException,
+  type TokenType,
+} from "chevrotain";
+import type { Span } from "../../../source/span";
+import { MAX_ERRORS } from "../../limits";
+import { Problems } from "../../preprocess/problems";
+import { spell } from "../../preprocess/token";
+import type { Name } from "../ast";
+import { explain } from "../explain";
+import { joinSpans, type Lexeme, spanBetween } from "../lexemes/lexeme";
+import { T, TOKEN_TYPES } from "../lexemes/vocabulary";
+
+/** Chevrotain only says what it wanted, in a few words. `explain` makes the message. */
+const EXPECTATIONS: IParserErrorMessageProvider = {
+  buildMismatchTokenMessage: ({ expected }) => expected.LABEL ?? "",
+  buildNoViableAltMessage: ({ customUserDescription }) => customUserDescription ?? "",
+  buildEarlyExitMessage: ({ customUserDescription }) => customUserDescription ?? "",
+  buildNotAllInputParsedMessage: () => "",
+};
+
+/** A mistake that an action finds, where Chevrotain's own exceptions are for those that the grammar finds. */
+class Unexpected extends Error {}
+
+/**
+ * What the rules share: places, texts and recovery from mistakes. Chevrotain first runs every rule once, without
+ * input, to record the grammar; these helpers are safe to call then, and any other action is wrapped in `ACTION`.
+ */
+export abstract class GrammarBase extends EmbeddedActionsParser {
+  protected lexemes: readonly Lexeme[] = [];
+  protected problems = new Problems();
+  private mistakes = 0;
+  /** Chevrotain's index of the last lexeme consumed, which its typings leave out. */
+  declare private currIdx: number;
+
+  constructor(validate: boolean) {
+    super([...TOKEN_TYPES], { maxLookahead: 1, skipValidations: !validate, errorMessageProvider: EXPECTATIONS });
+  }
+
+  /** Applies a rule to the whole of a text. Each mistake becomes the `fault` of a lexeme. */
+  read<Result>(lexemes: readonly Lexeme[], problems: Problems, rule: () => Result): Result {
+    // A copy, because Chevrotain appends its own end markers.
+    this.input = [...lexemes];
+    this.lexemes = lexemes;
+    this.problems = problems;
+    this.mistakes = 0;
+    return rule();
+  }
+
+  /** The index of the next lexeme. */
+  protected position(): number {
+    return this.currIdx + 1;
+  }
+
+  protected nextIs(type: TokenType, ahead = 1): boolean {
+    return this.LA(ahead).tokenType === type;
+  }
+
+  protected take(occurrence: number, type: TokenType): Lexeme {
+    return this.consume(occurrence, type) as Lexeme;
+  }
+
+  protected name(occurrence: number, type = T.Name): Name {
+    const { text, span } = this.take(occurrence, type);
+    return { text, span };
+  }
+
+  protected spanFrom(start: number): Span {
+    return this.ACTION(() => spanBetween(this.lexemes[start], this.lexemes[this.currIdx]));
+  }
+
+  /** Unlike `spanFrom`, always in the inline's body and never at its call. */
+  protected siteFrom(start: number): Span {
+    return this.ACTION(() => joinSpans(this.lexemes[start].site, this.lexemes[this.currIdx].site));
+  }
+
+  protected textFrom(start: number): string {
+    return spell(this.lexemes.slice(start, this.position()));
+  }
+
+  /** Gives up on the current statement or item, because the next lexeme is not what it needs. */
+  protected unexpected(wanted: string): never {
+    throw new Unexpected(wanted);
+  }
+
+  /** Reports a mistake at a lexeme, and reads on. */
+  protected complain(at: number, message: string, span = this.lexemes[at].span): void {
+    this.lexemes[at].fault ??= { span, message };
+  }
+
+  /** After a mistake in `read`, skips to the first lexeme at which reading `canResume`. */
+  protected recovering(read: () => void, canResume: (next: Lexeme) => boolean): void {
+    const start = this.position();
+    try {
+      read();
+    } catch (error) {
+      if (!(error instanceof Unexpected || (error instanceof Error && isRecognitionException(error)))) throw error;
+      const { length } = this.lexemes;
+      const at = Math.min(this.position(), length - 1);
+      const found = this.lexemes[at];
+      const followsFromAnother = found.enclosing?.fault || this.lexemes[at - 1]?.fault || found.fault;
+      if (!followsFromAnother) found.fault = explain(this.lexemes, start, this.position(), error.message);
+      // So many mistakes that more would not be shown: leave the rest unread.
+      let next = ++this.mistakes > 5 * MAX_ERRORS ? length : Math.max(this.position(), start + 1);
+      while (next < length && !canResume(this.lexemes[next])) next++;
+      this.currIdx = Math.min(next, length) - 1;
+    }
+  }
+}

@@ -1,0 +1,94 @@
+import type { IToken, TokenType } from "chevrotain";
+import type { Excerpt } from "../../../source/diagnostic";
+import type { Span } from "../../../source/span";
+import type { Token } from "../../preprocess/token";
+import { T, TYPES_BY_SPELLING } from "./vocabulary";
+
+/** A preprocessed token as the grammar sees it. The passes in this folder fill in what depends on its context. */
+export interface Lexeme extends IToken {
+  readonly text: string;
+  /** Where it was written. */
+  readonly span: Span;
+  /** Where it stands in its statement: `span`, except that an inline's argument stands where the parameter does. */
+  readonly site: Span;
+  readonly spaced: boolean;
+  readonly afterLineEnd: boolean;
+  /** The innermost bracket, `if` or `do` that is open here; for a closing one, its partner. */
+  enclosing: Lexeme | undefined;
+  /** At most one error is reported at each lexeme, and all of them in the order of the lexemes. */
+  fault: Fault | undefined;
+}
+
+export interface Fault {
+  readonly span: Span;
+  readonly message: string;
+  readonly related?: readonly Excerpt[];
+}
+
+type Placement = Pick<Lexeme, "span" | "site" | "spaced" | "afterLineEnd">;
+
+export function lexeme(type: TokenType, text: string, { span, site, spaced, afterLineEnd }: Placement): Lexeme {
+  return {
+    tokenType: type,
+    tokenTypeIdx: type.tokenTypeIdx as number,
+    image: text,
+    startOffset: span.start,
+    text,
+    span,
+    site,
+    spaced,
+    afterLineEnd,
+    enclosing: undefined,
+    fault: undefined,
+  };
+}
+
+export function retype(target: Lexeme, type: TokenType): void {
+  target.tokenType = type;
+  target.tokenTypeIdx = type.tokenTypeIdx as number;
+}
+
+export function lexemesOf(tokens: readonly Token[]): Lexeme[] {
+  return tokens.map((token, at) => {
+    const afterLineEnd = at > 0 && tokens[at - 1].line !== token.line;
+    return lexeme(typeOf(token), token.text, { span: token, site: token, spaced: token.spaced, afterLineEnd });
+  });
+}
+
+function typeOf({ kind, text }: Token): TokenType {
+  switch (kind) {
+    case "name":
+      return TYPES_BY_SPELLING.get(text) ?? T.Name;
+    case "symbol":
+      return TYPES_BY_SPELLING.get(text) ?? T.Stray;
+    case "number":
+      return /^\d+$/.test(text) ? T.Number : T.Stray;
+    case "character":
+      return /^'\\?.'$/.test(text) ? T.NamedConstant : T.Stray;
+    case "string":
+      return T.String;
+    case "stray":
+      return T.Stray;
+  }
+}
+
+/** The span from one to the other, in the innermost text (macro, inline or file) that holds both. */
+export function joinSpans(first: Span, last: Span): Span {
+  if (first === last) return first;
+  if (first.origin === last.origin && first.file === last.file) {
+    const { file, origin } = first;
+    return { file, start: Math.min(first.start, last.start), end: Math.max(first.end, last.end), origin };
+  }
+  const around = new Map<Span["origin"], Span>();
+  for (let span: Span | undefined = last; span; span = span.origin?.usedAt) around.set(span.origin, span);
+  for (let span: Span | undefined = first; span; span = span.origin?.usedAt) {
+    const partner = around.get(span.origin);
+    if (partner?.file === span.file) return joinSpans(span, partner);
+  }
+  return first;
+}
+
+/** The span of a piece of an expression. One that lies within an inline's argument is placed at the call. */
+export function spanBetween(first: Lexeme, last: Lexeme): Span {
+  return first.site === last.site ? joinSpans(first.span, last.span) : joinSpans(first.site, last.site);
+}

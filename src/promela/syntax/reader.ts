@@ -1,0 +1,62 @@
+import type { SourceFile } from "../../source/span";
+import type { Problems } from "../preprocess/problems";
+import type { Token } from "../preprocess/token";
+import type { Formula, Item } from "./ast";
+import { checkFormula, type Logic } from "./formula";
+import { PromelaGrammar } from "./grammar/program";
+import { matchBrackets } from "./lexemes/brackets";
+import { type ModelNames, markRemoteReferences, resolveContext } from "./lexemes/context";
+import { markFormulaOperators } from "./lexemes/formula-words";
+import { expandInlines } from "./lexemes/inlines";
+import { type Lexeme, lexemesOf } from "./lexemes/lexeme";
+import { T } from "./lexemes/vocabulary";
+
+let sharedGrammar: PromelaGrammar | undefined;
+
+/** Applies the one grammar, which is built on first use, and reports the faults that all passes have left. */
+function parse<Result>(
+  lexemes: readonly Lexeme[],
+  problems: Problems,
+  rule: (grammar: PromelaGrammar) => Result,
+): Result {
+  sharedGrammar ??= new PromelaGrammar(false);
+  const grammar = sharedGrammar;
+  const result = grammar.read(lexemes, problems, () => rule(grammar));
+  for (const { fault } of lexemes) if (fault) problems.error(fault.span, fault.message, fault.related);
+  return result;
+}
+
+export function readModel(tokens: readonly Token[], problems: Problems): { items: Item[]; names: ModelNames } {
+  const expanded = expandInlines(lexemesOf(tokens), problems);
+  refuseEmbeddedC(expanded, problems);
+  const { lexemes, names, formulas } = resolveContext(matchBrackets(expanded, problems));
+  for (const formula of formulas) markFormulaOperators(formula, names);
+  const items = parse(lexemes, problems, (grammar) => grammar.program());
+  for (const item of items) if ("formula" in item) checkFormula(item.kind, item.formula.expression, problems);
+  return { items, names };
+}
+
+/** Reads the tokens of `file` as one formula; or, without a logic, as one expression. */
+export function readFormula(
+  file: SourceFile,
+  tokens: readonly Token[],
+  logic: Logic | undefined,
+  names: ModelNames,
+  problems: Problems,
+): Formula | undefined {
+  if (tokens.length === 0)
+    problems.fatal({ file, start: 0, end: 0 }, `the ${logic ? "formula" : "expression"} is empty`);
+  const lexemes = matchBrackets(lexemesOf(tokens), problems);
+  refuseEmbeddedC(lexemes, problems);
+  if (logic) markFormulaOperators({ logic, lexemes }, names);
+  else markRemoteReferences(lexemes, ({ text }) => names.proctypes.has(text));
+  const formula = parse(lexemes, problems, (grammar) => grammar.wholeFormula());
+  if (formula && logic) checkFormula(logic, formula.expression, problems);
+  return formula;
+}
+
+/** Done before brackets are matched, since the C inside would only yield confusing errors. */
+function refuseEmbeddedC(lexemes: readonly Lexeme[], problems: Problems): void {
+  const found = lexemes.find(({ tokenType }) => tokenType === T.EmbeddedC);
+  if (found) problems.fatal(found.span, `embedded C (${found.text}) is not supported; write this part in Promela`);
+}

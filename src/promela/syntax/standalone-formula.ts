@@ -1,0 +1,43 @@
+import type { LtlFormula } from "../../ir/formula";
+import type { Diagnostic } from "../../source/diagnostic";
+import { Preprocessor } from "../preprocess/preprocessor";
+import { Problems } from "../preprocess/problems";
+import { sourceFile } from "../preprocess/tokenize";
+import { toLtl } from "./formula";
+import { readFormula } from "./reader";
+
+export type ParsedLtl = { readonly warnings: readonly Diagnostic[] } & (
+  | { readonly kind: "parsed"; readonly formula: LtlFormula; readonly atoms: readonly string[] }
+  | { readonly kind: "refused"; readonly errors: readonly Diagnostic[] }
+);
+
+/** Reads a formula that belongs to no model. Atoms that differ only in their spacing are one atom. */
+export function parseLtl(text: string, path = "formula"): ParsedLtl {
+  const problems = new Problems();
+  const file = sourceFile(path, text);
+  const parsed = problems.attempt(() => {
+    const tokens = new Preprocessor({ includeDirectories: [], readFile: () => undefined }, problems).expandText(file);
+    // With no model to ask, any name before a colon is taken for a proctype, unless the colon can be a conditional's.
+    const names = new Set(tokens.filter(({ kind }) => kind === "name").map((token) => token.text));
+    const remote = tokens.filter((token, at) => token.text === ":" && !token.spaced && !tokens[at + 1]?.spaced);
+    return readFormula(
+      file,
+      tokens,
+      "ltl",
+      { used: new Set(), proctypes: remote.length > 0 ? names : new Set() },
+      problems,
+    );
+  });
+  const { errors, warnings } = problems;
+  if (!parsed || errors.length > 0) return { kind: "refused", errors, warnings };
+  const atoms: string[] = [];
+  const indices = new Map<string, number>();
+  const formula = toLtl(parsed.expression, (atom) => {
+    const spelling = parsed.textOf(atom);
+    const key = spelling.replace(/('.')| /g, "$1");
+    const index = indices.get(key) ?? atoms.push(spelling) - 1;
+    indices.set(key, index);
+    return index;
+  });
+  return { kind: "parsed", formula, atoms, warnings };
+}
