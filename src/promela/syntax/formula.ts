@@ -15,27 +15,27 @@ interface AnyFormula {
   readonly right?: AnyFormula;
 }
 
-/** The formula's skeleton. Its atoms are the largest parts that are neither temporal nor `!`, `&&` or `||`. */
-export function toLtl(expression: Expression, atomIndex: AtomIndex): LtlFormula {
-  return skeleton(expression, atomIndex) as LtlFormula;
+/** The formula's skeleton. Its atoms are the largest parts that stay `whole` or have no connective at the top. */
+export function toLtl(expression: Expression, atomIndex: AtomIndex, whole?: ReadonlySet<Expression>): LtlFormula {
+  return skeleton(expression, atomIndex, whole) as LtlFormula;
 }
 
-export function toCtl(expression: Expression, atomIndex: AtomIndex): CtlFormula {
-  return skeleton(expression, atomIndex) as CtlFormula;
+export function toCtl(expression: Expression, atomIndex: AtomIndex, whole?: ReadonlySet<Expression>): CtlFormula {
+  return skeleton(expression, atomIndex, whole) as CtlFormula;
 }
 
 /** `checkFormula` has made sure that every operator belongs to the logic, which is what the casts above rely on. */
-function skeleton(expression: Expression, atomIndex: AtomIndex): AnyFormula {
+function skeleton(expression: Expression, atomIndex: AtomIndex, whole?: ReadonlySet<Expression>): AnyFormula {
   if (expression.kind === "number") return { kind: (expression.value | 0) === 0 ? "false" : "true" };
   const kind = connective(expression);
-  if (!kind) return { kind: "atom", index: atomIndex(expression) };
-  const [left, right] = children(expression).map((child) => skeleton(child, atomIndex));
+  if (!kind || whole?.has(expression)) return { kind: "atom", index: atomIndex(expression) };
+  const [left, right] = children(expression).map((child) => skeleton(child, atomIndex, whole));
   return right ? { kind, left, right } : { kind, operand: left };
 }
 
 const CONNECTIVES: Readonly<Record<string, AnyFormula["kind"] | undefined>> = { "!": "not", "&&": "and", "||": "or" };
 
-function connective(expression: Expression): AnyFormula["kind"] | undefined {
+export function connective(expression: Expression): AnyFormula["kind"] | undefined {
   if (expression.kind === "temporalUnary" || expression.kind === "temporalBinary") return expression.operator;
   return "operator" in expression ? CONNECTIVES[expression.operator] : undefined;
 }
@@ -61,7 +61,7 @@ export function checkFormula(logic: Logic, expression: Expression, problems: Pro
   for (const child of children(expression)) checkFormula(logic, child, problems, inAtom || !connective(expression));
 }
 
-function children(expression: Expression): readonly Expression[] {
+export function children(expression: Expression): readonly Expression[] {
   switch (expression.kind) {
     case "number":
       return [];

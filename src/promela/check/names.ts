@@ -1,0 +1,53 @@
+import type { Span } from "../../source/span";
+import type { Name } from "../syntax/ast";
+import type { Storage, Structure } from "./data-types";
+import type { Problems } from "./problems";
+
+export type Meaning =
+  | { readonly kind: "variable"; readonly storage: Storage }
+  | { readonly kind: "mtype"; readonly value: number }
+  | { readonly kind: "typedef"; readonly structure: Structure }
+  /** Its declaration was refused. Uses of it are not reported as well. */
+  | { readonly kind: "faulty" };
+
+export const PREDEFINED_NAMES: readonly string[] = ["_", "_pid", "_nr_pr", "_last", "_priority", "timeout", "np_"];
+
+/** The names declared at the top level, or between one pair of braces. */
+export class Names {
+  private readonly declared = new Map<string, { readonly span: Span; readonly meaning: Meaning }>();
+
+  constructor(private readonly outer?: Names) {}
+
+  /** Promela lets no name hide another, so a name from an outer scope is a duplicate too. */
+  declare(name: Name, meaning: Meaning, problems: Problems): void {
+    const first = this.find(name.text);
+    if (first) problems.duplicate("the name", name, first.span);
+    else if (PREDEFINED_NAMES.includes(name.text)) problems.error(name.span, `'${name.text}' is a predefined name`);
+    else this.define(name, meaning);
+  }
+
+  /** For a name that the user cannot write, and so cannot clash with. */
+  define({ text, span }: Name, meaning: Meaning): void {
+    this.declared.set(text, { span, meaning });
+  }
+
+  declaresHere(text: string): boolean {
+    return this.declared.has(text);
+  }
+
+  lookup(text: string): Meaning | undefined {
+    return this.find(text)?.meaning;
+  }
+
+  *visible(): Iterable<string> {
+    for (let scope: Names | undefined = this; scope; scope = scope.outer) yield* scope.declared.keys();
+  }
+
+  private find(text: string): { readonly span: Span; readonly meaning: Meaning } | undefined {
+    for (let scope: Names | undefined = this; scope; scope = scope.outer) {
+      const entry = scope.declared.get(text);
+      if (entry) return entry;
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,119 @@
+import { constant, type Expression, type ReceiveField } from "../../ir/expression";
+import type { Action } from "../../ir/model";
+import { expressionText } from "../check/expression-text";
+import { checkFits } from "../check/value-range";
+import type * as ast from "../syntax/ast";
+import type { Context, RunAction } from "./context";
+import { SKIP } from "./declarations";
+import {
+  lowerArguments,
+  lowerChannel,
+  lowerExpression,
+  lowerReceiveFields,
+  lowerReference,
+  lowerRun,
+  OWN_PID,
+} from "./expressions";
+import { binary } from "./folding";
+import { bareName } from "./places";
+
+export type BasicStatement = Extract<
+  ast.Statement,
+  { kind: "condition" | "assign" | "increment" | "assert" | "print" | "send" | "receive" | "setPriority" }
+>;
+
+function setPriority(pid: Expression, priority: Expression, context: Context): Action {
+  context.model.usesPriorities = true;
+  return { kind: "setPriority", pid, priority };
+}
+
+function lowerAssignment(
+  statement: Extract<BasicStatement, { kind: "assign" | "increment" }>,
+  context: Context,
+  inner: Context,
+): Action {
+  const name = bareName(statement.target);
+  const value =
+    statement.kind === "assign"
+      ? lowerExpression(statement.value, inner)
+      : binary(statement.operator, lowerExpression(statement.target, context), constant(1));
+  if (name === "_") return { kind: "assign", value };
+  if (name === "_priority") return setPriority(OWN_PID, value, context);
+  const target = lowerReference(statement.target, context);
+  if (!target) return SKIP;
+  checkFits(
+    value,
+    target.variable.type,
+    `'${expressionText(statement.target)}'`,
+    statement.span,
+    context.model.problems,
+  );
+  return { kind: "assign", target, value };
+}
+
+function storesTwice(fields: readonly ReceiveField[]): boolean {
+  const scalars = fields.flatMap((field) =>
+    field.kind === "store" && field.target.indices.length === 0 ? [field.target.variable] : [],
+  );
+  return new Set(scalars).size < scalars.length;
+}
+
+function lowerAction(statement: BasicStatement, context: Context, hoistedRuns: RunAction[]): Action {
+  const mayRun = { ...context, hoistedRuns };
+  switch (statement.kind) {
+    case "condition":
+      if (statement.condition.kind === "run") return lowerRun(statement.condition, context) ?? SKIP;
+      return { kind: "guard", condition: lowerExpression(statement.condition, context) };
+    case "assign":
+    case "increment":
+      return lowerAssignment(statement, context, mayRun);
+    case "assert":
+      return { kind: "assert", condition: lowerExpression(statement.condition, mayRun) };
+    case "print": {
+      const values = statement.values.map((value) => lowerExpression(value, mayRun));
+      return { kind: "print", format: statement.format, values };
+    }
+    case "send": {
+      const channel = lowerChannel(statement.channel, context);
+      return { kind: "send", channel, values: lowerArguments(statement.values, context), sorted: statement.sorted };
+    }
+    case "receive": {
+      const channel = lowerChannel(statement.channel, context);
+      const fields = lowerReceiveFields(statement.fields, context);
+      if (context.owner === "process" && storesTwice(fields)) {
+        context.model.problems.error(
+          statement.span,
+          "a receive cannot store two fields in one variable; use _ for one",
+        );
+      }
+      return { kind: "receive", channel, fields, random: statement.random, peek: statement.peek };
+    }
+    case "setPriority":
+      return setPriority(
+        lowerExpression(statement.pid, context),
+        lowerExpression(statement.priority, context),
+        context,
+      );
+  }
+}
+
+function changesSystem(action: Action): boolean {
+  if (action.kind === "assign") return action.target?.variable.scope === "global";
+  return action.kind !== "guard" && action.kind !== "assert" && action.kind !== "print";
+}
+
+/** The statement's action, after that of a `run` inside it if there is one. */
+export function lowerActions(statement: BasicStatement, context: Context): Action[] {
+  const runs: RunAction[] = [];
+  const action = lowerAction(statement, context, runs);
+  const actions = [...runs, action];
+  const { problems } = context.model;
+  if (context.owner === "never" && actions.some(changesSystem)) {
+    problems.error(statement.span, "a never claim only watches the system, so it cannot change it");
+  }
+  const isSkip = action.kind === "guard" && action.condition.kind === "constant" && action.condition.value !== 0;
+  if (context.owner === "trace" && action.kind !== "send" && action.kind !== "receive" && !isSkip) {
+    problems.error(statement.span, "a trace or notrace block can hold only sends, receives and control flow");
+  }
+  return actions;
+}

@@ -1,0 +1,56 @@
+import type { Reference, Variable } from "../../ir/expression";
+import type { Action, ChannelDeclaration, Initializer } from "../../ir/model";
+import type { Span } from "../../source/span";
+import type { Storage } from "../check/data-types";
+import type { Names } from "../check/names";
+import type { Problems } from "../check/problems";
+import type { Name } from "../syntax/ast";
+
+/** The globals, or the locals of one process type, as they are collected. */
+export interface ScopeDraft {
+  readonly kind: Variable["scope"];
+  readonly variables: Variable[];
+  readonly channels: ChannelDeclaration[];
+  readonly initializers: Initializer[];
+  /** The first declaration of each name in any block, for remote references. */
+  readonly byName: Map<string, Storage>;
+}
+
+export function scopeDraft(kind: ScopeDraft["kind"]): ScopeDraft {
+  return { kind, variables: [], channels: [], initializers: [], byName: new Map() };
+}
+
+/** What others may know of a proctype. It is filled in when the proctype is lowered. */
+export interface ProcessSignature {
+  readonly index: number;
+  readonly name: Name;
+  readonly locals: ScopeDraft;
+  readonly parameters: Reference[];
+}
+
+export type RunAction = Extract<Action, { kind: "run" }>;
+
+/** What the lowering of one model shares. */
+export interface ModelDraft {
+  readonly problems: Problems;
+  readonly processes: ReadonlyMap<string, ProcessSignature>;
+  readonly mtypes: Map<string, string[]>;
+  /** Checked at the end, since a proctype may be declared after its first `run`. */
+  readonly runs: { readonly process: ProcessSignature; readonly action: RunAction; readonly span: Span }[];
+  /** `locations` is filled in at the end: naming a label can change which locations there are. */
+  readonly remoteLabels: { readonly process: ProcessSignature; readonly label: Name; readonly locations: number[] }[];
+  usesPriorities: boolean;
+  variableCount: number;
+  valueCount: number;
+}
+
+/** Where a piece of text stands. */
+export interface Context {
+  readonly model: ModelDraft;
+  readonly names: Names;
+  readonly scope: ScopeDraft;
+  /** "global" covers formulas and declarations outside any body. */
+  readonly owner: "global" | "process" | "never" | "trace";
+  /** Set where `run` may appear: it collects the runs, which then go before their statement. */
+  readonly hoistedRuns?: RunAction[];
+}

@@ -1,0 +1,24 @@
+import { applyBinary, applyUnary } from "../../ir/arithmetic";
+import { type BinaryOperator, constant, type Expression, type UnaryOperator } from "../../ir/expression";
+
+export function unary(operator: UnaryOperator, operand: Expression): Expression {
+  return operand.kind === "constant"
+    ? constant(applyUnary(operator, operand.value))
+    : { kind: "unary", operator, operand };
+}
+
+/** A division by zero is left in place: it is an error only on a run that reaches it. */
+export function binary(operator: BinaryOperator, left: Expression, right: Expression): Expression {
+  if (left.kind === "constant") {
+    if (operator === "&&" && left.value === 0) return constant(0);
+    if (operator === "||" && left.value !== 0) return constant(1);
+    const value = right.kind === "constant" ? applyBinary(operator, left.value, right.value) : undefined;
+    if (value !== undefined) return constant(value);
+  }
+  return { kind: "binary", operator, left, right };
+}
+
+export function conditional(condition: Expression, whenTrue: Expression, whenFalse: Expression): Expression {
+  if (condition.kind === "constant") return condition.value === 0 ? whenFalse : whenTrue;
+  return { kind: "conditional", condition, whenTrue, whenFalse };
+}

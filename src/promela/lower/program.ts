@@ -1,0 +1,158 @@
+import { type Atom, MAX_PROCESSES, type Model, type Property } from "../../ir/model";
+import type { SourceFile, Span } from "../../source/span";
+import { Names } from "../check/names";
+import type { Problems } from "../check/problems";
+import type * as ast from "../syntax/ast";
+import { type Context, type ModelDraft, type ProcessSignature, scopeDraft } from "./context";
+import { declareAtCreation } from "./declarations";
+import { lowerConstant, lowerExpression, lowerPriority } from "./expressions";
+import { lowerFormula } from "./formulas";
+import { checkRuns, draftProcess, finishProcesses, finishScope, lowerClaim, type ProcessDraft } from "./processes";
+import { declareMtypes, declareTypedef } from "./types";
+
+export interface LoweredProgram {
+  readonly model: Model;
+  readonly expressions: Atom[];
+  /** The check names of the command line's formulas. */
+  readonly requested: string[];
+}
+
+function collectSignatures(items: readonly ast.Item[], problems: Problems): Map<string, ProcessSignature> {
+  const signatures = new Map<string, ProcessSignature>();
+  for (const item of items) {
+    if (item.kind !== "proctype") continue;
+    const { name } = item;
+    const first = signatures.get(name.text);
+    if (first) problems.duplicate("the process", name, first.name.span);
+    else signatures.set(name.text, { index: signatures.size, name, locals: scopeDraft("local"), parameters: [] });
+  }
+  return signatures;
+}
+
+class ProgramBuilder {
+  private readonly drafts: ProcessDraft[] = [];
+  private readonly initialProcesses: Model["initialProcesses"][number][] = [];
+  /** By check name. Formulas are lowered last, since they may name anything in the model. */
+  private readonly properties = new Map<string, { readonly span: Span; readonly lower: () => Property }>();
+  private readonly unnamed = { ltl: 0, ctl: 0, never: 0 };
+  private eventMonitor: Model["eventMonitor"];
+
+  constructor(private readonly context: Context) {}
+
+  add(item: ast.Item): void {
+    switch (item.kind) {
+      case "declaration":
+        declareAtCreation(item, this.context);
+        break;
+      case "mtype":
+        declareMtypes(item, this.context);
+        break;
+      case "typedef":
+        declareTypedef(item, this.context);
+        break;
+      case "proctype":
+        this.addProctype(item);
+        break;
+      case "ltl":
+      case "ctl":
+        this.addFormula(item.kind, this.checkName(item.kind, item), item.formula, item.span);
+        break;
+      case "never": {
+        const check = this.checkName("never", item);
+        const claim = lowerClaim(item, this.context);
+        this.properties.set(check, {
+          span: item.span,
+          lower: () => ({ kind: "never", check, span: item.span, claim }),
+        });
+        break;
+      }
+      default:
+        if (this.eventMonitor)
+          this.context.model.problems.error(item.span, "a model can have only one trace or notrace block");
+        this.eventMonitor = { kind: item.kind, body: lowerClaim(item, this.context) };
+    }
+  }
+
+  /** Gives the formula's check name, which has a hyphen so that no block can have it. */
+  request(logic: "ltl" | "ctl", formula: ast.Formula, position: number): string {
+    const check = `${logic}:formula-${position + 1}`;
+    this.addFormula(logic, check, formula, formula.expression.span);
+    return check;
+  }
+
+  finish(files: readonly SourceFile[]): Model {
+    const { model, scope } = this.context;
+    const properties = [...this.properties.values()].map(({ lower }) => lower());
+    const processTypes = finishProcesses(this.drafts, model);
+    checkRuns(model);
+    if (this.initialProcesses.length === 0 && !model.problems.failed) {
+      const span = this.drafts[0]?.proctype.name.span ?? { file: files[0], start: 0, end: 0 };
+      model.problems.error(span, "no process is ever started: the model needs an 'init' or an 'active proctype'");
+    }
+    const { initialProcesses, eventMonitor } = this;
+    const { usesPriorities, mtypes } = model;
+    return {
+      files,
+      globals: finishScope(scope),
+      processTypes,
+      initialProcesses,
+      usesPriorities,
+      mtypes,
+      properties,
+      eventMonitor,
+    };
+  }
+
+  private addProctype(proctype: ast.Proctype): void {
+    const { context, initialProcesses } = this;
+    const signature = context.model.processes.get(proctype.name.text);
+    if (signature?.name !== proctype.name) return;
+    const count =
+      (proctype.active && lowerConstant(proctype.active, "the number of processes", [0, MAX_PROCESSES], context)) ?? 0;
+    const instance = { processType: signature.index, priority: lowerPriority(proctype.priority, context) };
+    if (initialProcesses.length + count > MAX_PROCESSES) {
+      context.model.problems.error(proctype.name.span, `this starts more processes than the limit of ${MAX_PROCESSES}`);
+    } else {
+      initialProcesses.push(...Array.from({ length: count }, () => instance));
+    }
+    this.drafts.push(draftProcess(proctype, signature, context));
+  }
+
+  private checkName(kind: "ltl" | "ctl" | "never", { name, span }: ast.Claim | ast.FormulaBlock): string {
+    const text = name?.text ?? `${kind}_${this.unnamed[kind]++}`;
+    const check = !name && text === "never_0" ? "never" : `${kind}:${text}`;
+    const first = this.properties.get(check);
+    if (first) this.context.model.problems.duplicate("the property", name ?? { text, span }, first.span);
+    return check;
+  }
+
+  private addFormula(logic: "ltl" | "ctl", check: string, formula: ast.Formula, span: Span): void {
+    this.properties.set(check, { span, lower: () => lowerFormula({ logic, check, span, formula }, this.context) });
+  }
+}
+
+/** The result means nothing if `problems` has an error afterwards. */
+export function lowerProgram(program: ast.Program, files: readonly SourceFile[], problems: Problems): LoweredProgram {
+  const model: ModelDraft = {
+    problems,
+    processes: collectSignatures(program.items, problems),
+    mtypes: new Map(),
+    runs: [],
+    remoteLabels: [],
+    usesPriorities: false,
+    variableCount: 0,
+    valueCount: 0,
+  };
+  const context: Context = { model, names: new Names(), scope: scopeDraft("global"), owner: "global" };
+  const builder = new ProgramBuilder(context);
+  for (const item of program.items) builder.add(item);
+  const requested = (["ltl", "ctl"] as const).flatMap((logic) =>
+    program.requested[logic].map((formula, position) => builder.request(logic, formula, position)),
+  );
+  const expressions = program.requested.expressions.map(({ expression, text }) => ({
+    expression: lowerExpression(expression, context),
+    text,
+    span: expression.span,
+  }));
+  return { model: builder.finish(files), expressions, requested };
+}
