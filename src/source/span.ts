@@ -49,11 +49,15 @@ export function positionOf({ file, start }: Span): Position {
   return { file: file.path, line: low + 1, column: start - starts[low] + 1 };
 }
 
-/** The position that a reader would point at: a macro's use and not its definition, but an inline's own body. */
-export function statementPosition(span: Span): Position {
+/** The text that a reader would point at: a macro's use and not its definition, but an inline's own body. */
+export function statementSpan(span: Span): Span {
   let shown = span;
   while (shown.origin?.kind === "macro") shown = shown.origin.usedAt;
-  return positionOf(shown);
+  return shown;
+}
+
+export function statementPosition(span: Span): Position {
+  return positionOf(statementSpan(span));
 }
 
 export function lineText(file: SourceFile, line: number): string {

@@ -1,0 +1,47 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { TRACE_VIEWS, type TraceView } from "../report/text/trace-view";
+
+export function collect(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function wholeNumber(least: number): (text: string) => number {
+  return (text) => {
+    if (/^\d{1,15}$/.test(text) && Number(text) >= least) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number, ${least} or more.`);
+  };
+}
+
+export function seconds(text: string): number {
+  if (Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError("Give a number of seconds above 0.");
+}
+
+export function bytes(text: string): number {
+  const [, amount, unit] = /^(\d+(?:\.\d+)?) ?(?:([kmgt])i?)?b?$/i.exec(text) ?? [];
+  if (Number(amount) > 0)
+    return Math.ceil(Number(amount) * 1024 ** (unit ? "kmgt".indexOf(unit.toLowerCase()) + 1 : 0));
+  throw new InvalidArgumentError("Give a size such as 500M or 8G.");
+}
+
+export interface SourceFlags {
+  readonly define?: readonly string[];
+  readonly include?: readonly string[];
+}
+
+export function addSourceOptions(command: Command): Command {
+  return command
+    .option("-D, --define <name[=value]>", "define a macro (repeatable)", collect)
+    .option("-I, --include <dir>", "look for included files here too (repeatable)", collect);
+}
+
+export interface ViewFlags {
+  readonly trace: TraceView;
+  readonly json?: boolean;
+}
+
+export function addViewOptions(command: Command): Command {
+  return command
+    .addOption(new Option("--trace <view>", "how a run is printed").choices(TRACE_VIEWS).default("chart"))
+    .option("--json", "print one JSON object instead of text");
+}

@@ -1,0 +1,41 @@
+import { jsonPieces } from "../report/json";
+import { EMPTY_REPORT, type Report } from "../report/report";
+import { problemLines, reportLines } from "../report/text/report-view";
+import type { Terminal } from "../report/text/terminal";
+import type { TraceView } from "../report/text/trace-view";
+import { unplacedDiagnostic } from "../source/diagnostic";
+
+const DEFAULT_COLUMNS = 120;
+const MIN_COLUMNS = 40;
+const CHUNK_CHARACTERS = 1 << 16;
+
+export function terminalOf(stream: NodeJS.WriteStream): Terminal {
+  const columns = stream.columns || Number(process.env.COLUMNS) || DEFAULT_COLUMNS;
+  return { columns: Math.max(MIN_COLUMNS, columns), color: stream.isTTY === true && stream.hasColors() };
+}
+
+/** Writes in large chunks, and waits for each, so that a long output is never held in memory. */
+export async function write(stream: NodeJS.WriteStream, pieces: Iterable<string>, separator = ""): Promise<void> {
+  const flush = (text: string): Promise<unknown> => new Promise((resolve) => stream.write(text, resolve));
+  let chunk = "";
+  for (const piece of pieces) {
+    chunk += piece + separator;
+    if (chunk.length < CHUNK_CHARACTERS) continue;
+    if (await flush(chunk)) return;
+    chunk = "";
+  }
+  if (chunk !== "") await flush(chunk);
+}
+
+export async function showReport(report: Report, view: TraceView | "json"): Promise<void> {
+  if (view === "json") return write(process.stdout, jsonPieces(report));
+  if (report.errors.length + report.warnings.length > 0) {
+    await write(process.stderr, problemLines(report, terminalOf(process.stderr)), "\n");
+  }
+  await write(process.stdout, reportLines(report, view, terminalOf(process.stdout)), "\n");
+}
+
+/** For a fault that belongs to no file. */
+export function showProblem(message: string, json: boolean): Promise<void> {
+  return showReport({ ...EMPTY_REPORT, errors: [unplacedDiagnostic("", message)] }, json ? "json" : "none");
+}

@@ -1,0 +1,34 @@
+/** Lists of steps and messages are this deep: report, results, result, trace, list. */
+const LIST_DEPTH = 5;
+
+/** JSON in pieces, because a run of millions of steps is longer than a string can be. It ends with a line end. */
+export function* jsonPieces(value: unknown): Generator<string> {
+  yield* pieces(value, LIST_DEPTH);
+  yield "\n";
+}
+
+function* pieces(value: unknown, depth: number): Generator<string> {
+  if (depth === 0 || typeof value !== "object" || value === null) {
+    yield JSON.stringify(value);
+  } else if (Array.isArray(value)) {
+    yield "[";
+    for (let index = 0; index < value.length; index++) {
+      const separator = index > 0 ? "," : "";
+      if (depth === 1) {
+        yield separator + JSON.stringify(value[index]);
+      } else {
+        yield separator;
+        yield* pieces(value[index], depth - 1);
+      }
+    }
+    yield "]";
+  } else {
+    yield "{";
+    const members = Object.entries(value).filter(([, member]) => member !== undefined);
+    for (const [index, [key, member]] of members.entries()) {
+      yield `${index > 0 ? "," : ""}${JSON.stringify(key)}:`;
+      yield* pieces(member, depth - 1);
+    }
+    yield "}";
+  }
+}

@@ -1,0 +1,91 @@
+/** The outcome of a command as plain data. It is what `--json` prints, and every other format is made from it. */
+
+import type { Model } from "../ir/model";
+import type { Coverage } from "../machine/search";
+import type { Diagnostic } from "../source/diagnostic";
+import { type Position, statementPosition } from "../source/span";
+import { buildTrace } from "../trace/build";
+import { plainExplanation } from "../trace/explain";
+import type { Trace } from "../trace/trace";
+import type { CheckResult, InconclusiveReason, Verification } from "../verify/options";
+
+export interface Report {
+  readonly results: readonly Result[];
+  readonly errors: readonly Diagnostic[];
+  readonly warnings: readonly Diagnostic[];
+  /** Statements that no run executes, for each model whose search was complete. */
+  readonly unreached: readonly Unreached[];
+}
+
+export type Result = Omit<CheckResult, "verdict"> & {
+  /** The path of the model's main file. */
+  readonly model: string;
+} & (
+    | { readonly verdict: "holds"; readonly witness?: Trace }
+    | { readonly verdict: "violated"; readonly trace: Trace }
+    | { readonly verdict: "inconclusive"; readonly reason: InconclusiveReason; readonly coverage?: Coverage }
+  );
+
+export interface Unreached extends Position {
+  readonly model: string;
+  readonly process: string;
+  readonly text: string;
+}
+
+export interface ReportOptions {
+  /** See `TraceOptions.maxSteps`. By default traces are complete. */
+  readonly maxSteps?: number;
+}
+
+export const EMPTY_REPORT: Report = { results: [], errors: [], warnings: [], unreached: [] };
+
+export function buildReport(model: Model, verification: Verification, options: ReportOptions = {}): Report {
+  const { path } = model.files[0];
+  return {
+    results: verification.results.map((result) => buildResult(model, result, options)),
+    errors: [],
+    warnings: verification.warnings,
+    unreached: (verification.unreached ?? []).map(({ process, span, text }) => ({
+      model: path,
+      process,
+      ...statementPosition(span),
+      text,
+    })),
+  };
+}
+
+function buildResult(model: Model, { check, verdict, ...figures }: CheckResult, { maxSteps }: ReportOptions): Result {
+  const subject = { model: model.files[0].path, check };
+  switch (verdict.kind) {
+    case "holds": {
+      if (!verdict.witness) return { ...subject, verdict: "holds", ...figures };
+      const explanation = plainExplanation("This run bears the formula out.");
+      const witness = { ...buildTrace(model, verdict.witness, { check, maxSteps }), explanation };
+      return { ...subject, verdict: "holds", ...figures, witness };
+    }
+    case "violated":
+      return {
+        ...subject,
+        verdict: "violated",
+        ...figures,
+        trace: buildTrace(model, verdict.run, { check, maxSteps }),
+      };
+    case "inconclusive":
+      return { ...subject, verdict: "inconclusive", reason: verdict.reason, coverage: verdict.coverage, ...figures };
+  }
+}
+
+export function mergeReports(reports: readonly Report[]): Report {
+  return {
+    results: reports.flatMap(({ results }) => results),
+    errors: reports.flatMap(({ errors }) => errors),
+    warnings: reports.flatMap(({ warnings }) => warnings),
+    unreached: reports.flatMap(({ unreached }) => unreached),
+  };
+}
+
+/** The counterexample or the witness. */
+export function traceOf(result: Result): Trace | undefined {
+  if (result.verdict === "inconclusive") return undefined;
+  return result.verdict === "violated" ? result.trace : result.witness;
+}

@@ -1,0 +1,71 @@
+import type { Statement, Trace, TraceStep } from "../../trace/trace";
+import { changeFilter, changeText } from "../events";
+import { outline } from "../outline";
+import { processKey } from "../words";
+import { stackedNames } from "./chart";
+import { Frame, MAX_ROWS } from "./frame";
+import { paint, printable, shortened, type Terminal, widest, widthOf, wrapped } from "./terminal";
+
+const MIN_SPACING = 4;
+const MIN_TEXT_WIDTH = 20;
+/** The largest share of the width that the changed values take. */
+const MAX_EFFECT_SHARE = 0.3;
+
+/**
+ * A column for each process, and the changed values at the right. Only one process moves in a row, so where room is
+ * short a statement runs on into the columns beside it. Undefined if there are too many processes.
+ */
+export function columnsView(trace: Trace, terminal: Terminal): Iterable<string> | undefined {
+  const frame = new Frame(trace, terminal);
+  const shown = [...outline(trace, trace.steps, MAX_ROWS)].flatMap((item) => (item.kind === "row" ? [item.row] : []));
+  const movers = new Set(shown.map(processKey));
+  const processes = trace.processes.filter((process) => movers.has(processKey(process)));
+  const columnOf = new Map(processes.map((process, column) => [processKey(process), column]));
+  const names = processes.map(({ label }) => printable(label));
+  const placeOf = placeNamer(shown);
+  const textOf = (step: TraceStep): string => printable(`${placeOf(step)}: ${step.text}`);
+  const effectOf = effectNamer(trace);
+
+  const effectWidth = Math.min(widest(shown.map(effectOf)), Math.floor(frame.width * MAX_EFFECT_SHARE));
+  const room = frame.width - effectWidth - 2;
+  const longest = widest([...names, ...shown.map(textOf)]);
+  const lastWidth = Math.min(longest, Math.max(MIN_TEXT_WIDTH, Math.floor(room / 2)));
+  const spacing = Math.min(longest + 2, Math.floor((room - lastWidth) / Math.max(1, processes.length - 1)));
+  if (spacing < MIN_SPACING || widest(names) > lastWidth) return undefined;
+  const effectStart = Math.min(room, (processes.length - 1) * spacing + longest) + 2;
+
+  const draw = (step: TraceStep): string[] => {
+    const start = (columnOf.get(processKey(step)) ?? 0) * spacing;
+    const text = shortened(textOf(step), effectStart - 2 - start);
+    const guides = `·${" ".repeat(spacing - 1)}`.repeat(processes.length).padEnd(effectStart).slice(0, effectStart);
+    const style = step.failure === undefined ? "cyan" : "red";
+    const drawn =
+      paint(terminal, "dim", guides.slice(0, start)) +
+      paint(terminal, step.failure === undefined ? "plain" : "red", `${text} `) +
+      paint(terminal, "dim", guides.slice(start + widthOf(text) + 1));
+    return wrapped(effectOf(step), frame.width - effectStart).map(
+      (effect, line) => (line === 0 ? drawn : paint(terminal, "dim", guides)) + paint(terminal, style, effect),
+    );
+  };
+  return [...frame.header(stackedNames(names, spacing, "·")), ...frame.body(trace.steps, MAX_ROWS, draw)];
+}
+
+/** The line, with its file's name only if there are several files. */
+export function placeNamer(statements: readonly Statement[]): (statement: Statement) => string {
+  const hasOneFile = statements.every(({ file }) => file === statements[0].file);
+  return ({ file, line }) => (hasOneFile ? String(line) : `${file.replace(/^.*[/\\]/, "")}:${line}`);
+}
+
+/** More changes than this, as when a process with an array starts, are only counted. */
+const MAX_CHANGES = 6;
+
+function effectNamer(trace: Trace): (step: TraceStep) => string {
+  const isTelling = changeFilter(trace);
+  return (step) => {
+    if (step.failure !== undefined) return printable(`✗ ${step.failure}`);
+    if (step.output !== undefined) return printable(`prints "${step.output.trimEnd()}"`);
+    const changes = step.changes.filter((change) => isTelling(change) && (change.pid ?? step.pid) === step.pid);
+    const more = changes.length > MAX_CHANGES ? `, and ${changes.length - MAX_CHANGES} more` : "";
+    return printable(changeText(changes.slice(0, MAX_CHANGES)) + more);
+  };
+}

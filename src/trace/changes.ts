@@ -1,0 +1,50 @@
+import type { Snapshot } from "../codegen/stepper-types";
+import { elementName, type Variable } from "../ir/expression";
+import type { Names } from "./names";
+import type { Change } from "./trace";
+
+type Values = ReadonlyMap<Variable, readonly number[]>;
+
+export const NOTHING: Snapshot = { globals: new Map(), processes: [], channels: [] };
+
+/** What differs between two states. All that exists only in the later one counts as changed. */
+export function changesBetween(before: Snapshot, after: Snapshot, names: Names): Change[] {
+  const changes: Change[] = [];
+  const add = (kind: Change["kind"], name: string, value: string, pid: number | undefined): void => {
+    changes.push(pid === undefined ? { kind, name, value } : { kind, name, value, pid });
+  };
+  const compare = (old: Values | undefined, current: Values, pid?: number): void => {
+    for (const [variable, values] of current) {
+      const oldValues = old?.get(variable);
+      for (let element = 0; element < values.length; element++) {
+        if (values[element] === oldValues?.[element]) continue;
+        if (!oldValues && holdsOwnChannel(variable, values[element], after)) continue;
+        add("variable", elementName(variable, element), names.value(values[element], variable.type, after), pid);
+      }
+    }
+  };
+
+  compare(before.globals, after.globals);
+  after.processes.forEach(({ locals }, pid) => {
+    compare(before.processes[pid]?.locals, locals, pid);
+  });
+  after.channels.forEach(({ declaration, owner, messages }, index) => {
+    const old = before.channels[index];
+    if (declaration.capacity === 0 || (old?.declaration === declaration && sameMessages(old.messages, messages)))
+      return;
+    add("channel", names.channel(index + 1, after), names.content(index + 1, after), owner);
+  });
+  return changes;
+}
+
+/** `net = net` would tell the reader nothing. */
+function holdsOwnChannel(variable: Variable, value: number, state: Snapshot): boolean {
+  return variable.type.name === "chan" && state.channels[value - 1]?.declaration.variable === variable;
+}
+
+function sameMessages(left: readonly (readonly number[])[], right: readonly (readonly number[])[]): boolean {
+  return (
+    left.length === right.length &&
+    left.every((message, index) => message.every((value, field) => value === right[index][field]))
+  );
+}

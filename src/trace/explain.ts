@@ -1,0 +1,107 @@
+import type { Move, Run, Snapshot, Stepper, StepState } from "../codegen/stepper-types";
+import type { Location, Model, Property } from "../ir/model";
+import { processExpressions } from "../ir/traverse";
+import { type Excerpt, excerpt } from "../source/diagnostic";
+import { type Span, statementPosition, statementSpan } from "../source/span";
+import type { Ending } from "./ending";
+import { Inspector } from "./inspect";
+import type { Names } from "./names";
+import { truthText } from "./recorder";
+import type { Explanation, NamedValue, Wait } from "./trace";
+
+export function plainExplanation(summary: string): Explanation {
+  return { summary, atoms: [], values: [], waiting: [] };
+}
+
+/** Says in the model's own terms what is wrong with a run. */
+export class Explainer {
+  constructor(
+    private readonly model: Model,
+    private readonly stepper: Stepper,
+    private readonly names: Names,
+    private readonly run: Run,
+    private readonly ending: Ending,
+  ) {}
+
+  explain(check: string | undefined): Explanation {
+    const { last } = this.ending;
+    const property = this.model.properties.find((candidate) => candidate.check === check);
+    if (property) return this.property(property);
+    if (check === "assertions" && last?.move.failure) return this.failure(last.move, last.before);
+    if (check === "acceptance") return this.acceptance();
+    const summaries: Record<string, string> = {
+      deadlock: "No process can move, and not all of them are at a valid end.",
+      progress: "The cycle can repeat for ever without passing a progress label.",
+    };
+    const summary = summaries[check ?? ""];
+    if (summary) return { ...plainExplanation(summary), waiting: this.waiting() };
+    return plainExplanation("");
+  }
+
+  private failure({ pid, type, transition, failure }: Move, before: StepState): Explanation {
+    const summary =
+      failure?.kind === "assertion"
+        ? `In ${type.name} (pid ${pid}), ${transition.text} fails.`
+        : `In ${type.name} (pid ${pid}), ${transition.text} is an error: ${failure?.message}.`;
+    const values = this.inspector(this.stepper.snapshot(before), pid).valuesOfActions([transition.action]);
+    return { ...plainExplanation(summary), at: place(transition.span), values };
+  }
+
+  private property(property: Property): Explanation {
+    const inspector = this.inspector(this.stepper.snapshot(this.ending.visible));
+    const waiting = this.run.cycleStart === undefined ? [] : this.waiting();
+    const at = place(property.span);
+    if (property.kind === "never") {
+      const summary = `The never claim ${this.run.cycleStart === undefined ? "is completed by" : "accepts"} this run.`;
+      return { summary, at, atoms: [], values: inspector.valuesOf(processExpressions(property.claim)), waiting };
+    }
+    const last = this.stepper.probe(this.ending.visible);
+    const atoms = property.atoms.map(({ text }, atom): NamedValue => {
+      const inCycle = this.ending.atomValues[atom] ?? new Set([last[atom]]);
+      if (this.run.cycleStart === undefined) return { name: text, value: truthText(last[atom]) };
+      return { name: text, value: inCycle.size > 1 ? "true and false in turn" : `${truthText(last[atom])} for ever` };
+    });
+    const values = inspector.valuesOf(property.atoms.map(({ expression }) => expression));
+    return { summary: `This run refutes ${property.text}`, at, atoms, values, waiting };
+  }
+
+  private acceptance(): Explanation {
+    const standing = this.stepper
+      .snapshot(this.ending.visible)
+      .processes.map(({ type, location }) => ({ process: type.name, location: type.locations[location] }))
+      .find(({ location }) => location.accept);
+    const found = this.ending.accepting ?? standing;
+    if (!found) return plainExplanation("The cycle passes an accept label.");
+    const label = found.location.labels.find((name) => name.startsWith("accept")) ?? "an accept label";
+    const summary = `${found.process} ${found === standing ? "stays at" : "keeps passing"} ${label} for ever.`;
+    return { ...plainExplanation(summary), at: place(found.location.span), waiting: this.waiting() };
+  }
+
+  private waiting(): Wait[] {
+    const state = this.stepper.snapshot(this.ending.state);
+    return state.processes.flatMap(({ type, location: number }, pid): Wait[] => {
+      if (this.ending.moved.has(pid) || number === type.final) return [];
+      const location = type.locations[number];
+      const offered = location.levels.flat();
+      const { file, line } = statementPosition(offered[0]?.span ?? location.span);
+      const text = [...new Set(offered.map((transition) => transition.text))].join("  or  ");
+      const inspector = this.inspector(state, pid);
+      inspector.valuesOfActions(offered.map(({ action }) => action));
+      const values = inspector.valuesOf(type.provided ? [type.provided] : []);
+      return [{ pid, process: type.name, file, line, text, status: this.status(pid, location), values }];
+    });
+  }
+
+  private status(pid: number, location: Location): Wait["status"] {
+    if (this.ending.enabled.has(pid)) return "passed-over";
+    return location.validEnd ? "resting" : "blocked";
+  }
+
+  private inspector(state: Snapshot, pid?: number): Inspector {
+    return new Inspector(this.model, this.names, state, pid);
+  }
+}
+
+function place(span: Span): Excerpt {
+  return excerpt(statementSpan(span), "");
+}

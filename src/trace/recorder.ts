@@ -1,0 +1,116 @@
+import type { Actor, Move, Snapshot, Stepper, StepState } from "../codegen/stepper-types";
+import type { Atom, Model, Transition } from "../ir/model";
+import { changesBetween, NOTHING } from "./changes";
+import { MessageLog } from "./messages";
+import { Names, statementOf } from "./names";
+import { printedText } from "./printf";
+import type { Change, ProcessId, Statement, TraceMessage, TraceProcess, TraceStep } from "./trace";
+
+const NO_CHANGES: readonly Change[] = [];
+
+/** Describes moves one after another. The stepper's probes must be the atoms. */
+export class Recorder {
+  readonly names: Names;
+  readonly initial: readonly Change[];
+  private readonly log: MessageLog;
+  private readonly statements = new Map<Transition, Statement[]>();
+  private readonly seen: Set<string>[] = [];
+  private shown = NOTHING;
+  private atomValues: readonly (number | undefined)[] = [];
+  private count = 0;
+  private skipped = 0;
+
+  constructor(
+    private readonly model: Model,
+    private readonly stepper: Stepper,
+    private readonly atoms: readonly Atom[],
+    private state: StepState,
+  ) {
+    this.names = new Names(model);
+    this.log = new MessageLog(this.names);
+    this.initial = this.catchUp();
+  }
+
+  get messages(): readonly TraceMessage[] {
+    return this.log.messages;
+  }
+
+  record(move: Move): TraceStep {
+    const skipped = this.skipped > 0 ? { steps: this.skipped, changes: this.catchUp() } : undefined;
+    const index = this.count;
+    this.skipped = 0;
+    this.advance(move, this.shown);
+    const { pid, process, file, line, text } = this.statement(move);
+    const step = { index, pid, process, file, line, text, changes: this.catchUp() };
+    const output = printedText(this.model, move);
+    const exit = move.transition.action.kind === "exit";
+    if (!move.partner && !move.failure && !skipped && !exit && output === undefined) return step;
+    return {
+      ...step,
+      ...(move.partner && { partner: this.statement(move.partner) }),
+      ...(output !== undefined && { output }),
+      ...(move.failure && { failure: move.failure.message }),
+      ...(exit && { exit }),
+      ...(skipped && { skipped }),
+    };
+  }
+
+  /** Passes a move without describing it, which is several times cheaper. */
+  skip(move: Move): void {
+    this.skipped++;
+    this.advance(move, undefined);
+  }
+
+  processes(): TraceProcess[] {
+    const all = this.seen.flatMap((kinds, pid) => [...kinds].map((process): ProcessId => ({ pid, process })));
+    return all.map(({ pid, process }) => {
+      const isAlone = all.every((other) => other.process !== process || other.pid === pid);
+      return { pid, process, label: isAlone ? process : `${process}[${pid}]` };
+    });
+  }
+
+  private advance(move: Move, before: Snapshot | undefined): void {
+    this.log.record(move, this.count++, before);
+    this.state = move.next ?? this.state;
+    if (move.transition.action.kind === "exit" && move.type.locals.channels.length > 0) {
+      this.log.keepChannels(this.stepper.snapshot(this.state).channels.length);
+    }
+    if (move.transition.action.kind === "run") this.noteProcesses(this.stepper.snapshot(this.state));
+  }
+
+  /** What has changed since the last call. */
+  private catchUp(): readonly Change[] {
+    const current = this.stepper.snapshot(this.state);
+    if (this.shown === NOTHING) this.noteProcesses(current);
+    const changes = changesBetween(this.shown, current, this.names);
+    this.shown = current;
+    const truths = this.stepper.probe(this.state).map((value) => value && 1);
+    truths.forEach((truth, index) => {
+      if (index < this.atomValues.length && truth === this.atomValues[index]) return;
+      changes.push({ kind: "atom", name: this.atoms[index].text, value: truthText(truth) });
+    });
+    this.atomValues = truths;
+    // The copy drops the spare room of an array that has grown, which adds up over millions of steps.
+    return changes.length > 0 ? changes.slice() : NO_CHANGES;
+  }
+
+  private noteProcesses({ processes }: Snapshot): void {
+    processes.forEach(({ type }, pid) => {
+      this.seen[pid] = (this.seen[pid] ?? new Set()).add(type.name);
+    });
+  }
+
+  private statement(actor: Actor): Statement {
+    let byPid = this.statements.get(actor.transition);
+    if (!byPid) {
+      byPid = [];
+      this.statements.set(actor.transition, byPid);
+    }
+    byPid[actor.pid] ??= statementOf(actor);
+    return byPid[actor.pid];
+  }
+}
+
+export function truthText(value: number | undefined): string {
+  return value === undefined ? "a run-time error" : String(value !== 0);
+}

@@ -1,0 +1,97 @@
+/** A run in the model's own terms, as plain data. Every view and the JSON are made from it. */
+
+import type { Excerpt } from "../source/diagnostic";
+
+export interface Trace {
+  /** The number of steps in the run. `steps` has fewer only if the trace was made with a step limit. */
+  readonly length: number;
+  /** The index of the step that begins the cycle. It is `length` if the run stops and repeats its last state. */
+  readonly cycleStart: number | null;
+  readonly explanation: Explanation;
+  /** Every process that appears, in order of pid. */
+  readonly processes: readonly TraceProcess[];
+  /** The whole initial state. Applying each step's changes gives every later one. */
+  readonly initial: readonly Change[];
+  readonly steps: readonly TraceStep[];
+  /** In the order of sending. */
+  readonly messages: readonly TraceMessage[];
+}
+
+export interface ProcessId {
+  readonly pid: number;
+  /** The name of its proctype. */
+  readonly process: string;
+}
+
+export interface TraceProcess extends ProcessId {
+  /** `Alice`, or `node[3]` if the run has several of its kind. */
+  readonly label: string;
+}
+
+export interface Statement extends ProcessId {
+  readonly file: string;
+  readonly line: number;
+  readonly text: string;
+}
+
+export interface TraceStep extends Statement {
+  /** The place in the run, from 0. */
+  readonly index: number;
+  /** The receiver of a rendezvous. */
+  readonly partner?: Statement;
+  readonly changes: readonly Change[];
+  /** What a `printf` shows. */
+  readonly output?: string;
+  /** An assertion that fails here, or a run-time error. */
+  readonly failure?: string;
+  /** The process is removed, with its variables and channels. */
+  readonly exit?: true;
+  /** How many steps were left out just before this one, and what they changed in all. */
+  readonly skipped?: { readonly steps: number; readonly changes: readonly Change[] };
+}
+
+export interface NamedValue {
+  readonly name: string;
+  /** As the model would write it: `true`, an mtype's or a channel's name, or a number. */
+  readonly value: string;
+}
+
+export interface Change extends NamedValue {
+  /** For a channel the value is its content; an atom is a condition in the formula that is being checked. */
+  readonly kind: "variable" | "channel" | "atom";
+  /** The owner of a local variable or channel. */
+  readonly pid?: number;
+}
+
+export interface TraceMessage {
+  /** The index of the step that sends it. */
+  readonly step: number;
+  /** The index of the step that receives it: the same for a rendezvous, null if it stays in the channel. */
+  readonly received: number | null;
+  readonly channel: string;
+  readonly from: string;
+  readonly fromPid: number;
+  readonly to: string | null;
+  readonly toPid: number | null;
+  readonly text: string;
+}
+
+/** Why the run is shown. */
+export interface Explanation {
+  readonly summary: string;
+  /** The statement, claim or label that the summary speaks of. */
+  readonly at?: Excerpt;
+  /** Each condition of a formula, with its value at the end of the run or along the cycle. */
+  readonly atoms: readonly NamedValue[];
+  /** What the failing statement or the property reads, at the end of the run. */
+  readonly values: readonly NamedValue[];
+  /** The processes that are stuck at the end of the run, or stand still during its cycle. */
+  readonly waiting: readonly Wait[];
+}
+
+/** `text` lists the statements that the process could take next. */
+export interface Wait extends Statement {
+  /** "resting" is blocked at an end label; "passed-over" can move at some point of the cycle, but never does. */
+  readonly status: "blocked" | "resting" | "passed-over";
+  readonly values: readonly NamedValue[];
+}
