@@ -102,7 +102,8 @@ export class Preprocessor {
     if (["if", "ifdef", "ifndef"].includes(name.text)) {
       const state = isTaking(file) ? this.branchState(name, rest) : "done";
       file.conditionals.push({ opening: name, state, sawElse: false });
-    } else if (["elif", "else", "endif"].includes(name.text)) this.continueConditional(file, name, rest);
+    } else if (["elif", "elifdef", "elifndef", "else", "endif"].includes(name.text))
+      this.continueConditional(file, name, rest);
     else if (isTaking(file)) this.command(name, rest);
   }
 
@@ -124,7 +125,7 @@ export class Preprocessor {
   private holds(name: Token, rest: readonly Token[]): boolean {
     if (name.text === "else") return true;
     if (name.text.endsWith("def")) {
-      return this.expander.macros.has(this.macroName(name, rest).text) === (name.text === "ifdef");
+      return this.expander.macros.has(this.macroName(name, rest).text) !== name.text.endsWith("ndef");
     }
     return evaluateCondition(name, this.expander.expand(sourceOf(rest), true), this.problems);
   }

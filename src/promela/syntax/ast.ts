@@ -3,7 +3,7 @@ import type { Span } from "../../source/span";
 
 /** A model as written, after macros and inlines are expanded. Names are not resolved and nothing is evaluated. */
 export interface Program {
-  /** In text order. */
+  /** In text order, except that formula blocks come last. */
   readonly items: readonly Item[];
   /** What the command line adds, each list in the order given. */
   readonly requested: {

@@ -23,8 +23,8 @@ export function explain(lexemes: readonly Lexeme[], start: number, at: number, w
   }
   const failure: Failure = {
     first: lexemes[start],
-    earlier: at - 2 >= start ? lexemes[at - 2] : undefined,
-    previous: at - 1 >= start ? lexemes[at - 1] : undefined,
+    earlier: lexemes[at - 2],
+    previous: lexemes[at - 1],
     found: lexemes[at],
     next: lexemes[at + 1],
     wanted,

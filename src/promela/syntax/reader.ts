@@ -6,6 +6,7 @@ import { checkFormula, type Logic } from "./formula";
 import { PromelaGrammar } from "./grammar/program";
 import { matchBrackets } from "./lexemes/brackets";
 import { type ModelNames, markRemoteReferences, resolveContext } from "./lexemes/context";
+import { extractFormulaBlocks } from "./lexemes/formula-blocks";
 import { markFormulaOperators } from "./lexemes/formula-words";
 import { expandInlines } from "./lexemes/inlines";
 import { type Lexeme, lexemesOf } from "./lexemes/lexeme";
@@ -13,7 +14,7 @@ import { T } from "./lexemes/vocabulary";
 
 let sharedGrammar: PromelaGrammar | undefined;
 
-/** Applies the one grammar, which is built on first use, and reports the faults that all passes have left. */
+/** Applies the one grammar, which is built on first use. */
 function parse<Result>(
   lexemes: readonly Lexeme[],
   problems: Problems,
@@ -21,17 +22,23 @@ function parse<Result>(
 ): Result {
   sharedGrammar ??= new PromelaGrammar(false);
   const grammar = sharedGrammar;
-  const result = grammar.read(lexemes, problems, () => rule(grammar));
+  return grammar.read(lexemes, problems, () => rule(grammar));
+}
+
+function reportFaults(lexemes: readonly Lexeme[], problems: Problems): void {
   for (const { fault } of lexemes) if (fault) problems.error(fault.span, fault.message, fault.related);
-  return result;
 }
 
 export function readModel(tokens: readonly Token[], problems: Problems): { items: Item[]; names: ModelNames } {
-  const expanded = expandInlines(lexemesOf(tokens), problems);
+  const expanded = expandInlines(lexemesOf(tokens, problems), problems);
   refuseEmbeddedC(expanded, problems);
-  const { lexemes, names, formulas } = resolveContext(matchBrackets(expanded, problems));
-  for (const formula of formulas) markFormulaOperators(formula, names);
+  const matched = matchBrackets(expanded, problems);
+  const { rest, blocks } = extractFormulaBlocks(matched);
+  const { lexemes: code, names } = resolveContext(rest);
+  for (const { logic, formula } of blocks) markFormulaOperators(logic, formula, names);
+  const lexemes = code.concat(blocks.flatMap((block) => block.lexemes));
   const items = parse(lexemes, problems, (grammar) => grammar.program());
+  reportFaults(matched, problems);
   for (const item of items) if ("formula" in item) checkFormula(item.kind, item.formula.expression, problems);
   return { items, names };
 }
@@ -46,11 +53,12 @@ export function readFormula(
 ): Formula | undefined {
   if (tokens.length === 0)
     problems.fatal({ file, start: 0, end: 0 }, `the ${logic ? "formula" : "expression"} is empty`);
-  const lexemes = matchBrackets(lexemesOf(tokens), problems);
+  const lexemes = matchBrackets(lexemesOf(tokens, problems), problems);
   refuseEmbeddedC(lexemes, problems);
-  if (logic) markFormulaOperators({ logic, lexemes }, names);
+  if (logic) markFormulaOperators(logic, lexemes, names);
   else markRemoteReferences(lexemes, ({ text }) => names.proctypes.has(text));
   const formula = parse(lexemes, problems, (grammar) => grammar.wholeFormula());
+  reportFaults(lexemes, problems);
   if (formula && logic) checkFormula(logic, formula.expression, problems);
   return formula;
 }

@@ -100,8 +100,11 @@ export abstract class GrammarBase extends EmbeddedActionsParser {
       const { length } = this.lexemes;
       const at = Math.min(this.position(), length - 1);
       const found = this.lexemes[at];
-      const followsFromAnother = found.enclosing?.fault || this.lexemes[at - 1]?.fault || found.fault;
-      if (!followsFromAnother) found.fault = explain(this.lexemes, start, this.position(), error.message);
+      const previous = this.lexemes[Math.max(at - 1, 0)];
+      // A line end is not part of the text, so the lexeme before it carries the fault.
+      const carrier = found.tokenType === T.LineEnd ? previous : found;
+      const followsFromAnother = found.enclosing?.fault || previous.fault || found.fault;
+      if (!followsFromAnother) carrier.fault = explain(this.lexemes, start, this.position(), error.message);
       // So many mistakes that more would not be shown: leave the rest unread.
       let next = ++this.mistakes > 5 * MAX_ERRORS ? length : Math.max(this.position(), start + 1);
       while (next < length && !canResume(this.lexemes[next])) next++;

@@ -1,5 +1,4 @@
 import type { TokenType } from "chevrotain";
-import { isCloser } from "./brackets";
 import { type Lexeme, lexeme, retype } from "./lexeme";
 import { T } from "./vocabulary";
 
@@ -10,16 +9,9 @@ export interface ModelNames {
   readonly proctypes: ReadonlySet<string>;
 }
 
-export interface FormulaRange {
-  readonly logic: "ltl" | "ctl";
-  /** What is between the braces. */
-  readonly lexemes: readonly Lexeme[];
-}
-
 export interface ModelText {
   readonly lexemes: readonly Lexeme[];
   readonly names: ModelNames;
-  readonly formulas: readonly FormulaRange[];
 }
 
 const STATEMENT_ENDINGS = new Set<TokenType>([
@@ -29,11 +21,10 @@ const STATEMENT_ENDINGS = new Set<TokenType>([
 
 /**
  * Settles what depends on the context in text whose brackets are matched: which line ends separate statements,
- * which names are types or keywords, and which colons belong to remote references. Formulas are only collected.
+ * which names are types or keywords, and which colons belong to remote references.
  */
 export function resolveContext(input: readonly Lexeme[]): ModelText {
   const lexemes: Lexeme[] = [];
-  const formulas: FormulaRange[] = [];
   const used = new Set<string>();
   const proctypes = new Set<string>();
   const typedefs = new Set<string>();
@@ -44,16 +35,8 @@ export function resolveContext(input: readonly Lexeme[]): ModelText {
   for (let at = 0; at < input.length; at++) {
     const current = input[at];
     const previous = lexemes.at(-1);
-    const open = formulaBrace(input, at);
-    if (open !== undefined) {
-      retype(current, T.Logic);
-      let close = open + 1;
-      while (input[close].enclosing !== input[open] || !isCloser(input[close])) close++;
-      formulas.push({ logic: current.text === "ltl" ? "ltl" : "ctl", lexemes: input.slice(open + 1, close) });
-      while (at < close) lexemes.push(input[at++]);
-      lexemes.push(input[close]);
-      continue;
-    }
+    // SPIN drops the separators before a closing brace, even that of a list.
+    while (current.text === "}" && lexemes.at(-1)?.tokenType === T.Semicolon) lexemes.pop();
     if (current.tokenType === T.Name) {
       used.add(current.text);
       if (previous?.tokenType === T.Proctype) proctypes.add(current.text);
@@ -71,7 +54,7 @@ export function resolveContext(input: readonly Lexeme[]): ModelText {
     lexemes.push(current);
   }
   markRemoteReferences(lexemes, (name) => proctypeUses.has(name));
-  return { lexemes, names: { used, proctypes }, formulas };
+  return { lexemes, names: { used, proctypes } };
 }
 
 /** As in SPIN, what the next line starts with makes no difference, except that `unless` never starts a statement. */
@@ -89,15 +72,6 @@ function isAfterLoopCounter(input: readonly Lexeme[], at: number): boolean {
   const { enclosing } = input[at];
   if (enclosing?.text !== "(") return false;
   return input[at - 1].tokenType === T.Name || input[at - 1].tokenType === T.CloseSquare;
-}
-
-/** If a formula block starts here, the index of its brace. `ctl` is a keyword only where it starts one. */
-function formulaBrace(input: readonly Lexeme[], at: number): number | undefined {
-  const { text, enclosing } = input[at];
-  if ((text !== "ltl" && text !== "ctl") || enclosing) return undefined;
-  if (at > 0 && ["never", "typedef"].includes(input[at - 1].text)) return undefined;
-  const open = input[at + 1]?.tokenType === T.Name ? at + 2 : at + 1;
-  return input[open]?.text === "{" ? open : undefined;
 }
 
 /** Tells the colon of `P:v` and `P[i]:v` from those of labels and conditional expressions. */

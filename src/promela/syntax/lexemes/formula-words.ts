@@ -1,5 +1,6 @@
+import type { Logic } from "../formula";
 import { FORMULA_INFIXES, temporalPrefixes } from "../temporal-operators";
-import { type FormulaRange, type ModelNames, markRemoteReferences } from "./context";
+import { type ModelNames, markRemoteReferences } from "./context";
 import { type Lexeme, retype } from "./lexeme";
 import { T } from "./vocabulary";
 
@@ -13,7 +14,7 @@ const OPERAND_ENDS = new Set([T.Name, T.Number, T.NamedConstant, T.SystemValue, 
  * Marks the operators of a formula. A word is one only where a name could not stand, so a model keeps its own
  * `F`, `next` or `since`. The single doubt, `F - 1`, goes to the name if the model has it.
  */
-export function markFormulaOperators({ logic, lexemes }: FormulaRange, names: ModelNames): void {
+export function markFormulaOperators(logic: Logic, lexemes: readonly Lexeme[], names: ModelNames): void {
   const quantified = logic === "ctl" ? markPathQuantifiers(lexemes) : new Set<Lexeme>();
   const operandFollows = findOperands(lexemes, names);
   markRemoteReferences(lexemes, ({ text }) => names.proctypes.has(text));

@@ -36,7 +36,8 @@ export function expandInlines(lexemes: readonly Lexeme[], problems: Problems): L
     if (name.tokenType !== T.Name) problems.fatal(name.span, `'${name.text}' cannot be the name of an inline`);
     const { list, end: open } = readArguments(input, start + 2, problems);
     for (const parameter of list) {
-      if (parameter.length === 1 && parameter[0].tokenType === T.Name) continue;
+      // SPIN lets a parameter have an index, which means nothing.
+      if (parameter[0]?.tokenType === T.Name && (parameter.length === 1 || parameter[1].text === "[")) continue;
       const message = "an inline's parameters are plain names without types, as in inline swap(a, b)";
       problems.fatal((parameter[0] ?? name).span, message);
     }

@@ -1,6 +1,7 @@
 import type { IToken, TokenType } from "chevrotain";
 import type { Excerpt } from "../../../source/diagnostic";
 import type { Span } from "../../../source/span";
+import type { Problems } from "../../preprocess/problems";
 import type { Token } from "../../preprocess/token";
 import { T, TYPES_BY_SPELLING } from "./vocabulary";
 
@@ -12,7 +13,7 @@ export interface Lexeme extends IToken {
   /** Where it stands in its statement: `span`, except that an inline's argument stands where the parameter does. */
   readonly site: Span;
   readonly spaced: boolean;
-  readonly afterLineEnd: boolean;
+  afterLineEnd: boolean;
   /** The innermost bracket, `if` or `do` that is open here; for a closing one, its partner. */
   enclosing: Lexeme | undefined;
   /** At most one error is reported at each lexeme, and all of them in the order of the lexemes. */
@@ -48,11 +49,20 @@ export function retype(target: Lexeme, type: TokenType): void {
   target.tokenTypeIdx = type.tokenTypeIdx as number;
 }
 
-export function lexemesOf(tokens: readonly Token[]): Lexeme[] {
-  return tokens.map((token, at) => {
-    const afterLineEnd = at > 0 && tokens[at - 1].line !== token.line;
-    return lexeme(typeOf(token), token.text, { span: token, site: token, spaced: token.spaced, afterLineEnd });
-  });
+export function lexemesOf(tokens: readonly Token[], problems: Problems): Lexeme[] {
+  const lexemes: Lexeme[] = [];
+  let line = tokens[0]?.line;
+  for (let at = 0; at < tokens.length; at++) {
+    const token = tokens[at];
+    if (token.text === "*" && tokens[at + 1]?.text === "/" && !tokens[at + 1].spaced) {
+      problems.warn(joinSpans(token, tokens[++at]), "this '*/' closes no comment, and is ignored as in SPIN");
+      continue;
+    }
+    const placement = { span: token, site: token, spaced: token.spaced, afterLineEnd: token.line !== line };
+    lexemes.push(lexeme(typeOf(token), token.text, placement));
+    line = token.line;
+  }
+  return lexemes;
 }
 
 function typeOf({ kind, text }: Token): TokenType {
