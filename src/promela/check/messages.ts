@@ -1,5 +1,5 @@
 import type { Expression, Variable } from "../../ir/expression";
-import type { Action, ChannelDeclaration, Model, ProcessType, Transition } from "../../ir/model";
+import type { Action, ChannelDeclaration, Model, ProcessType, Scope, Transition } from "../../ir/model";
 import { counted, type Problems } from "./problems";
 import { checkFits } from "./value-range";
 
@@ -8,6 +8,10 @@ type Format = ChannelDeclaration["fields"] | "mixed";
 
 function variableOf(expression: Expression): Variable | undefined {
   return expression.kind === "read" ? expression.reference.variable : undefined;
+}
+
+function scopesOf({ globals, processTypes }: Model): Scope[] {
+  return [globals, ...processTypes.map(({ locals }) => locals)];
 }
 
 function merge(known: Format | undefined, added: Format): Format {
@@ -39,7 +43,7 @@ function storesOf(action: Action, model: Model): [Variable, Expression | undefin
 
 /** Follows channels from their declarations through assignments and parameters, in any order of execution. */
 function inferFormats(model: Model): Map<Variable, Format> {
-  const scopes = [model.globals, ...model.processTypes.map(({ locals }) => locals)];
+  const scopes = scopesOf(model);
   const actions: Action[] = [
     ...scopes.map(({ initializers }): Action => ({ kind: "initialize", initializers })),
     ...model.processTypes.flatMap(({ transitions }) => transitions.map(({ action }) => action)),
@@ -65,7 +69,13 @@ function inferFormats(model: Model): Map<Variable, Format> {
   return formats;
 }
 
-function checkMessage({ action, span }: Transition, formats: Map<Variable, Format>, problems: Problems): void {
+interface Channels {
+  readonly formats: ReadonlyMap<Variable, Format>;
+  /** The variables that are declared with a channel of their own. */
+  readonly declared: ReadonlySet<Variable>;
+}
+
+function checkMessage({ action, span }: Transition, { formats, declared }: Channels, problems: Problems): void {
   if (action.kind !== "send" && action.kind !== "receive") return;
   const channel = variableOf(action.channel);
   const format = channel && formats.get(channel);
@@ -74,10 +84,10 @@ function checkMessage({ action, span }: Transition, formats: Map<Variable, Forma
   const given = action.kind === "send" ? action.values.length : action.fields.length;
   if (given !== format.length) {
     const flattened = format.some(({ member }) => member) ? " (each field of a structure counts)" : "";
-    problems.error(
-      span,
-      `a message on '${name}' has ${counted(format.length, "field")}${flattened}, but this ${action.kind} has ${given}`,
-    );
+    const message = `a message on '${name}' has ${counted(format.length, "field")}${flattened}, but this ${action.kind} has ${given}`;
+    // Shared code may wait on a channel that this model never uses, and a receive fails only if a message comes.
+    if (action.kind === "receive" && !declared.has(channel)) problems.warn(span, message);
+    else problems.error(span, message);
   } else if (action.kind === "send") {
     for (const [field, value] of action.values.entries()) {
       checkFits(value, format[field].type, `field ${field + 1} of '${name}'`, span, problems);
@@ -89,10 +99,22 @@ function offeredTransitions({ locations }: ProcessType): Set<Transition> {
   return new Set(locations.flatMap(({ levels }) => levels.flat()));
 }
 
+/** The process types that are active, or that one of those can start, and so on. */
+function startableTypes({ initialProcesses, processTypes }: Model): Set<ProcessType> {
+  const startable = new Set(initialProcesses.map(({ processType }) => processTypes[processType]));
+  for (const type of startable) {
+    for (const { action } of offeredTransitions(type)) {
+      if (action.kind === "run") startable.add(processTypes[action.processType]);
+    }
+  }
+  return startable;
+}
+
 /** Compares each send and receive with its channel's declaration, where that is known before the search. */
 export function checkMessages(model: Model, problems: Problems): void {
-  const formats = inferFormats(model);
-  for (const processType of model.processTypes) {
-    for (const transition of offeredTransitions(processType)) checkMessage(transition, formats, problems);
+  const declared = new Set(scopesOf(model).flatMap(({ channels }) => channels.map(({ variable }) => variable)));
+  const channels = { formats: inferFormats(model), declared };
+  for (const type of startableTypes(model)) {
+    for (const transition of offeredTransitions(type)) checkMessage(transition, channels, problems);
   }
 }

@@ -13,6 +13,9 @@ const PROCESS_COUNT: Expression = { kind: "system", value: "processCount" };
 /** Stands in for an expression that was refused. Not a constant, so that no warning about its value follows. */
 const REFUSED = PROCESS_COUNT;
 
+/** In a trace block, a sent value that is not a constant matches any value. */
+const ANY_VALUE = PROCESS_COUNT;
+
 const PREDEFINED_VALUES = new Map<string, Expression>([
   ["_nr_pr", PROCESS_COUNT],
   ["_last", { kind: "system", value: "last" }],
@@ -40,6 +43,7 @@ function read(reference: Reference | undefined): Expression {
 function namedValue(path: ast.VariablePath, context: Context): Expression | undefined {
   const name = bareName(path);
   if (name === undefined) return undefined;
+  if (context.owner === "trace" && name === "_") return ANY_VALUE;
   if (context.owner === "process" && name === "_pid") return OWN_PID;
   if (context.owner === "process" && name === "_priority") {
     context.model.usesPriorities = true;
@@ -79,6 +83,13 @@ export function lowerReceiveFields(fields: readonly ast.ReceiveArgument[], conte
     if (bareName(field) === "_") return [{ kind: "ignore" }];
     const value = namedValue(field, context);
     if (value?.kind === "constant") return [{ kind: "match", value }];
+    if (value) {
+      context.model.problems.error(
+        field.span,
+        `'${bareName(field)}' cannot be stored in; to match it, write eval(${bareName(field)})`,
+      );
+      return [];
+    }
     return scalarsAt(field, context).map((target) => ({ kind: "store", target }));
   });
 }

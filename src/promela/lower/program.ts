@@ -2,6 +2,7 @@ import { type Atom, MAX_PROCESSES, type Model, type Property } from "../../ir/mo
 import type { SourceFile, Span } from "../../source/span";
 import { Names } from "../check/names";
 import type { Problems } from "../check/problems";
+import { MAX_STATE_VALUES } from "../check/size-limits";
 import type * as ast from "../syntax/ast";
 import { type Context, type ModelDraft, type ProcessSignature, scopeDraft } from "./context";
 import { declareAtCreation } from "./declarations";
@@ -115,12 +116,22 @@ class ProgramBuilder {
     } else {
       initialProcesses.push(...Array.from({ length: count }, () => instance));
     }
+    const { model } = context;
+    const before = model.valueCount;
     this.drafts.push(draftProcess(proctype, signature, context));
+    model.valueCount += Math.max(0, count - 1) * (model.valueCount - before);
+    if (model.valueCount > MAX_STATE_VALUES) {
+      const limit = `${MAX_STATE_VALUES} values in a state`;
+      model.problems.error(proctype.name.span, `${count} of these take the model above the limit of ${limit}`);
+      model.valueCount = before;
+    }
   }
 
   private checkName(kind: "ltl" | "ctl" | "never", { name, span }: ast.Claim | ast.FormulaBlock): string {
     const text = name?.text ?? `${kind}_${this.unnamed[kind]++}`;
-    const check = !name && text === "never_0" ? "never" : `${kind}:${text}`;
+    // SPIN numbers an unnamed claim among all claims, and an unnamed formula among the unnamed ones.
+    if (name && kind === "never") this.unnamed.never++;
+    const check = !name && kind === "never" && !this.properties.has("never") ? "never" : `${kind}:${text}`;
     const first = this.properties.get(check);
     if (first) this.context.model.problems.duplicate("the property", name ?? { text, span }, first.span);
     return check;
