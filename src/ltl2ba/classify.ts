@@ -3,7 +3,7 @@
 import type { LtlFormula } from "../ir/formula";
 import { type BuchiAutomaton, isAcceptingSink } from "./automaton";
 import { findComponents } from "./components";
-import { nestingDepth } from "./operands";
+import { subformulasOf } from "./operands";
 
 /**
  * After Bloem, Ravi and Somenzi, "Efficient decision procedures for model checking of linear time logic properties", 1999.
@@ -24,7 +24,7 @@ export function strength(automaton: BuchiAutomaton): Strength {
 
 /** True only if repeating a letter never changes the formula's value. Judged by syntax, so false proves nothing. */
 export function isStutterInvariant(formula: LtlFormula): boolean {
-  return nestingDepth(formula, (kind) => kind === "next" || kind === "previously") === 0;
+  return subformulasOf(formula).every(({ kind }) => kind !== "next" && kind !== "previously");
 }
 
 /** The propositional `p` for which the formula means `[] p`, where simple rewriting shows one. */
@@ -45,7 +45,7 @@ const PROPOSITIONAL_KINDS: ReadonlySet<LtlFormula["kind"]> = new Set([
 
 /** `everywhere` says that an enclosing `[]` already asks for the formula at every position. */
 function findInvariant(formula: LtlFormula, negated: boolean, everywhere: boolean): LtlFormula | undefined {
-  if (everywhere && nestingDepth(formula, (kind) => !PROPOSITIONAL_KINDS.has(kind)) === 0) {
+  if (everywhere && subformulasOf(formula).every(({ kind }) => PROPOSITIONAL_KINDS.has(kind))) {
     return negated ? { kind: "not", operand: formula } : formula;
   }
   const both = (first: LtlFormula, firstNegated: boolean, second: LtlFormula): LtlFormula | undefined => {

@@ -5,6 +5,12 @@ export function operandsOf(formula: LtlFormula): readonly LtlFormula[] {
   return "left" in formula ? [formula.left, formula.right] : [];
 }
 
+export function subformulasOf(formula: LtlFormula): LtlFormula[] {
+  const found = [formula];
+  for (const node of found) found.push(...operandsOf(node));
+  return found;
+}
+
 /** The greatest number of operators of the counted kinds on a path from the root to a leaf. */
 export function nestingDepth(formula: LtlFormula, counts: (kind: LtlFormula["kind"]) => boolean): number {
   let deepest = 0;

@@ -2,10 +2,9 @@
 
 import type { LtlFormula } from "../ir/formula";
 import type { BuchiAutomaton, Cube } from "./automaton";
-import { nestingDepth } from "./operands";
+import { nestingDepth, subformulasOf } from "./operands";
 import { degeneralize } from "./reduce/degeneralize";
 import { minimizeObligation } from "./reduce/obligation";
-import { prune } from "./reduce/prune";
 import { simplify } from "./reduce/simplify";
 import { type Bdd, FALSE, TRUE } from "./symbolic/bdd";
 import { Budget } from "./symbolic/budget";
@@ -19,7 +18,10 @@ export type Translation =
   | { readonly kind: "translated"; readonly automaton: BuchiAutomaton }
   | { readonly kind: "too-large"; readonly reason: string };
 
-const MAX_DEPTH = 1000;
+/** Formulas and decision diagrams are walked by recursion, which these two limits keep within the stack. */
+const MAX_DEPTH = 500;
+const MAX_ATOMS = 2000;
+/** Automata can be exponentially large. This allows a thousand states or more. */
 const MAX_STEPS = 60_000_000;
 const STEPS_PER_ALTERNATIVE = 1_000_000;
 const STEPS_PER_EXACT_GUARD = 5000;
@@ -29,10 +31,16 @@ export function translate(formula: LtlFormula): Translation {
   if (nestingDepth(formula, () => true) > MAX_DEPTH) {
     return { kind: "too-large", reason: `the formula is nested more than ${MAX_DEPTH} operators deep` };
   }
+  const atoms = new Set(subformulasOf(formula).flatMap((node) => (node.kind === "atom" ? [node.index] : [])));
+  if (atoms.size > MAX_ATOMS)
+    return { kind: "too-large", reason: `the formula has more than ${MAX_ATOMS} different conditions` };
   const labels = new Labels(new Budget());
   const automaton = labels.budget.within(MAX_STEPS, () => toAutomaton(labels, buildSmallest(labels, formula)));
   if (automaton !== undefined) return { kind: "translated", automaton };
-  return { kind: "too-large", reason: `building its automaton takes more than ${MAX_STEPS / 1e6} million steps` };
+  return {
+    kind: "too-large",
+    reason: `building its automaton takes more than ${MAX_STEPS / 1e6} million steps; check its parts as separate formulas`,
+  };
 }
 
 function buildSmallest(labels: Labels, formula: LtlFormula): Graph {
@@ -47,8 +55,8 @@ function buildSmallest(labels: Labels, formula: LtlFormula): Graph {
   };
   if (labels.promises.length > 1) consider(() => inOrder(labels.promises.toReversed()));
   consider(() => minimizeObligation(labels, generalized, () => buildTableau(labels, term.negation)));
-  const best = candidates.reduce((best, graph) => (compare(labels, graph, best) < 0 ? graph : best));
-  return prune(labels, best, "buchi", "rejecting");
+  // A tie goes to the last candidate, which is weak as well as deterministic.
+  return candidates.reduce((best, graph) => (compare(labels, best, graph) < 0 ? best : graph));
 }
 
 /** Negative if the first is cheaper to search with: terminal first, then fewer states, then fewer choices. */
@@ -70,13 +78,16 @@ function isSink(graph: Graph, state: number): boolean {
 
 function toAutomaton(labels: Labels, graph: Graph): BuchiAutomaton {
   const sink = graph.findIndex((_, state) => isSink(graph, state));
+  // A depth-first search takes edges in order, and finds a violation sooner by heading for acceptance.
+  const urgency = (target: number): number => Number(target === sink) + Number(graph[target].accepting);
   const states = graph.map(({ accepting, edges }) => {
     // A letter that leads to the sink is accepted anyway, so other edges may read it too.
     // That can save exponentially many cubes, as the complement of `a && b || c && d || ...` shows.
     const guardOf = (letters: Bdd): Cube[] =>
       labels.budget.within(STEPS_PER_EXACT_GUARD, () => coverWithCubes(labels, letters, letters)) ??
       coverWithCubes(labels, letters, labels.or(letters, edges.get(sink) ?? FALSE));
-    return { accepting, edges: Array.from(edges, ([target, letters]) => ({ guard: guardOf(letters), target })) };
+    const ordered = [...edges].sort((a, b) => urgency(b[0]) - urgency(a[0]));
+    return { accepting, edges: ordered.map(([target, letters]) => ({ guard: guardOf(letters), target })) };
   });
   return { initial: 0, states };
 }

@@ -1,10 +1,11 @@
 import type { BuchiAutomaton } from "../automaton";
-import { formatGuard, promelaSyntax } from "./guard";
+import { formatGuard, PROMELA_OPERATORS } from "./guard";
 import { quote } from "./quote";
 
 /** A Graphviz drawing, with accepting states as double circles. */
 export function formatDot(automaton: BuchiAutomaton, atoms: readonly string[], title?: string): string {
-  const syntax = promelaSyntax(atoms);
+  const atom = (index: number): string => (/^\w+$/.test(atoms[index]) ? atoms[index] : `(${atoms[index]})`);
+  const syntax = { ...PROMELA_OPERATORS, atom };
   return [
     "digraph automaton {",
     "  rankdir=LR;",

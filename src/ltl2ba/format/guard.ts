@@ -19,7 +19,4 @@ export function formatGuard(guard: readonly Cube[], syntax: GuardSyntax): string
   return guard.map(formatCube).join(syntax.or) || syntax.false;
 }
 
-export function promelaSyntax(atoms: readonly string[]): GuardSyntax {
-  const atom = (index: number): string => (/^\w+$/.test(atoms[index]) ? atoms[index] : `(${atoms[index]})`);
-  return { true: "true", false: "false", and: " && ", or: " || ", atom };
-}
+export const PROMELA_OPERATORS = { true: "true", false: "false", and: " && ", or: " || " } as const;

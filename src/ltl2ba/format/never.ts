@@ -1,10 +1,11 @@
 import { type BuchiAutomaton, isAcceptingSink } from "../automaton";
-import { formatGuard, promelaSyntax } from "./guard";
+import { formatGuard, PROMELA_OPERATORS } from "./guard";
 
 /** A Promela never claim. Each atom is the text of a Promela expression, and the title becomes a comment. */
 export function formatNeverClaim(automaton: BuchiAutomaton, atoms: readonly string[], title?: string): string {
   const { initial, states } = automaton;
-  const syntax = promelaSyntax(atoms);
+  // Even a bare name needs brackets, since it may be a macro for `x > 0`.
+  const syntax = { ...PROMELA_OPERATORS, atom: (index: number) => `(${atoms[index]})` };
   const sink = states.findIndex((_, state) => state !== initial && isAcceptingSink(automaton, state));
   const label = (state: number): string =>
     state === sink

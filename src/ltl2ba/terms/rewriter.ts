@@ -20,7 +20,7 @@ export class Rewriter {
 
   or(operands: readonly Term[]): Term {
     const kept: Term[] = [];
-    const pending = [...operands];
+    const pending = operands.toReversed();
     for (let term = pending.pop(); term !== undefined; term = pending.pop()) {
       if (term.kind === "or") pending.push(...term.operands);
       else if (term !== this.terms.false) {
