@@ -72,6 +72,8 @@ describe("messages", () => {
 
   it.each([
     [`${pair} init { c!1 }`, "a message on 'c' has 2 fields, but this send has 1"],
+    [`${pair} proctype P(chan from) { from?_ } init { run P(c); c!1, 2 }`, "but this receive has 1"],
+    [`${pair} active proctype P() { c?_, _; c!1 } init { skip; skip; c!1, 2 }`, "but this send has 1"],
     [`${pair} init { c?_, _, _ }`, "but this receive has 3"],
     [`${pair} proctype P(chan out) { chan copy = out; copy!1 } init { run P(c) }`, "a message on 'copy' has 2 fields"],
     ["typedef T { byte a[2] }; chan c = [1] of { T }; init { c!1 }", "each field of a structure counts"],
@@ -79,17 +81,19 @@ describe("messages", () => {
     expect(errorsOf(text)[0]).toContain(message);
   });
 
-  it("only warns of a receive through another name", () => {
-    const text = `${pair} proctype P(chan from) { end: from?_ } init { run P(c) }`;
+  it.each([
+    `${pair} proctype P(chan from) { end: from?_ } init { run P(c) }`,
+    `${pair} proctype Unused() { c!1 } init { skip }`,
+    `${pair} init { end: c?_, _; c!1 }`,
+  ])("only warns where no run can fail, in %s", (text) => {
     expect(errorsOf(text)).toEqual([]);
-    expect(warningsOf(text)).toEqual(["1: a message on 'from' has 2 fields, but this receive has 1"]);
+    expect(warningsOf(text)).toEqual([expect.stringContaining("has 2 fields")]);
   });
 
   it.each([
     `${pair} chan d = [1] of { byte }; init { c = d; c!1 }`,
     `${pair} chan box = [1] of { chan }; init { box?c; c!1 }`,
     `${pair} init { c?[1] }`,
-    `${pair} proctype Unused() { c!1 } init { skip }`,
   ])("leaves to the search %s", (text) => {
     expect(errorsOf(text)).toEqual([]);
   });
@@ -134,6 +138,7 @@ describe("limits", () => {
     ["chan c = [100000] of { bit }", "above the limit of 65535"],
     ["chan c[256] = [1] of { bit }", "limit of 255 channels"],
     ["typedef T { bit a[5000] }; chan c = [1] of { T }", "limit of 4096 values"],
+    [`typedef T { bit a[4000] }; T t; chan c; proctype P() { ${"c!t;".repeat(200)} }`, "500000 in all statements"],
     ["active [255] proctype P() { skip }", "more processes than the limit of 255"],
     ["active [200] proctype P() { byte a[100000]; skip }", "limit of 1000000 values in a state"],
     [`mtype = { ${Array.from({ length: 256 }, (_, at) => `m${at}`)} }`, "limit of 255"],

@@ -1,6 +1,7 @@
 import type { Expression, Variable } from "../../ir/expression";
-import type { Action, ChannelDeclaration, Model, ProcessType, Scope, Transition } from "../../ir/model";
+import type { Action, ChannelDeclaration, Model, Scope } from "../../ir/model";
 import { counted, type Problems } from "./problems";
+import { reachableSteps } from "./reachable-steps";
 import { checkFits } from "./value-range";
 
 /** The message format of the channels that a variable can name; "mixed" if they differ or cannot be traced. */
@@ -69,52 +70,38 @@ function inferFormats(model: Model): Map<Variable, Format> {
   return formats;
 }
 
-interface Channels {
-  readonly formats: ReadonlyMap<Variable, Format>;
-  /** The variables that are declared with a channel of their own. */
-  readonly declared: ReadonlySet<Variable>;
-}
-
-function checkMessage({ action, span }: Transition, { formats, declared }: Channels, problems: Problems): void {
-  if (action.kind !== "send" && action.kind !== "receive") return;
-  const channel = variableOf(action.channel);
-  const format = channel && formats.get(channel);
-  if (!channel || !format || format === "mixed") return;
-  const name = channel.path.map((segment) => segment.name).join(".");
-  const given = action.kind === "send" ? action.values.length : action.fields.length;
-  if (given !== format.length) {
+/**
+ * Compares each send and receive with its channel's declaration, where that is known before the search.
+ * A fault that the search may never meet is only a warning, since SPIN verifies such a model.
+ */
+export function checkMessages(model: Model, problems: Problems): void {
+  const formats = inferFormats(model);
+  const reachable = reachableSteps(model);
+  const declared = new Set(scopesOf(model).flatMap(({ channels }) => channels.map(({ variable }) => variable)));
+  const steps = model.processTypes.flatMap(({ transitions }) => transitions);
+  const sentFormats = new Set<Format | undefined>();
+  for (const { action } of reachable) {
+    const channel = action.kind === "send" && variableOf(action.channel);
+    if (channel) sentFormats.add(formats.get(channel));
+  }
+  for (const step of steps) {
+    const { action, span } = step;
+    if (action.kind !== "send" && action.kind !== "receive") continue;
+    const channel = variableOf(action.channel);
+    const format = channel && formats.get(channel);
+    if (!channel || !format || format === "mixed") continue;
+    const name = channel.path.map((segment) => segment.name).join(".");
+    const values = action.kind === "send" ? action.values : [];
+    const given = action.kind === "send" ? values.length : action.fields.length;
+    if (given === format.length) {
+      for (const [at, value] of values.entries())
+        checkFits(value, format[at].type, `field ${at + 1} of '${name}'`, span, problems);
+      continue;
+    }
     const flattened = format.some(({ member }) => member) ? " (each field of a structure counts)" : "";
     const message = `a message on '${name}' has ${counted(format.length, "field")}${flattened}, but this ${action.kind} has ${given}`;
-    // Shared code may wait on a channel that this model never uses, and a receive fails only if a message comes.
-    if (action.kind === "receive" && !declared.has(channel)) problems.warn(span, message);
-    else problems.error(span, message);
-  } else if (action.kind === "send") {
-    for (const [field, value] of action.values.entries()) {
-      checkFits(value, format[field].type, `field ${field + 1} of '${name}'`, span, problems);
-    }
-  }
-}
-
-function offeredTransitions({ locations }: ProcessType): Set<Transition> {
-  return new Set(locations.flatMap(({ levels }) => levels.flat()));
-}
-
-/** The process types that are active, or that one of those can start, and so on. */
-function startableTypes({ initialProcesses, processTypes }: Model): Set<ProcessType> {
-  const startable = new Set(initialProcesses.map(({ processType }) => processTypes[processType]));
-  for (const type of startable) {
-    for (const { action } of offeredTransitions(type)) {
-      if (action.kind === "run") startable.add(processTypes[action.processType]);
-    }
-  }
-  return startable;
-}
-
-/** Compares each send and receive with its channel's declaration, where that is known before the search. */
-export function checkMessages(model: Model, problems: Problems): void {
-  const declared = new Set(scopesOf(model).flatMap(({ channels }) => channels.map(({ variable }) => variable)));
-  const channels = { formats: inferFormats(model), declared };
-  for (const type of startableTypes(model)) {
-    for (const transition of offeredTransitions(type)) checkMessage(transition, channels, problems);
+    const staysIdle = action.kind === "receive" && !declared.has(channel) && !sentFormats.has(format);
+    if (reachable.has(step) && !staysIdle) problems.error(span, message);
+    else problems.warn(span, message);
   }
 }

@@ -32,28 +32,33 @@ function escapesOver(steps: readonly ControlNode[]): Escape[] {
   return [...escapes];
 }
 
-function levelsAt(node: ControlNode, folding: JumpFolding): ControlNode[][] {
-  const steps = firstSteps(node);
-  if (node.dStep) return [steps];
-  const escapes = escapesOver(steps).map(({ entry }) =>
-    firstSteps(folding.settle(entry.next ?? entry, node.keepsControl)),
-  );
-  return [...escapes, steps];
+type Level = readonly ControlNode[];
+
+interface Reachable {
+  readonly levelsByNode: ReadonlyMap<ControlNode, readonly Level[]>;
+  /** Each once: all the locations under an escape share its level. */
+  readonly levels: readonly Level[];
 }
 
-function reachableLevels(
-  start: ControlNode,
-  final: ControlNode,
-  folding: JumpFolding,
-): Map<ControlNode, ControlNode[][]> {
+function explore(start: ControlNode, final: ControlNode, folding: JumpFolding): Reachable {
   const reached = new Set([start, final]);
-  const levelsByNode = new Map<ControlNode, ControlNode[][]>();
+  const levels = new Map<ControlNode, Level>();
+  const levelFrom = (node: ControlNode): Level => {
+    const known = levels.get(node);
+    if (known) return known;
+    const level = firstSteps(node);
+    levels.set(node, level);
+    for (const step of level) reached.add(folding.after(step).node);
+    return level;
+  };
+  const levelsByNode = new Map<ControlNode, Level[]>();
   for (const node of reached) {
-    const levels = levelsAt(node, folding);
-    levelsByNode.set(node, levels);
-    for (const step of levels.flat()) reached.add(folding.after(step).node);
+    const main = levelFrom(node);
+    const escapes = node.dStep ? [] : escapesOver(main);
+    const above = escapes.map(({ entry }) => levelFrom(folding.settle(entry.next ?? entry, node.keepsControl)));
+    levelsByNode.set(node, [...above, main]);
   }
-  return levelsByNode;
+  return { levelsByNode, levels: [...levels.values()] };
 }
 
 /** As in SPIN, a label on the guard of an option also marks where that guard leads. */
@@ -83,7 +88,7 @@ function numberDStepEntries(nodes: readonly ControlNode[]): Map<ControlNode, num
   return new Map(entries.flatMap((entry, group) => firstSteps(entry).map((step) => [step, group] as const)));
 }
 
-function checkElses(level: readonly ControlNode[], problems: Problems): void {
+function checkElses(level: Level, problems: Problems): void {
   const [first, second] = level.filter((step) => step.isElse && !step.dStep);
   if (!second) return;
   const related = { span: first.span, message: "the other one" };
@@ -95,12 +100,13 @@ export function buildAutomaton(graph: ControlGraph, atEnd: Action | undefined, p
   const { nodes, final } = graph;
   const folding = new JumpFolding();
   const start = folding.settle(graph.start, false);
-  const levelsByNode = reachableLevels(start, final, folding);
+  const { levelsByNode, levels } = explore(start, final, folding);
+  for (const level of levels) checkElses(level, problems);
   const located = nodes.filter((node) => levelsByNode.has(node));
   const numbers = new Map(located.map((node, number) => [node, number]));
   const numberOf = (node: ControlNode): number => numbers.get(node) ?? located.length - 1;
 
-  const offered = new Set([...levelsByNode.values()].flat(2));
+  const offered = new Set(levels.flat());
   const dStepEntries = numberDStepEntries(nodes);
   const transitions = new Map<ControlNode, Transition>();
   for (const step of nodes) {
@@ -113,9 +119,8 @@ export function buildAutomaton(graph: ControlGraph, atEnd: Action | undefined, p
   }
 
   const marks = collectMarks(nodes, folding);
+  const lowered = new Map(levels.map((level) => [level, level.flatMap((step) => transitions.get(step) ?? [])]));
   const locations = located.map((node): Location => {
-    const levels = levelsByNode.get(node) ?? [];
-    for (const level of levels) checkElses(level, problems);
     const marked = (mark: Mark): boolean => marks.get(node)?.has(mark) ?? false;
     return {
       span: node.span,
@@ -124,7 +129,7 @@ export function buildAutomaton(graph: ControlGraph, atEnd: Action | undefined, p
       accept: marked("accept"),
       progress: marked("progress"),
       insideDStep: node.dStep !== undefined,
-      levels: levels.map((level) => level.flatMap((step) => transitions.get(step) ?? [])),
+      levels: (levelsByNode.get(node) ?? []).map((level) => lowered.get(level) ?? []),
     };
   });
   return { locations, transitions: [...transitions.values()], start: numberOf(start), final: numberOf(final) };

@@ -42,6 +42,7 @@ export interface ModelDraft {
   usesPriorities: boolean;
   variableCount: number;
   valueCount: number;
+  passedCount: number;
 }
 
 /** Where a piece of text stands. */

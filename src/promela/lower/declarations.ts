@@ -87,7 +87,7 @@ export function declareParameters(declaration: ast.Declaration, context: Context
     if (length) problems.error(name.span, "a parameter cannot be an array; put the array in a typedef");
     if (initializer) problems.error(initializer.span, "a parameter cannot have an initial value");
     const storage = declare(declaration, declarator, context);
-    return storage ? flattenPlace({ storage, indices: [], name }, problems) : [];
+    return storage ? flattenPlace({ storage, indices: [], name }, context.model) : [];
   });
 }
 

@@ -64,7 +64,7 @@ export function lowerChannel(path: ast.VariablePath, context: Context): Expressi
 
 function scalarsAt(path: ast.VariablePath, context: Context): Reference[] {
   const place = lowerPlace(path, context);
-  return place ? flattenPlace(place, context.model.problems) : [];
+  return place ? flattenPlace(place, context.model) : [];
 }
 
 /** The values of a send or a `run`, with structures flattened. */

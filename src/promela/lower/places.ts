@@ -2,9 +2,9 @@ import { constant, type Expression, type Reference } from "../../ir/expression";
 import { cellsOfElement, type Storage, typeSize } from "../check/data-types";
 import { PREDEFINED_NAMES } from "../check/names";
 import type { Problems } from "../check/problems";
-import { MAX_MESSAGE_VALUES } from "../check/size-limits";
+import { MAX_MESSAGE_VALUES, MAX_PASSED_VALUES } from "../check/size-limits";
 import type * as ast from "../syntax/ast";
-import type { Context } from "./context";
+import type { Context, ModelDraft } from "./context";
 
 /** What a path names: a scalar or a structure, with an index for each array on the way to it. */
 export interface Place {
@@ -83,9 +83,12 @@ export function scalarAt({ storage, indices, name }: Place, problems: Problems):
 }
 
 /** The scalars that a place stands for in a message or an argument list. */
-export function flattenPlace({ storage, indices, name }: Place, problems: Problems): Reference[] {
-  if (typeSize(storage.member.type).values > MAX_MESSAGE_VALUES) {
-    problems.error(name.span, `'${name.text}' is too large to pass: the limit is ${MAX_MESSAGE_VALUES} values`);
+export function flattenPlace({ storage, indices, name }: Place, model: ModelDraft): Reference[] {
+  const { values } = typeSize(storage.member.type);
+  model.passedCount += values;
+  if (values > MAX_MESSAGE_VALUES || model.passedCount > MAX_PASSED_VALUES) {
+    const limits = `${MAX_MESSAGE_VALUES} values at once, and ${MAX_PASSED_VALUES} in all statements together`;
+    model.problems.error(name.span, `'${name.text}' is too large to pass: the limit is ${limits}`);
     return [];
   }
   return cellsOfElement(storage).map((cell) => ({

@@ -153,6 +153,7 @@ export function lowerProgram(program: ast.Program, files: readonly SourceFile[],
     usesPriorities: false,
     variableCount: 0,
     valueCount: 0,
+    passedCount: 0,
   };
   const context: Context = { model, names: new Names(), scope: scopeDraft("global"), owner: "global" };
   const builder = new ProgramBuilder(context);
