@@ -1,0 +1,136 @@
+import { type Machine, Status } from "../machine/machine";
+import type { Fairness, Path, Search, SearchEnd, SearchSettings, SearchStatistics } from "../machine/search";
+import { shortenPath } from "../safety/shorten";
+import { AnalysisSchedule } from "../scc/analysis-schedule";
+import { ANALYSIS_BYTES_PER_NODE } from "../scc/components";
+import { findExploredLasso } from "../scc/lasso";
+import { RecordingSearch } from "../scc/recording-search";
+import { Budget } from "../store/memory";
+import type { DepthFirstSearch } from "./depth-first";
+import { FairSearch } from "./fair-search";
+import { NestedSearch } from "./nested-search";
+import { shortenLasso } from "./shorten-lasso";
+
+export interface CycleOptions {
+  readonly fairness: Fairness;
+  /** Each component of the claim is accepting throughout or nowhere. */
+  readonly weak: boolean;
+}
+
+/** Steps of a depth-first search between two looks at the clock. */
+const BURST = 4096;
+/** The scout's share of the edges that the breadth-first search follows, and of its memory. */
+const SCOUT_STEPS = 1 / 48;
+const SCOUT_MEMORY = 1 / 8;
+/** Shortening may visit this many states, and this share of those that the search stored. */
+const BASE_EFFORT = 8192;
+const EFFORT_SHARE = 1 / 16;
+const SHORTENING_MEMORY = 1 / 8;
+
+/** Searches the product of a model and a claim for the claim's end, or for a fair cycle through an accepting state. */
+export function createCycleSearch(machine: Machine, options: CycleOptions, settings: SearchSettings): Search {
+  return new CycleSearch(machine, options, settings);
+}
+
+/**
+ * Depth-first search decides small spaces, and all that use a lossy store. A large or fair exact search goes
+ * breadth-first, which batches and spreads over threads, and analyses the components of the graph that it records.
+ * Depth-first search then goes on as a scout for violations that lie deep.
+ */
+class CycleSearch implements Search {
+  readonly findings = new Map<number, Path>();
+  private depthFirst: DepthFirstSearch | undefined;
+  private breadthFirst: RecordingSearch | undefined;
+  /** The search whose figures count. */
+  private leader: { statistics(): SearchStatistics };
+  private readonly schedule = new AnalysisSchedule();
+  private scoutSteps = 0;
+  private end: SearchEnd | undefined;
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly options: CycleOptions,
+    private readonly settings: SearchSettings,
+  ) {
+    const { store, variant } = settings;
+    const maxBytes = store === "exact" ? settings.maxBytes * SCOUT_MEMORY : settings.maxBytes;
+    this.depthFirst =
+      options.fairness === "none"
+        ? new NestedSearch(machine, options.weak, store, new Budget(maxBytes), variant)
+        : new FairSearch(machine, options.fairness, store, maxBytes, variant);
+    this.leader = this.depthFirst;
+    if (store === "exact" && options.fairness !== "none") this.goBreadthFirst();
+  }
+
+  async advance(milliseconds: number, maxStates: number): Promise<SearchEnd | undefined> {
+    const until = performance.now() + milliseconds;
+    while (!this.end) {
+      if (this.breadthFirst) await this.explore(this.breadthFirst, Math.max(0, until - performance.now()), maxStates);
+      else if (this.depthFirst) this.descend(this.depthFirst, maxStates);
+      if (performance.now() >= until || this.statistics().states >= maxStates) break;
+    }
+    return this.end;
+  }
+
+  statistics(): SearchStatistics {
+    return this.leader.statistics();
+  }
+
+  close(): void {
+    this.breadthFirst?.exploration.close();
+  }
+
+  private descend(search: DepthFirstSearch, maxStates: number): void {
+    const exact = this.settings.store === "exact";
+    const largeFrom = exact ? this.settings.largeFrom : Number.POSITIVE_INFINITY;
+    const outcome = search.run(BURST, Math.min(maxStates, largeFrom));
+    if (outcome?.kind === "violated") this.reportDeep(search, outcome.path);
+    else if (outcome && !(exact && outcome.kind === "out-of-memory")) this.end = outcome;
+    else if (outcome || search.statistics().states >= largeFrom) this.goBreadthFirst();
+  }
+
+  private goBreadthFirst(): void {
+    const recording = { onlyMayCycle: true, movers: this.options.fairness !== "none" };
+    const { machine, settings } = this;
+    this.breadthFirst = new RecordingSearch(machine, Status.ClaimEnded, settings, recording, ANALYSIS_BYTES_PER_NODE);
+    this.leader = this.breadthFirst;
+  }
+
+  private async explore(search: RecordingSearch, milliseconds: number, maxStates: number): Promise<void> {
+    const scoutBytes = this.depthFirst?.statistics().bytes ?? 0;
+    const end = await search.advance(milliseconds, Math.min(maxStates, this.schedule.nextSize), scoutBytes);
+    const { states, transitions } = search.statistics();
+    let path = search.exploration.findings.get(Status.ClaimEnded);
+    // A thread that died may have left a row half written.
+    if (!path && (end ? end.kind !== "thread-died" : this.schedule.isDue(states))) {
+      path = findExploredLasso(this.machine, search.exploration, this.options.fairness);
+    }
+    if (path) this.report(path);
+    else if (end) this.end = end;
+    else if (this.depthFirst && states >= this.settings.largeFrom) this.scout(this.depthFirst, transitions);
+  }
+
+  private scout(search: DepthFirstSearch, transitions: number): void {
+    const steps = Math.ceil(transitions * SCOUT_STEPS) - this.scoutSteps;
+    this.scoutSteps += steps;
+    const outcome = search.run(steps, Number.POSITIVE_INFINITY);
+    if (outcome?.kind === "violated") this.reportDeep(search, outcome.path);
+    else if (outcome) this.depthFirst = undefined;
+  }
+
+  private reportDeep(finder: DepthFirstSearch, path: Path): void {
+    const { machine } = this;
+    const effort = BASE_EFFORT + Math.ceil(this.statistics().states * EFFORT_SHARE);
+    if (finder.statistics().states > this.statistics().states) this.leader = finder;
+    this.report(
+      path.cycleStart === undefined
+        ? { states: shortenPath(machine, path.states, effort) }
+        : shortenLasso(machine, path, this.options.fairness, effort, this.settings.maxBytes * SHORTENING_MEMORY),
+    );
+  }
+
+  private report(path: Path): void {
+    this.findings.set(Status.ClaimEnded, path);
+    this.end = { kind: "complete" };
+  }
+}

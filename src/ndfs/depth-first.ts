@@ -1,0 +1,102 @@
+import { type Machine, Status } from "../machine/machine";
+import type { Path, SearchEnd, SearchStatistics, StoreKind } from "../machine/search";
+import { firstMove } from "../safety/move-order";
+import { createVisitedSet } from "../store/create-visited-set";
+import type { Budget } from "../store/memory";
+import { Visit, type VisitedSet } from "../store/visited-set";
+import { DepthFirstStack } from "./stack";
+
+export type Outcome = SearchEnd | { readonly kind: "violated"; readonly path: Path };
+
+/** The mark of every state that the outer search has entered. */
+export const BLUE = 0;
+
+export function initialStates(machine: Machine): Int32Array[] {
+  const { words } = machine.code;
+  return Array.from({ length: machine.start() }, (_, index) =>
+    machine.successors.slice(index * words, (index + 1) * words),
+  );
+}
+
+/** What the depth-first cycle searches share: the stack, the store, and the end of a claim as a violation. */
+export abstract class DepthFirstSearch {
+  protected readonly stack: DepthFirstStack;
+  protected outcome: Outcome | undefined;
+  protected transitions = 0;
+  private readonly visited: VisitedSet;
+  private readonly roots: Int32Array[];
+  private deepest = 0;
+  private statusSeen: number;
+  /** Some state was passed over because the stack had no room for it. */
+  private truncated = false;
+
+  constructor(
+    protected readonly machine: Machine,
+    store: StoreKind,
+    private readonly budget: Budget,
+    private readonly variant: number,
+  ) {
+    this.visited = createVisitedSet(store, machine.code, budget, variant);
+    this.stack = new DepthFirstStack(machine, budget);
+    this.roots = initialStates(machine).reverse();
+    this.statusSeen = machine.status[0];
+    if (this.statusSeen & Status.ClaimEnded) this.outcome = { kind: "violated", path: { states: [] } };
+  }
+
+  /** Follows up to this many edges, or fewer if it has stored `maxStates`. Undefined means "call again". */
+  run(steps: number, maxStates: number): Outcome | undefined {
+    this.stack.forgetSuccessors();
+    for (let step = 0; step < steps && !this.outcome && this.visited.count < maxStates; step++) {
+      if (this.stack.depth > 0) this.step();
+      else this.nextRoot();
+    }
+    return this.outcome;
+  }
+
+  statistics(): SearchStatistics {
+    const { transitions, deepest: depth, statusSeen } = this;
+    return { states: this.visited.count, transitions, depth, bytes: this.budget.used, statusSeen };
+  }
+
+  /** Follows the top state's next edge, or leaves the state if it has none. */
+  protected abstract step(): void;
+
+  /** A state has just been pushed and expanded. */
+  protected abstract entered(): void;
+
+  /** Gives the state a mark and, if that is new, pushes it. Returns whether it had the mark already. */
+  protected visit(states: Int32Array, offset: number, mark: number): boolean {
+    const visit = this.visited.add(states, offset, mark);
+    if (visit === Visit.Full) this.outcome = { kind: "out-of-memory" };
+    if (visit === Visit.New) this.enter(states, offset);
+    return visit === Visit.Seen;
+  }
+
+  /** How far past the top state's first successor this variant of the search begins. */
+  protected rotation(): number {
+    const count = this.stack.end - this.stack.first;
+    return count > 1 ? firstMove(this.variant, this.stack.depth, count) : 0;
+  }
+
+  private enter(states: Int32Array, offset: number): void {
+    if (!this.stack.push(states, offset)) {
+      this.truncated = true;
+      return;
+    }
+    this.deepest = Math.max(this.deepest, this.stack.depth - 1);
+    this.statusSeen |= this.machine.status[0];
+    if (this.statusSeen & Status.ClaimEnded) this.outcome = { kind: "violated", path: { states: this.stack.path() } };
+    else this.entered();
+  }
+
+  private nextRoot(): void {
+    const root = this.roots.pop();
+    if (root) {
+      this.visit(root, 0, BLUE);
+      return;
+    }
+    const coverage = this.visited.coverage();
+    if (this.truncated) this.outcome = { kind: "out-of-memory" };
+    else this.outcome = coverage ? { kind: "lossy", coverage } : { kind: "complete" };
+  }
+}
