@@ -2,6 +2,8 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { ExitStatus } from "./exit-status";
 import { showProblem } from "./output";
+import { addReplayCommand } from "./replay";
+import { addSimulateCommand } from "./simulate";
 import { addVerifyCommand } from "./verify";
 
 const program = new Command("whorl")
@@ -10,6 +12,8 @@ const program = new Command("whorl")
   .exitOverride()
   .configureOutput({ outputError: () => {} });
 addVerifyCommand(program);
+addReplayCommand(program);
+addSimulateCommand(program);
 
 // A reader such as `head` may leave early; the verdict still decides the exit status.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

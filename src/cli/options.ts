@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { TRACE_VIEWS, type TraceView } from "../report/text/trace-view";
+import { PAGE_STEPS } from "../report/html/page-data";
+import { STEPS_NEEDED, TRACE_VIEWS, type TraceView } from "../report/text/trace-view";
 
 export function collect(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
@@ -38,10 +39,17 @@ export function addSourceOptions(command: Command): Command {
 export interface ViewFlags {
   readonly trace: TraceView;
   readonly json?: boolean;
+  readonly html?: string;
+}
+
+/** How many steps of each run the chosen outputs can use. */
+export function stepsNeeded({ trace, json, html }: ViewFlags): number {
+  return json ? Infinity : Math.max(STEPS_NEEDED[trace], html === undefined ? 0 : PAGE_STEPS);
 }
 
 export function addViewOptions(command: Command): Command {
   return command
     .addOption(new Option("--trace <view>", "how a run is printed").choices(TRACE_VIEWS).default("chart"))
-    .option("--json", "print one JSON object instead of text");
+    .option("--json", "print one JSON object instead of text")
+    .option("--html <file>", "also write a self-contained page");
 }

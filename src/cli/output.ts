@@ -1,3 +1,4 @@
+import { inChunks } from "../node/text-file";
 import { jsonPieces } from "../report/json";
 import { EMPTY_REPORT, type Report } from "../report/report";
 import { problemLines, reportLines } from "../report/text/report-view";
@@ -7,7 +8,6 @@ import { unplacedDiagnostic } from "../source/diagnostic";
 
 const DEFAULT_COLUMNS = 120;
 const MIN_COLUMNS = 40;
-const CHUNK_CHARACTERS = 1 << 16;
 
 export function terminalOf(stream: NodeJS.WriteStream): Terminal {
   const columns = stream.columns || Number(process.env.COLUMNS) || DEFAULT_COLUMNS;
@@ -16,15 +16,10 @@ export function terminalOf(stream: NodeJS.WriteStream): Terminal {
 
 /** Writes in large chunks, and waits for each, so that a long output is never held in memory. */
 export async function write(stream: NodeJS.WriteStream, pieces: Iterable<string>, separator = ""): Promise<void> {
-  const flush = (text: string): Promise<unknown> => new Promise((resolve) => stream.write(text, resolve));
-  let chunk = "";
-  for (const piece of pieces) {
-    chunk += piece + separator;
-    if (chunk.length < CHUNK_CHARACTERS) continue;
-    if (await flush(chunk)) return;
-    chunk = "";
+  for (const chunk of inChunks(pieces, separator)) {
+    const error = await new Promise((resolve) => stream.write(chunk, resolve));
+    if (error) return;
   }
-  if (chunk !== "") await flush(chunk);
 }
 
 export async function showReport(report: Report, view: TraceView | "json"): Promise<void> {

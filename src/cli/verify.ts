@@ -2,9 +2,13 @@ import { freemem } from "node:os";
 import { type Command, Option } from "commander";
 import type { Fairness, StoreKind } from "../machine/search";
 import { loadModelFile } from "../node/model-file";
+import { writeAtomically } from "../node/text-file";
+import { TrailDirectory } from "../node/trail-directory";
+import { htmlPieces } from "../report/html/html";
+import { reportPage } from "../report/html/page-data";
 import { buildReport, EMPTY_REPORT, mergeReports, type Report } from "../report/report";
-import { STEPS_NEEDED } from "../report/text/trace-view";
 import { unplacedDiagnostic } from "../source/diagnostic";
+import type { SourceFile } from "../source/span";
 import { checkNames, verifyModel } from "../verify/verify";
 import { exitStatusOf } from "./exit-status";
 import {
@@ -14,6 +18,7 @@ import {
   collect,
   type SourceFlags,
   seconds,
+  stepsNeeded,
   type ViewFlags,
   wholeNumber,
 } from "./options";
@@ -30,6 +35,14 @@ interface VerifyFlags extends SourceFlags, ViewFlags {
   readonly maxMemory?: number;
   readonly maxTime?: number;
   readonly failFast?: boolean;
+  readonly trailDir?: string;
+}
+
+interface Job {
+  readonly flags: VerifyFlags;
+  readonly deadline: number | undefined;
+  readonly sources: SourceFile[];
+  readonly trails: TrailDirectory | undefined;
 }
 
 export function addVerifyCommand(program: Command): void {
@@ -48,21 +61,30 @@ export function addVerifyCommand(program: Command): void {
     .option("--workers <n>", "threads to use", wholeNumber(1))
     .option("--max-memory <size>", "stop at this much memory, such as 500M or 8G", bytes)
     .option("--max-time <seconds>", "stop after this long", seconds)
-    .option("--fail-fast", "stop at the first violation");
+    .option("--fail-fast", "stop at the first violation")
+    .option("--trail-dir <dir>", "save each counterexample in this folder");
   addViewOptions(addSourceOptions(command)).action(verify);
 }
 
 async function verify(paths: readonly string[], flags: VerifyFlags): Promise<void> {
   const deadline = flags.maxTime === undefined ? undefined : Date.now() + flags.maxTime * 1000;
   const reports: Report[] = [];
-  for (const path of paths) reports.push(await verifyFile(path, flags, deadline));
-  const report = mergeReports(reports);
+  const job: Job = {
+    flags,
+    deadline,
+    sources: [],
+    trails: flags.trailDir ? new TrailDirectory(flags.trailDir) : undefined,
+  };
+  for (const path of paths) reports.push(await verifyFile(path, job));
+  const error =
+    flags.html && writeAtomically(flags.html, "the page", htmlPieces(reportPage(mergeReports(reports), job.sources)));
+  const report = mergeReports([...reports, { ...EMPTY_REPORT, errors: error ? [error] : [] }]);
   process.exitCode = exitStatusOf(report);
   await showReport(report, flags.json ? "json" : flags.trace);
 }
 
-async function verifyFile(path: string, flags: VerifyFlags, deadline: number | undefined): Promise<Report> {
-  const { define: defines, include: includeDirectories, ltl, ctl } = flags;
+async function verifyFile(path: string, { flags, deadline, sources, trails }: Job): Promise<Report> {
+  const { define: defines = [], include: includeDirectories = [], ltl = [], ctl = [], fair: fairness = "none" } = flags;
   const loaded = loadModelFile(path, { defines, includeDirectories, ltl, ctl });
   const { warnings } = loaded;
   if (loaded.kind === "refused") return { ...EMPTY_REPORT, errors: loaded.errors, warnings };
@@ -83,6 +105,8 @@ async function verifyFile(path: string, flags: VerifyFlags, deadline: number | u
     deadline,
     failFast: flags.failFast,
   });
-  const maxSteps = flags.json ? Infinity : STEPS_NEEDED[flags.trace];
-  return mergeReports([{ ...EMPTY_REPORT, warnings }, buildReport(loaded.model, verification, { maxSteps })]);
+  sources.push(...loaded.model.files);
+  const saved = await trails?.save(loaded.model, verification, { defines, includeDirectories, ltl, ctl, fairness });
+  const report = buildReport(loaded.model, verification, { maxSteps: stepsNeeded(flags), trails: saved?.paths });
+  return mergeReports([{ ...EMPTY_REPORT, errors: saved?.errors ?? [], warnings }, report]);
 }

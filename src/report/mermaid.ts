@@ -1,7 +1,6 @@
 import type { Trace } from "../trace/trace";
 import { type ChartEvent, chartOf } from "./events";
 import { outline } from "./outline";
-import { CYCLE_WORDS, counted, STOP_WORDS } from "./words";
 
 /** Keeps a diagram within the 50,000 characters that Mermaid draws by default. */
 const MAX_ROWS = 250;
@@ -35,9 +34,8 @@ export function* mermaidView(trace: Trace): Generator<string> {
   for (const [lane, { label }] of lanes.entries()) yield `  participant P${lane} as ${escaped(label)}`;
   for (const item of outline(trace, events, MAX_ROWS)) {
     if (item.kind === "row") yield `  ${item.inCycle ? "  " : ""}${eventLine(item.row)}`;
-    else if (item.kind === "gap") yield `  ${acrossAll}: ${counted(item.steps, "step")} left out`;
-    else if (item.kind === "stop") yield `  ${acrossAll}: ${STOP_WORDS}`;
-    else yield item.kind === "cycle-start" ? `  loop ${CYCLE_WORDS}` : "  end";
+    else if (item.kind === "cycle-start") yield `  loop ${item.words}`;
+    else yield item.kind === "cycle-end" ? "  end" : `  ${acrossAll}: ${item.words}`;
   }
   yield "```";
 }

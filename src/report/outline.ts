@@ -1,10 +1,13 @@
 import type { Trace } from "../trace/trace";
+import { counted } from "./words";
 
 /** The rows of a view in order, with the marks that go between them. */
 export type OutlineItem<Row> =
   | { readonly kind: "row"; readonly row: Row; readonly inCycle: boolean }
-  | { readonly kind: "gap"; readonly steps: number; readonly inCycle: boolean }
-  | { readonly kind: "cycle-start" | "cycle-end" | "stop" };
+  | { readonly kind: "gap" | "cycle-start" | "cycle-end" | "stop"; readonly words: string; readonly inCycle: boolean };
+
+const CYCLE_WORDS = "cycle: these steps repeat for ever";
+const STOP_WORDS = "the run stops here, and stays in this state for ever";
 
 /**
  * Puts the cycle's marks among the rows. If there are more than `maxRows`, it keeps those at the start, at the
@@ -34,13 +37,13 @@ export function* outline<Row extends { readonly index: number }>(
     }
     const inCycle = row.index >= cycleStart;
     if (folded || resumptions.some((index) => index >= next && index <= row.index)) {
-      yield { kind: "gap", steps: row.index - next, inCycle: next > cycleStart };
+      yield { kind: "gap", words: `${counted(row.index - next, "step")} left out`, inCycle: next > cycleStart };
     }
-    if (place === firstInCycle) yield { kind: "cycle-start" };
+    if (place === firstInCycle) yield { kind: "cycle-start", words: CYCLE_WORDS, inCycle };
     yield { kind: "row", row, inCycle };
     next = row.index + 1;
     folded = false;
   }
-  if (firstInCycle >= 0) yield { kind: "cycle-end" };
-  else if (trace.cycleStart === trace.length) yield { kind: "stop" };
+  if (firstInCycle >= 0) yield { kind: "cycle-end", words: `back to step ${cycleStart + 1}`, inCycle: true };
+  else if (trace.cycleStart === trace.length) yield { kind: "stop", words: STOP_WORDS, inCycle: false };
 }

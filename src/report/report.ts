@@ -22,7 +22,7 @@ export type Result = Omit<CheckResult, "verdict"> & {
   readonly model: string;
 } & (
     | { readonly verdict: "holds"; readonly witness?: Trace }
-    | { readonly verdict: "violated"; readonly trace: Trace }
+    | { readonly verdict: "violated"; readonly trace: Trace; readonly trail?: string }
     | { readonly verdict: "inconclusive"; readonly reason: InconclusiveReason; readonly coverage?: Coverage }
   );
 
@@ -35,6 +35,8 @@ export interface Unreached extends Position {
 export interface ReportOptions {
   /** See `TraceOptions.maxSteps`. By default traces are complete. */
   readonly maxSteps?: number;
+  /** By check, the file in which its counterexample was saved. */
+  readonly trails?: ReadonlyMap<string, string>;
 }
 
 export const EMPTY_REPORT: Report = { results: [], errors: [], warnings: [], unreached: [] };
@@ -54,7 +56,8 @@ export function buildReport(model: Model, verification: Verification, options: R
   };
 }
 
-function buildResult(model: Model, { check, verdict, ...figures }: CheckResult, { maxSteps }: ReportOptions): Result {
+function buildResult(model: Model, { check, verdict, ...figures }: CheckResult, options: ReportOptions): Result {
+  const { maxSteps, trails } = options;
   const subject = { model: model.files[0].path, check };
   switch (verdict.kind) {
     case "holds": {
@@ -68,6 +71,7 @@ function buildResult(model: Model, { check, verdict, ...figures }: CheckResult, 
         ...subject,
         verdict: "violated",
         ...figures,
+        trail: trails?.get(check),
         trace: buildTrace(model, verdict.run, { check, maxSteps }),
       };
     case "inconclusive":

@@ -1,7 +1,8 @@
 /** Wording that all formats share. */
 
 import type { Coverage } from "../machine/search";
-import type { NamedValue, ProcessId, Trace, Wait } from "../trace/trace";
+import type { Simulation, SimulationEnd } from "../simulate/simulate";
+import type { NamedValue, ProcessId, Statement, Trace, Wait } from "../trace/trace";
 import type { InconclusiveReason } from "../verify/options";
 import type { Result } from "./report";
 
@@ -27,7 +28,7 @@ export function labeller({ processes }: Trace): (id: ProcessId) => string {
   return (id) => labels.get(processKey(id)) ?? id.process;
 }
 
-export const WAIT_WORDS: Readonly<Record<Wait["status"], string>> = {
+const WAIT_WORDS: Readonly<Record<Wait["status"], string>> = {
   blocked: "waits for",
   resting: "rests at an end label, before",
   "passed-over": "could move but never does, before",
@@ -46,8 +47,20 @@ export function findings({ explanation: { atoms, values }, cycleStart, length }:
   ];
 }
 
-export const CYCLE_WORDS = "cycle: these steps repeat for ever";
-export const STOP_WORDS = "the run stops here, and stays in this state for ever";
+/** The line, with its file's name only if there are several files. */
+export function placeNamer(statements: readonly Statement[]): (statement: Statement) => string {
+  const hasOneFile = statements.every(({ file }) => file === statements[0].file);
+  return ({ file, line }) => (hasOneFile ? String(line) : `${file.replace(/^.*[/\\]/, "")}:${line}`);
+}
+
+export function waitSentences(trace: Trace): string[] {
+  const labelOf = labeller(trace);
+  const placeOf = placeNamer([...trace.explanation.waiting, ...trace.steps.slice(0, 1)]);
+  return trace.explanation.waiting.map((wait) => {
+    const values = wait.values.length > 0 ? `  (${assignments(wait.values)})` : "";
+    return `${labelOf(wait)}, at line ${placeOf(wait)}, ${WAIT_WORDS[wait.status]}  ${wait.text}${values}`;
+  });
+}
 
 const REASONS: Readonly<Record<InconclusiveReason, string>> = {
   "time-limit": "the time limit was reached",
@@ -67,7 +80,19 @@ function coverageText(coverage: Coverage): string {
 
 /** Why a result is inconclusive, followed by its notes. */
 export function remarks(result: Result): string[] {
+  if (result.verdict === "violated" && result.trail) return [...result.notes, `saved as ${result.trail}`];
   if (result.verdict !== "inconclusive") return [...result.notes];
   const coverage = result.coverage ? ` (${coverageText(result.coverage)})` : "";
   return [REASONS[result.reason] + coverage, ...result.notes];
+}
+
+const SIMULATION_ENDS: Readonly<Record<SimulationEnd, string>> = {
+  finished: "The run reached a valid end",
+  "cut-off": "The run was cut off",
+  failure: "The run failed",
+  deadlock: "The run reached a deadlock",
+};
+
+export function simulationOutcome({ end, trace, seed }: Simulation): string {
+  return `${SIMULATION_ENDS[end]} after ${counted(trace.length, "step")} (seed ${seed}).`;
 }

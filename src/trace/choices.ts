@@ -1,7 +1,11 @@
-import type { Choice, Failure, Move, StepState } from "../codegen/stepper-types";
+import type { Choice, Failure, Move, Snapshot, StepState } from "../codegen/stepper-types";
 
 export function isFailure(start: StepState | Failure): start is Failure {
   return "message" in start;
+}
+
+export function isValidEnd({ processes }: Snapshot): boolean {
+  return processes.every(({ type, location }) => type.locations[location].validEnd);
 }
 
 export function choiceOf({ pid, transition, partner }: Move): Choice {

@@ -28,7 +28,7 @@ export class Ending {
     if (exclusive) return;
     this.visible = this.state;
     if (!inCycle) return;
-    for (const { pid } of moves) this.enabled.add(pid);
+    for (const { pid, next } of moves) if (next) this.enabled.add(pid);
     this.stepper.probe(this.state).forEach((value, atom) => {
       this.atomValues[atom] = (this.atomValues[atom] ?? new Set()).add(value && 1);
     });

@@ -1,4 +1,4 @@
-import type { Move, Run, Snapshot, Stepper, StepState } from "../codegen/stepper-types";
+import type { Move, Snapshot, Stepper, StepState } from "../codegen/stepper-types";
 import type { Location, Model, Property } from "../ir/model";
 import { processExpressions } from "../ir/traverse";
 import { type Excerpt, excerpt } from "../source/diagnostic";
@@ -19,7 +19,7 @@ export class Explainer {
     private readonly model: Model,
     private readonly stepper: Stepper,
     private readonly names: Names,
-    private readonly run: Run,
+    private readonly isLasso: boolean,
     private readonly ending: Ending,
   ) {}
 
@@ -49,16 +49,16 @@ export class Explainer {
 
   private property(property: Property): Explanation {
     const inspector = this.inspector(this.stepper.snapshot(this.ending.visible));
-    const waiting = this.run.cycleStart === undefined ? [] : this.waiting();
+    const waiting = this.isLasso ? this.waiting() : [];
     const at = place(property.span);
     if (property.kind === "never") {
-      const summary = `The never claim ${this.run.cycleStart === undefined ? "is completed by" : "accepts"} this run.`;
+      const summary = `The never claim ${this.isLasso ? "accepts" : "is completed by"} this run.`;
       return { summary, at, atoms: [], values: inspector.valuesOf(processExpressions(property.claim)), waiting };
     }
     const last = this.stepper.probe(this.ending.visible);
     const atoms = property.atoms.map(({ text }, atom): NamedValue => {
       const inCycle = this.ending.atomValues[atom] ?? new Set([last[atom]]);
-      if (this.run.cycleStart === undefined) return { name: text, value: truthText(last[atom]) };
+      if (!this.isLasso) return { name: text, value: truthText(last[atom]) };
       return { name: text, value: inCycle.size > 1 ? "true and false in turn" : `${truthText(last[atom])} for ever` };
     });
     const values = inspector.valuesOf(property.atoms.map(({ expression }) => expression));

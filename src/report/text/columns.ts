@@ -1,7 +1,7 @@
-import type { Statement, Trace, TraceStep } from "../../trace/trace";
+import type { Trace, TraceStep } from "../../trace/trace";
 import { changeFilter, changeText } from "../events";
 import { outline } from "../outline";
-import { processKey } from "../words";
+import { placeNamer, processKey } from "../words";
 import { stackedNames } from "./chart";
 import { Frame, MAX_ROWS } from "./frame";
 import { paint, printable, shortened, type Terminal, widest, widthOf, wrapped } from "./terminal";
@@ -48,12 +48,6 @@ export function columnsView(trace: Trace, terminal: Terminal): Iterable<string> 
     );
   };
   return [...frame.header(stackedNames(names, spacing, "·")), ...frame.body(trace.steps, MAX_ROWS, draw)];
-}
-
-/** The line, with its file's name only if there are several files. */
-export function placeNamer(statements: readonly Statement[]): (statement: Statement) => string {
-  const hasOneFile = statements.every(({ file }) => file === statements[0].file);
-  return ({ file, line }) => (hasOneFile ? String(line) : `${file.replace(/^.*[/\\]/, "")}:${line}`);
 }
 
 /** More changes than this, as when a process with an array starts, are only counted. */

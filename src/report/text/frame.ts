@@ -1,10 +1,11 @@
 import type { Trace } from "../../trace/trace";
 import { outline } from "../outline";
-import { CYCLE_WORDS, counted, STOP_WORDS } from "../words";
-import { paint, shortened, type Terminal } from "./terminal";
+import { paint, shortened, type Terminal, wrapped } from "./terminal";
 
 /** More rows than this are folded, except by `--trace steps`. */
 export const MAX_ROWS = 80;
+
+const EDGES = { "cycle-start": "┏", "cycle-end": "┗", stop: "■" } as const;
 
 /** What all views of a run have in common: step numbers, the bracket around the cycle, and folding. */
 export class Frame {
@@ -31,28 +32,18 @@ export class Frame {
     maxRows: number,
     draw: (row: Row) => readonly string[],
   ): Generator<string> {
-    const mark = (edge: string, words: string): string =>
-      this.line("", edge, paint(this.terminal, "magenta", shortened(words, this.width)));
     for (const item of outline(this.trace, rows, maxRows)) {
-      switch (item.kind) {
-        case "row":
-          for (const [place, text] of draw(item.row).entries()) {
-            yield this.line(place === 0 ? String(item.row.index + 1) : "", item.inCycle ? "┃" : " ", text);
-          }
-          break;
-        case "gap": {
-          const words = shortened(`${counted(item.steps, "step")} left out; --trace steps shows all`, this.width);
-          yield this.line("⋮", item.inCycle ? "┃" : " ", paint(this.terminal, "dim", words));
-          break;
+      const edge = item.inCycle ? "┃" : " ";
+      if (item.kind === "row") {
+        const number = String(item.row.index + 1);
+        for (const [place, text] of draw(item.row).entries()) yield this.line(place === 0 ? number : "", edge, text);
+      } else if (item.kind === "gap") {
+        const words = shortened(`${item.words}; --trace steps shows all`, this.width);
+        yield this.line("⋮", edge, paint(this.terminal, "dim", words));
+      } else {
+        for (const words of wrapped(item.words, this.width)) {
+          yield this.line("", EDGES[item.kind], paint(this.terminal, "magenta", words));
         }
-        case "cycle-start":
-          yield mark("┏", CYCLE_WORDS);
-          break;
-        case "cycle-end":
-          yield mark("┗", `back to step ${(this.trace.cycleStart ?? 0) + 1}`);
-          break;
-        case "stop":
-          yield mark("■", STOP_WORDS);
       }
     }
   }

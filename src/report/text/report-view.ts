@@ -55,8 +55,9 @@ function* verdictLines(results: readonly Result[], terminal: Terminal): Generato
   for (const [place, result] of results.entries()) {
     const { sign, style } = LOOKS[result.verdict];
     const verdict = paint(terminal, style, padded(result.verdict, verdictWidth));
-    const figures = paint(terminal, "dim", `${states[place].padStart(widest(states))}  ${result.seconds.toFixed(2)} s`);
-    yield `  ${paint(terminal, style, sign)} ${padded(printable(result.check), checkWidth)}  ${verdict}  ${figures}`;
+    const searched = `  ${states[place].padStart(widest(states))}  ${result.seconds.toFixed(2)} s`;
+    const figures = result.states > 0 ? paint(terminal, "dim", searched) : "";
+    yield `  ${paint(terminal, style, sign)} ${padded(printable(result.check), checkWidth)}  ${verdict}${figures}`.trimEnd();
     for (const remark of remarks(result)) {
       if (!said.has(remark) || !result.notes.includes(remark)) yield* paragraph(remark, terminal, "plain", "      ");
       said.add(remark);

@@ -1,8 +1,8 @@
-import type { Trace, Wait } from "../../trace/trace";
+import type { Trace } from "../../trace/trace";
 import { mermaidView } from "../mermaid";
-import { assignments, findings, labeller, WAIT_WORDS } from "../words";
+import { findings, waitSentences } from "../words";
 import { chartView } from "./chart";
-import { columnsView, placeNamer } from "./columns";
+import { columnsView } from "./columns";
 import { MAX_ROWS } from "./frame";
 import { stepsView } from "./steps";
 import { paint, printable, type Style, type Terminal, wrapped } from "./terminal";
@@ -48,13 +48,4 @@ function runLines(trace: Trace, view: Exclude<TraceView, "none">, terminal: Term
     case "mermaid":
       return mermaidView(trace);
   }
-}
-
-function waitSentences(trace: Trace): string[] {
-  const labelOf = labeller(trace);
-  const placeOf = placeNamer([...trace.explanation.waiting, ...trace.steps.slice(0, 1)]);
-  return trace.explanation.waiting.map((wait: Wait) => {
-    const values = wait.values.length > 0 ? `  (${assignments(wait.values)})` : "";
-    return `${labelOf(wait)}, at line ${placeOf(wait)}, ${WAIT_WORDS[wait.status]}  ${wait.text}${values}`;
-  });
 }

@@ -1,0 +1,83 @@
+import type { Choice, Run, Snapshot, StepState } from "../../codegen/stepper-types";
+import type { Variable } from "../../ir/expression";
+import type { Fairness } from "../../machine/search";
+import type { Executor, Letter, Stretch } from "./execute";
+
+/** What a property sees of a run. */
+export interface Word {
+  /**
+   * - finite: nothing is said about what follows.
+   * - stopped: nothing can follow, so the last letter repeats.
+   * - hidden-cycle: the cycle never leaves an atomic sequence, so the last letter repeats.
+   */
+  readonly kind: "finite" | "stopped" | "hidden-cycle" | "cycle";
+  readonly letters: readonly Letter[];
+  /** Where the letters start to repeat; for a finite word, its last letter. */
+  readonly cycleStart: number;
+  /** The choices that lead to the repeating part, and for a "cycle" those of one lap. */
+  readonly prefix: readonly Choice[];
+  readonly lap: readonly Choice[];
+}
+
+export interface WordRules {
+  readonly fairness: Fairness;
+  /** The variables on which a cycle need not close, since they decide nothing. */
+  readonly ignored: () => ReadonlySet<Variable>;
+}
+
+/** Executes the run. A string says why it is not a run of the model, or not a fair one. */
+export function readWord(executor: Executor, start: StepState, run: Run, rules: WordRules): Word | string {
+  const { choices, cycleStart = choices.length } = run;
+  const whole = executor.execute(start, choices);
+  if (typeof whole === "number") return cannotExecute(whole);
+  if (whole.last && !whole.last.next) return "the run ends in a run-time error";
+  const { moves, exclusive } = executor.stepper.moves(whole.end);
+
+  if (cycleStart === choices.length) {
+    const isStopped = moves.every(({ next }) => !next);
+    if (run.cycleStart !== undefined && !isStopped) return "the run is said to stop, but a process can still move";
+    const letters = exclusive ? whole.letters : [...whole.letters, executor.letter(whole.end)];
+    return {
+      kind: isStopped ? "stopped" : "finite",
+      letters,
+      cycleStart: letters.length - 1,
+      prefix: choices,
+      lap: [],
+    };
+  }
+
+  // The first lap may still overwrite values that the search had forgotten, so the second is the one that must close.
+  const lap = choices.slice(cycleStart);
+  const again = executor.execute(whole.end, lap);
+  if (typeof again === "number" || !again.last?.next) return "the cycle cannot be repeated";
+  const ignored = rules.ignored();
+  const [first, second] = [whole.end, again.end].map((state) => essence(executor.stepper.snapshot(state), ignored));
+  if (first !== second) return "the cycle does not return to the state at which it began";
+  const starved = starvedProcess(again, rules.fairness);
+  if (starved !== undefined) return `the cycle is not ${rules.fairness}ly fair to process ${starved}`;
+
+  const letters = [...whole.letters, ...again.letters];
+  return again.letters.length === 0
+    ? { kind: "hidden-cycle", letters, cycleStart: letters.length - 1, prefix: choices, lap: [] }
+    : { kind: "cycle", letters, cycleStart: whole.letters.length, prefix: choices, lap };
+}
+
+export function cannotExecute(index: number): string {
+  return `step ${index + 1} cannot be executed`;
+}
+
+function essence({ globals, processes, channels }: Snapshot, ignored: ReadonlySet<Variable>): string {
+  const kept = (values: Snapshot["globals"]): unknown =>
+    [...values].flatMap(([variable, elements]) => (ignored.has(variable) ? [] : [elements]));
+  return JSON.stringify([
+    kept(globals),
+    processes.map(({ type, location, priority, locals }) => [type.name, location, priority, kept(locals)]),
+    channels.map(({ messages }) => messages),
+  ]);
+}
+
+function starvedProcess({ letters, movers, enabledCounts }: Stretch, fairness: Fairness): number | undefined {
+  if (fairness === "none") return undefined;
+  const needed = fairness === "weak" ? letters.length : 1;
+  return [...enabledCounts].find(([pid, count]) => count >= needed && !movers.has(pid))?.[0];
+}

@@ -1,0 +1,108 @@
+/** Version 1 of the trail file, which docs/counterexamples.md describes. */
+
+import type { Fairness } from "../../machine/search";
+
+export const TRAIL_FORMAT = "whorl-trail";
+export const TRAIL_VERSION = 1;
+
+/** How the model was loaded, so that it can be loaded in the same way again. */
+export interface TrailSetup {
+  readonly defines: readonly string[];
+  readonly includeDirectories: readonly string[];
+  /** The formulas that were given on the command line. */
+  readonly ltl: readonly string[];
+  readonly ctl: readonly string[];
+  readonly fairness: Fairness;
+}
+
+export interface TrailStatement {
+  readonly process: string;
+  /** `file:line:column` with the file's number, then the same for each inline call and include that led there. */
+  readonly at: string;
+  /** Counts from 0 among the steps of the process that share this place, as in a macro, `for` or `select`. */
+  readonly occurrence: number;
+  /** For the reader only. */
+  readonly text: string;
+}
+
+export interface Trail extends TrailSetup {
+  readonly format: typeof TRAIL_FORMAT;
+  readonly version: typeof TRAIL_VERSION;
+  /** The name of the model's file, for the reader only. */
+  readonly model: string;
+  readonly fingerprint: string;
+  readonly check: string;
+  readonly cycleStart: number | null;
+  readonly statements: readonly TrailStatement[];
+  /** A pid and an index into `statements`; for a rendezvous, the same again for the receiver. */
+  readonly steps: readonly (readonly number[])[];
+}
+
+/** One statement or step on each line, so that trails compare well under version control. */
+export function formatTrail({ statements, steps, ...header }: Trail): string {
+  const list = (items: readonly unknown[]): string =>
+    `[${items.map((item) => `\n    ${JSON.stringify(item)}`).join(",")}\n  ]`;
+  const members = [
+    ...Object.entries(header).map(([key, value]) => `"${key}": ${JSON.stringify(value)}`),
+    `"statements": ${list(statements)}`,
+    `"steps": ${list(steps)}`,
+  ];
+  return `{\n  ${members.join(",\n  ")}\n}\n`;
+}
+
+export type Refusal = { readonly kind: "refused"; readonly reason: string };
+
+export function refusal(reason: string): Refusal {
+  return { kind: "refused", reason };
+}
+
+type Test = (value: unknown) => boolean;
+
+const isText: Test = (value) => typeof value === "string";
+const isCount: Test = (value) => Number.isSafeInteger(value) && Number(value) >= 0;
+const isRecord = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
+const listOf =
+  (test: Test): Test =>
+  (value) =>
+    Array.isArray(value) && value.every(test);
+
+const MEMBERS: Readonly<Record<Exclude<keyof Trail, "format" | "version">, Test>> = {
+  model: isText,
+  fingerprint: isText,
+  check: isText,
+  defines: listOf(isText),
+  includeDirectories: listOf(isText),
+  ltl: listOf(isText),
+  ctl: listOf(isText),
+  fairness: (value) => value === "none" || value === "weak" || value === "strong",
+  cycleStart: (value) => value === null || isCount(value),
+  statements: listOf(
+    (item) => isRecord(item) && [item.process, item.at, item.text].every(isText) && isCount(item.occurrence),
+  ),
+  steps: listOf((step) => Array.isArray(step) && (step.length === 2 || step.length === 4) && step.every(isCount)),
+};
+
+export function parseTrail(text: string): { readonly kind: "parsed"; readonly trail: Trail } | Refusal {
+  const data = parseJson(text.replace(/^\uFEFF/, ""));
+  if (data === undefined && text.includes(TRAIL_FORMAT)) return refusal("the trail is damaged: it is not valid JSON");
+  if (!isRecord(data) || data.format !== TRAIL_FORMAT) {
+    return refusal("this is not a Whorl trail; 'whorl verify --trail-dir DIR' writes them");
+  }
+  if (isCount(data.version) && data.version !== TRAIL_VERSION) {
+    return refusal(`the trail has version ${data.version}, and this Whorl reads version ${TRAIL_VERSION}`);
+  }
+  const [faulty] = Object.entries({ version: isCount, ...MEMBERS }).find(([key, test]) => !test(data[key])) ?? [];
+  if (faulty) return refusal(`the trail is damaged: '${faulty}' is missing or malformed`);
+  const trail = data as unknown as Trail;
+  if ((trail.cycleStart ?? 0) > trail.steps.length)
+    return refusal("the trail is damaged: its cycle starts after its end");
+  return { kind: "parsed", trail };
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

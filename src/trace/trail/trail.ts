@@ -1,0 +1,78 @@
+import { createStepper } from "../../codegen/stepper";
+import type { Actor, Choice, Run } from "../../codegen/stepper-types";
+import type { Model, Transition } from "../../ir/model";
+import { findMove, isFailure } from "../choices";
+import { type Confirmation, confirmViolation } from "../confirm/confirm";
+import { type Refusal, refusal, TRAIL_FORMAT, TRAIL_VERSION, type Trail, type TrailSetup } from "./format";
+import { nameStatements, statementKey } from "./statements";
+
+/** Depends on the text of the model's files, but not on their paths, line ends or final white space. */
+export async function fingerprintOf(model: Model): Promise<string> {
+  // Compiling the WebAssembly is a cost that only trails should pay.
+  const { default: xxhash } = await import("xxhash-wasm");
+  const { h64ToString } = await xxhash();
+  return `xxh64:${h64ToString(JSON.stringify(model.files.map(({ text }) => text.trimEnd())))}`;
+}
+
+export async function makeTrail(model: Model, check: string, run: Run, setup: TrailSetup): Promise<Trail> {
+  const used = new Map<Transition, number>();
+  const entry = ({ pid, transition }: Actor): number[] => {
+    if (!used.has(transition)) used.set(transition, used.size);
+    return [pid, used.get(transition) ?? 0];
+  };
+  // A choice does not say which proctype its pid has; only executing the run tells.
+  const stepper = createStepper(model, {});
+  let state = stepper.initial();
+  const steps = run.choices.map((choice) => {
+    const move = isFailure(state) ? undefined : findMove(stepper.moves(state).moves, choice);
+    if (!move) throw new Error(`The run for ${check} cannot be executed`);
+    state = move.next ?? state;
+    return move.partner ? [...entry(move), ...entry(move.partner)] : entry(move);
+  });
+  const named = nameStatements(model);
+  const { defines, includeDirectories, ltl, ctl, fairness } = setup;
+  return {
+    format: TRAIL_FORMAT,
+    version: TRAIL_VERSION,
+    model: model.files[0].path.replace(/^.*[/\\]/, ""),
+    fingerprint: await fingerprintOf(model),
+    defines,
+    includeDirectories,
+    ltl,
+    ctl,
+    check,
+    fairness,
+    cycleStart: run.cycleStart ?? null,
+    statements: [...used.keys()].flatMap((transition) => named.get(transition) ?? []),
+    steps,
+  };
+}
+
+export type Replay = Refusal | { readonly kind: Exclude<Confirmation["kind"], "rejected">; readonly run: Run };
+
+/** The trail's run, once it is known to belong to the model and to violate its check. Load the model as it says. */
+export async function replayTrail(model: Model, trail: Trail): Promise<Replay> {
+  if (trail.fingerprint !== (await fingerprintOf(model))) {
+    return refusal(
+      `the trail was made from another text of '${trail.model}' or of a file that it includes; verify the model again`,
+    );
+  }
+  const ids = new Map([...nameStatements(model)].map(([{ id }, statement]) => [statementKey(statement), id]));
+  const transitions = trail.statements.map((statement) => ids.get(statementKey(statement)));
+  const choices: Choice[] = [];
+  for (const [pid, statement, partner, partnerStatement = statement] of trail.steps) {
+    const [transition, received] = [transitions[statement], transitions[partnerStatement]];
+    if (transition === undefined || received === undefined) {
+      return refusal(`the trail is damaged: step ${choices.length + 1} names no statement of the model`);
+    }
+    choices.push({
+      pid,
+      transition,
+      ...(partner !== undefined && { partner: { pid: partner, transition: received } }),
+    });
+  }
+  const run = { choices, cycleStart: trail.cycleStart ?? undefined };
+  const confirmation = confirmViolation(model, trail.check, trail.fairness, run);
+  if (confirmation.kind === "rejected") return refusal(`the trail shows no violation: ${confirmation.reason}`);
+  return { kind: confirmation.kind, run };
+}
