@@ -36,6 +36,8 @@ export interface Exploration extends Search {
   graph(): RecordedGraph;
   /** A copy of the state's words. */
   stateOf(id: number): Int32Array;
+  /** `Machine.probe` of the state. */
+  probe(id: number): Int32Array;
   /** A shortest path from an initial state, both ends included. */
   pathTo(id: number): Int32Array[];
 }

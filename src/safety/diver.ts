@@ -1,0 +1,182 @@
+import { type Machine, Status } from "../machine/machine";
+import type { Job } from "../parallel/round";
+import type { LossyTable } from "../store/lossy-table";
+import { copyWords } from "../store/words";
+import { firstMove } from "./move-order";
+
+/**
+ * A depth-first stack that any thread can take up. It costs little more than a word a step however wide states are:
+ * it is made of blocks, each a state followed by `BLOCK` frames, and the other states are found by replaying moves.
+ * Frame 0 stands before the initial states.
+ */
+export interface Lane {
+  readonly registers: Float64Array;
+  stack: Int32Array;
+}
+
+export const Register = {
+  /** The top frame. The lane has no work left when this is below `Floor`. */
+  Depth: 0,
+  /** Lower frames are another lane's to finish, and are here only for the path. */
+  Floor: 1,
+  /** Set for each turn: the frames that fit, the steps to take and the `Status` bits at which to stop. */
+  Capacity: 2,
+  Steps: 3,
+  Goals: 4,
+  /** Since the owner last reset it. */
+  NewStates: 5,
+  Transitions: 6,
+  MaxDepth: 7,
+  StatusSeen: 8,
+  /** 1 if a state was left out because the stack was full. */
+  Truncated: 9,
+  Length: 16,
+} as const;
+
+/** A frame is the number of successors tried, shifted, with these flags. */
+const Frame = { Fully: 1, Exhausted: 2, Shift: 2 } as const;
+
+const BLOCK = 64;
+/** The states nearest the top are kept at hand. Two blocks, so that hovering at a boundary replays nothing. */
+const WINDOW = 2 * BLOCK;
+
+/** The words that a stack of this many frames takes. */
+export function stackWords(frames: number, words: number): number {
+  return Math.ceil(frames / BLOCK) * (words + BLOCK);
+}
+
+export function framesIn(stackLength: number, words: number): number {
+  return Math.floor(stackLength / (words + BLOCK)) * BLOCK;
+}
+
+/** One thread's part in a depth-first search over a lossy table. Its items are lanes. */
+export class Diver implements Job {
+  private readonly words: number;
+  private readonly window: Int32Array;
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly table: LossyTable,
+    private readonly variant: number,
+    private readonly lanes: readonly Lane[],
+  ) {
+    this.words = machine.code.words;
+    this.window = new Int32Array(WINDOW * this.words);
+  }
+
+  join(): void {
+    this.table.concurrent = true;
+  }
+
+  leave(): void {
+    this.table.concurrent = false;
+  }
+
+  perform(_task: number, from: number, to: number): boolean {
+    for (let lane = from; lane < to; lane++) this.dive(this.lanes[lane]);
+    return true;
+  }
+
+  /** The states from an initial one to the lane's top. */
+  pathOf({ registers, stack }: Lane): Int32Array[] {
+    const { words } = this;
+    const length = registers[Register.Depth];
+    const path = new Int32Array(length * words);
+    return Array.from({ length }, (_, depth) => {
+      this.replay(stack, depth);
+      copyWords(this.window, this.seatOf(depth + 1), path, depth * words, words);
+      return path.subarray(depth * words, (depth + 1) * words);
+    });
+  }
+
+  /** A step stores at most one state. The lane is consistent whenever the machine is called, since it may throw. */
+  private dive({ registers, stack }: Lane): void {
+    const floor = registers[Register.Floor] | 0;
+    let depth = registers[Register.Depth] | 0;
+    let heldFrom = depth + 1;
+    for (; depth >= floor && registers[Register.Steps] > 0; registers[Register.Depth] = depth) {
+      const frame = stack[this.frameAt(depth)];
+      registers[Register.Steps]--;
+      if ((frame & Frame.Exhausted) !== 0) {
+        depth--;
+        continue;
+      }
+      if (depth < heldFrom) heldFrom = this.restore(stack, depth);
+      const count = this.expand(depth, frame);
+      const status = this.machine.status[0];
+      if (frame >> Frame.Shift === 0) {
+        registers[Register.StatusSeen] |= status;
+        if ((status & registers[Register.Goals]) !== 0) return;
+        registers[Register.Transitions] += count;
+      }
+      if (this.descend(registers, stack, depth, count)) {
+        depth++;
+        heldFrom = Math.max(heldFrom, depth - WINDOW + 1);
+        registers[Register.NewStates]++;
+        if (depth > registers[Register.MaxDepth]) registers[Register.MaxDepth] = depth;
+      } else if (frame === 0 && (status & Status.NeedsProviso) !== 0) {
+        // No successor is discovered later than this state.
+        stack[this.frameAt(depth)] = Frame.Fully;
+      } else depth--;
+    }
+  }
+
+  /** Pushes the next successor that is new, if there is one. */
+  private descend(registers: Float64Array, stack: Int32Array, depth: number, count: number): boolean {
+    const { words, table } = this;
+    const { successors } = this.machine;
+    const at = this.frameAt(depth);
+    const first = firstMove(this.variant, depth, count);
+    const fits = depth + 1 < registers[Register.Capacity];
+    for (let tried = stack[at] >> Frame.Shift; tried < count; ) {
+      const offset = rotated(first, tried++, count) * words;
+      if (table.visit(successors, offset, 0, fits)) continue;
+      if (!fits) {
+        registers[Register.Truncated] = 1;
+        return false;
+      }
+      stack[at] = (tried << Frame.Shift) | (stack[at] & Frame.Fully) | (tried === count ? Frame.Exhausted : 0);
+      const next = this.frameAt(depth + 1);
+      stack[next] = 0;
+      copyWords(successors, offset, this.window, this.seatOf(depth + 1), words);
+      if ((depth + 1) % BLOCK === 0) copyWords(successors, offset, stack, next - words, words);
+      return true;
+    }
+    return false;
+  }
+
+  /** Brings the states of this depth's block into the window, and returns the lowest depth among them. */
+  private restore(stack: Int32Array, depth: number): number {
+    const base = depth - (depth % BLOCK);
+    copyWords(stack, this.frameAt(base) - this.words, this.window, this.seatOf(base), this.words);
+    for (let at = base; at < depth; at++) this.replay(stack, at);
+    return base;
+  }
+
+  /** Makes the frame's latest move again. */
+  private replay(stack: Int32Array, depth: number): void {
+    const frame = stack[this.frameAt(depth)];
+    const count = this.expand(depth, frame);
+    const move = rotated(firstMove(this.variant, depth, count), (frame >> Frame.Shift) - 1, count);
+    copyWords(this.machine.successors, move * this.words, this.window, this.seatOf(depth + 1), this.words);
+  }
+
+  private expand(depth: number, frame: number): number {
+    const { machine, window } = this;
+    if (depth === 0) return machine.start();
+    const seat = this.seatOf(depth);
+    return (frame & Frame.Fully) !== 0 ? machine.expandFully(window, seat, 0) : machine.expand(window, seat, 0);
+  }
+
+  private frameAt(depth: number): number {
+    return depth + (((depth / BLOCK) | 0) + 1) * this.words;
+  }
+
+  private seatOf(depth: number): number {
+    return (depth % WINDOW) * this.words;
+  }
+}
+
+function rotated(first: number, tried: number, count: number): number {
+  return first + tried < count ? first + tried : first + tried - count;
+}

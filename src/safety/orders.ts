@@ -1,0 +1,36 @@
+import type { Machine, MachineCode } from "../machine/machine";
+import type { Job } from "../parallel/round";
+import { KeyTable } from "../store/key-table";
+import { type LossyMemory, LossyTable } from "../store/lossy-table";
+import { StateStore, type StoreMemory } from "../store/state-store";
+import { Diver, type Lane } from "./diver";
+import { Expander } from "./expander";
+import { type GraphMemory, Recorder } from "./recorder";
+
+/** All that a worker needs to help with a search: plain data and shared memory. */
+export type Order = { readonly code: MachineCode; readonly deadline: number } & (
+  | {
+      readonly kind: "breadth-first";
+      readonly store: StoreMemory;
+      readonly graph: GraphMemory | undefined;
+      /** One for each thread. */
+      readonly tallies: readonly Float64Array[];
+    }
+  | {
+      readonly kind: "depth-first";
+      readonly table: LossyMemory;
+      readonly variant: number;
+      readonly lanes: readonly Lane[];
+    }
+);
+
+export function createJob(order: Order, thread: number, machine: Machine): Job {
+  const { words } = order.code;
+  if (order.kind === "depth-first") {
+    return new Diver(machine, new LossyTable(order.table, words, order.variant), order.variant, order.lanes);
+  }
+  const { roots, nodes, foldedBelow } = order.store;
+  const store = new StateStore(words, new KeyTable(roots), new KeyTable(nodes), foldedBelow);
+  const recorder = order.graph && new Recorder(machine, store.seats, order.graph);
+  return new Expander(machine, store, recorder, order.tallies[thread], order.tallies.length);
+}

@@ -1,0 +1,94 @@
+import { ClaimClass, type Machine } from "../machine/machine";
+import { type Recording, Row } from "./graph";
+
+export interface GraphMemory {
+  readonly recording: Recording;
+  /** The next free word of `rows`, and how many there are. */
+  readonly extent: Uint32Array;
+  readonly rowOf: Int32Array;
+  readonly rows: Int32Array;
+}
+
+export const Extent = { Next: 0, Limit: 1 } as const;
+
+/** One thread's writer of the rows of a `RecordedGraph`, a batch at a time. */
+export class Recorder {
+  /** After a failed `commit`, the words that it needed. */
+  shortfall = 0;
+  /** For each seat, a row's words up to its first edge. */
+  private readonly heads: Int32Array;
+  private readonly headWords: number;
+  private draft = new Int32Array(0);
+  private draftWords = 0;
+  /** Pairs of a state's id and the place of its row in the draft. */
+  private readonly drafted: Int32Array;
+  private draftedCount = 0;
+
+  constructor(
+    private readonly machine: Machine,
+    seats: number,
+    public memory: GraphMemory,
+  ) {
+    this.headWords = Row.Enabled + machine.code.enabledWords;
+    this.heads = new Int32Array(seats * this.headWords);
+    this.drafted = new Int32Array(2 * seats);
+  }
+
+  /** Call straight after expanding the state. */
+  noteExpansion(seat: number, states: Int32Array, offset: number): void {
+    const { machine, heads, headWords } = this;
+    const head = seat * headWords;
+    heads[head + Row.Status] = machine.status[0];
+    for (let word = Row.Enabled; word < headWords; word++) heads[head + word] = machine.enabled[word - Row.Enabled];
+    heads[head + Row.Shape] = machine.classify(states, offset);
+  }
+
+  /** Drafts the row of the state in that seat, whose successors are those from `from` up to `to`. */
+  addRow(seat: number, id: number, ids: Int32Array, from: number, to: number): void {
+    const { machine, heads, headWords } = this;
+    const { onlyMayCycle, movers } = this.memory.recording;
+    const { words } = machine.code;
+    if (onlyMayCycle && (heads[seat * headWords + Row.Shape] & ClaimClass.MayCycle) === 0) return;
+    const row = this.draftWords;
+    const draft = this.draftWith(row + headWords + 2 * (to - from));
+    let at = row;
+    for (let word = 0; word < headWords; word++) draft[at++] = heads[seat * headWords + word];
+    for (let edge = from; edge < to; edge++) {
+      if (onlyMayCycle && (machine.classify(machine.successors, edge * words) & ClaimClass.MayCycle) === 0) continue;
+      draft[at++] = ids[edge];
+      if (movers) draft[at++] = machine.movers[edge];
+    }
+    draft[row + Row.Shape] |= ((at - row - headWords) >> (movers ? 1 : 0)) << Row.EdgeShift;
+    this.draftWords = at;
+    this.drafted[this.draftedCount++] = id;
+    this.drafted[this.draftedCount++] = row;
+  }
+
+  /** Publishes the drafted rows. False, with the drafts dropped, if there is no room. */
+  commit(): boolean {
+    const { draft, draftWords, drafted, draftedCount } = this;
+    const { extent, rowOf, rows } = this.memory;
+    this.draftWords = this.draftedCount = 0;
+    if (draftWords === 0) return true;
+    let base = 0;
+    do {
+      base = extent[Extent.Next];
+      if (base + draftWords > extent[Extent.Limit]) {
+        this.shortfall = draftWords;
+        return false;
+      }
+    } while (Atomics.compareExchange(extent, Extent.Next, base, base + draftWords) !== base);
+    for (let word = 0; word < draftWords; word++) rows[base + word] = draft[word];
+    for (let at = 0; at < draftedCount; at += 2) rowOf[drafted[at]] = base + drafted[at + 1];
+    return true;
+  }
+
+  private draftWith(words: number): Int32Array {
+    if (words > this.draft.length) {
+      const larger = new Int32Array(2 * words);
+      larger.set(this.draft);
+      this.draft = larger;
+    }
+    return this.draft;
+  }
+}

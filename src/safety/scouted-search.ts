@@ -1,0 +1,124 @@
+import type { Machine } from "../machine/machine";
+import type { Path, Search, SearchEnd, SearchSettings, SearchStatistics } from "../machine/search";
+import { LossySet } from "../store/lossy-set";
+import { Budget } from "../store/memory";
+import { createExploration } from "./exploration";
+import { LossySearch } from "./lossy-search";
+import { COMPLETE } from "./sliced-search";
+
+/** The scout's time: a head start as soon as the search proves large, then a share of the rest. */
+const HEAD_START_MILLISECONDS = 25;
+const SCOUT_SHARE = 0.04;
+const SLICE_MILLISECONDS = 25;
+/** Once the scout has found all goals, how long breadth-first search may go on looking for shorter paths. */
+const GRACE_MILLISECONDS = 50;
+const GRACE_SHARE = 0.1;
+/** The least that the scout gets, unless that is more than its share of all memory. Later scouts get more. */
+const TABLE_BYTES = 1 << 20;
+const STACK_BYTES = 32 << 20;
+const MEMORY_SHARE = 1 / 32;
+
+/**
+ * Breadth-first search, which proves goals unreachable and gives shortest paths, beside a lossy depth-first scout,
+ * which finds deep violations in spaces too large to finish. The first scout tries moves in the variant's order;
+ * whenever one has filled its table, the next tries another order.
+ */
+export class ScoutedSearch implements Search {
+  readonly findings = new Map<number, Path>();
+  private readonly budget: Budget;
+  private readonly exploration: Search;
+  private scout: Search | undefined;
+  private scoutBytes = 0;
+  private scouts = 0;
+  private missing: number;
+  private exploringTime = 0;
+  private scoutingTime = 0;
+  private graceEnd = Number.POSITIVE_INFINITY;
+  private scoutStatus = 0;
+
+  constructor(
+    private readonly machine: Machine,
+    goals: number,
+    private readonly settings: SearchSettings,
+  ) {
+    this.missing = goals;
+    this.budget = new Budget(settings.maxBytes);
+    this.exploration = createExploration(machine, goals, settings, this.budget);
+  }
+
+  async advance(milliseconds: number, maxStates: number): Promise<SearchEnd | undefined> {
+    const pauseAt = performance.now() + milliseconds;
+    for (;;) {
+      const began = performance.now();
+      const slice = Math.min(SLICE_MILLISECONDS, pauseAt - began);
+      const owed = HEAD_START_MILLISECONDS + SCOUT_SHARE * this.exploringTime - this.scoutingTime;
+      if (this.missing !== 0 && owed > 0 && this.states >= this.settings.largeFrom) {
+        await this.advanceScout(Math.min(slice, owed));
+        this.scoutingTime += performance.now() - began;
+      } else {
+        const end = await this.exploration.advance(slice, maxStates);
+        this.exploringTime += performance.now() - began;
+        this.adopt(this.exploration);
+        if (end) return this.graceEnd < Number.POSITIVE_INFINITY ? COMPLETE : end;
+        if (this.exploringTime >= this.graceEnd) return COMPLETE;
+      }
+      if (performance.now() >= pauseAt || this.states >= maxStates) return undefined;
+    }
+  }
+
+  statistics(): SearchStatistics {
+    const statistics = this.exploration.statistics();
+    return {
+      ...statistics,
+      bytes: statistics.bytes - this.scoutBytes + (this.scout?.statistics().bytes ?? 0),
+      statusSeen: statistics.statusSeen | this.scoutStatus,
+    };
+  }
+
+  close(): void {
+    this.exploration.close();
+  }
+
+  private get states(): number {
+    return this.exploration.statistics().states;
+  }
+
+  private async advanceScout(milliseconds: number): Promise<void> {
+    this.scout ??= this.createScout();
+    const end = await this.scout.advance(milliseconds, Number.POSITIVE_INFINITY);
+    this.scoutStatus |= this.scout.statistics().statusSeen;
+    this.adopt(this.scout);
+    if (this.missing === 0) this.graceEnd = GRACE_MILLISECONDS + (1 + GRACE_SHARE) * this.exploringTime;
+    if (!end) return;
+    this.scout = undefined;
+    this.budget.release(this.scoutBytes);
+    this.scoutBytes = 0;
+  }
+
+  private createScout(): Search {
+    const { machine, budget, settings, states } = this;
+    const most = Math.min(budget.maxBytes * MEMORY_SHARE, budget.free / 2);
+    const tableBytes = Math.floor(Math.min(Math.max(TABLE_BYTES, states / 4), most));
+    const stackBytes = Math.floor(Math.min(Math.max(STACK_BYTES, states / 4), most));
+    this.scoutBytes = tableBytes + stackBytes;
+    budget.take(this.scoutBytes);
+    // Variants of a swarm count up from 1, so later scouts keep well clear of them.
+    const variant = (settings.variant + (this.scouts++ << 20)) | 0;
+    const visited = new LossySet(machine.code.words, new Budget(tableBytes), variant, tableBytes);
+    return new LossySearch(
+      machine,
+      this.missing,
+      { ...settings, workers: 1, variant },
+      visited,
+      new Budget(stackBytes),
+    );
+  }
+
+  private adopt(search: Search): void {
+    for (const [goal, path] of search.findings) {
+      const known = this.findings.get(goal);
+      if (!known || path.states.length < known.states.length) this.findings.set(goal, path);
+      this.missing &= ~goal;
+    }
+  }
+}

@@ -1,0 +1,121 @@
+import { Header, KeyTable, type TableMemory } from "./key-table";
+import { type Budget, Region, sharedWords } from "./memory";
+
+const FIRST_SLOTS = 1024;
+const MAX_SLOTS = 2 ** 31 - 1;
+/** Tables grow fourfold up to this many slots, and double once more. */
+const SMALL_SLOTS = 1 << 22;
+const USUAL_LOAD = 0.78;
+/** The load that is borne when there is no memory for more slots. */
+const MAX_LOAD = 0.92;
+
+/** What `TableKeeper.makeRoom` did. After "resized" the slots must be cleared and every id indexed again. */
+export type Room = "extended" | "resized" | "none";
+
+interface Column {
+  readonly region: Region;
+  readonly bitsPerId: number;
+}
+
+/** Owns the memory of a `KeyTable` and decides how it grows. No thread may use the table meanwhile. */
+export class TableKeeper {
+  readonly table: KeyTable;
+  private readonly header = sharedWords(Header.Length);
+  private readonly keys: Region;
+  private readonly slots: Region;
+  private readonly holes: Region;
+  private readonly columns: Column[] = [];
+
+  constructor(
+    words: number,
+    private readonly budget: Budget,
+  ) {
+    this.header[Header.Words] = words;
+    this.keys = new Region(budget);
+    this.slots = new Region(budget);
+    this.holes = this.addColumn(1);
+    this.table = new KeyTable(this.memory());
+  }
+
+  /** An array that always has this many bits for each id. Add it before the first key. */
+  addColumn(bitsPerId: number): Region {
+    const region = new Region(this.budget);
+    this.columns.push({ region, bitsPerId });
+    return region;
+  }
+
+  get isFull(): boolean {
+    return this.header[Header.NextId] === this.header[Header.IdLimit];
+  }
+
+  /** Paid for, but not written yet. */
+  get spareBytes(): number {
+    return (this.header[Header.IdLimit] - this.header[Header.NextId]) * this.bytesPerId;
+  }
+
+  share(): TableMemory {
+    for (const region of [this.keys, this.slots, this.holes]) region.share();
+    this.table.memory = this.memory();
+    return this.table.memory;
+  }
+
+  makeRoom(): Room {
+    const { header } = this;
+    const resized = header[Header.IdLimit] >= Math.floor(header[Header.Slots] * USUAL_LOAD) && this.resize();
+    const load = header[Header.IdLimit] < Math.floor(header[Header.Slots] * USUAL_LOAD) ? USUAL_LOAD : MAX_LOAD;
+    const extended = this.extend(Math.floor(header[Header.Slots] * load));
+    this.table.memory = this.memory();
+    if (resized) return "resized";
+    return extended ? "extended" : "none";
+  }
+
+  private get bytesPerId(): number {
+    return this.columns.reduce((bytes, column) => bytes + column.bitsPerId / 8, 4 * this.header[Header.Words]);
+  }
+
+  /** What further ids can draw on: keys that were made narrower leave paid words behind. */
+  private get freeBytes(): number {
+    return this.budget.free + 4 * (this.keys.length - this.header[Header.IdLimit] * this.header[Header.Words]);
+  }
+
+  private resize(): boolean {
+    const { header, bytesPerId } = this;
+    const slots = header[Header.Slots];
+    const wanted = Math.max(FIRST_SLOTS, slots * growthFactor(slots, header[Header.Words]));
+    // The size at which slots and ids would run out together.
+    const balanced = (this.freeBytes + 4 * slots + bytesPerId * header[Header.IdLimit]) / (4 + bytesPerId * USUAL_LOAD);
+    const size = Math.floor(Math.min(wanted, balanced, slots + this.budget.free / 4, MAX_SLOTS));
+    if (size * USUAL_LOAD < slots * MAX_LOAD + 2 || !this.slots.ensure(size)) return false;
+    header[Header.Slots] = size;
+    return true;
+  }
+
+  /** Takes only a share of what is free, since other structures grow too. */
+  private extend(most: number): boolean {
+    const { header } = this;
+    const limit = header[Header.IdLimit];
+    const doubled = Math.max(limit, Math.ceil(2048 / header[Header.Words]));
+    const share = Math.ceil(this.freeBytes / this.bytesPerId / 8);
+    for (let step = Math.min(most - limit, doubled, share); step > 0; step >>= 1) {
+      const ids = limit + step;
+      if (
+        this.keys.ensure(ids * header[Header.Words]) &&
+        this.columns.every(({ region, bitsPerId }) => region.ensure(Math.ceil((ids * bitsPerId) / 32)))
+      ) {
+        header[Header.IdLimit] = ids;
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private memory(): TableMemory {
+    return { header: this.header, keys: this.keys.words, slots: this.slots.words, holes: this.holes.words };
+  }
+}
+
+/** Large tables of two-word keys grow slowly, to stay within 16 bytes a key. */
+function growthFactor(slots: number, words: number): number {
+  if (slots < SMALL_SLOTS) return 4;
+  return slots === SMALL_SLOTS || words !== 2 ? 2 : 1.4;
+}
