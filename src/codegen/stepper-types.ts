@@ -70,6 +70,8 @@ export interface Stepper {
    * from it in the claim's location and variables. A failed assertion of the claim leads to its final location.
    */
   claimSteps(state: StepState): { readonly next: StepState; readonly location: number }[];
+  /** Equal for two states exactly when the claim is at the same location with the same values. */
+  claimState(state: StepState): readonly number[];
 }
 
 /** A move by name. Transitions keep their ids under every reduction. */

@@ -44,6 +44,10 @@ export interface MachineCode {
   /** Words in `Machine.enabled`; 0 unless compiled for fairness. */
   readonly enabledWords: number;
   readonly probeCount: number;
+  /** The cell that the generated code calls n is at index n - 1. */
+  readonly cellNames: readonly string[];
+  /** Where the code notes which transitions have run. In shared memory, so that all threads note them together. */
+  readonly marks: Uint8Array;
   /** For each stored word, the pid that owns most of its bits, or -1. A hint for cutting wide states into parts. */
   readonly wordOwners: readonly number[];
 }

@@ -31,6 +31,8 @@ export interface ProcessInstance extends ScopeInstance, ProcessKey {
 /** An array of values that share a type and a domain. */
 export interface Cell {
   readonly name: string;
+  /** Cells of one family, such as one variable in several processes, are expected to hold the same values. */
+  readonly family?: string;
   readonly type: ScalarType;
   readonly count: number;
   readonly domain: Domain;
@@ -47,7 +49,7 @@ export interface ChannelInstance {
 }
 
 export const GLOBAL_KEY = "global";
-const LENGTH_TYPE: ScalarType = { name: "int", bits: 32, signed: true };
+export const LENGTH_TYPE: ScalarType = { name: "int", bits: 32, signed: true };
 
 export function fullDomain({ bits, signed }: ScalarType): Domain {
   return signed ? { low: -(2 ** (bits - 1)), high: 2 ** (bits - 1) - 1 } : { low: 0, high: 2 ** bits - 1 };
@@ -73,9 +75,21 @@ function instantiateScope(
   shape: Shape,
   assigned: ReadonlySet<Variable>,
 ): ScopeInstance {
-  const cell = (suffix: string, type: ScalarType, count: number, widest = fullDomain(type)): Cell => {
+  const cell = (
+    suffix: string,
+    family: string | undefined,
+    type: ScalarType,
+    count: number,
+    widest = fullDomain(type),
+  ): Cell => {
     const name = `${key}.${suffix}`;
-    return { name, type, count, domain: shape.domains.get(name) ?? widest };
+    return {
+      name,
+      family: type.name === "chan" ? undefined : family,
+      type,
+      count,
+      domain: shape.domains.get(name) ?? widest,
+    };
   };
   const fixedChannels = new Map<Variable, number[]>();
   const channels = scope.channels.map((declaration, index): ChannelInstance => {
@@ -86,15 +100,21 @@ function instantiateScope(
       numbers[element] = number;
       fixedChannels.set(variable, numbers);
     }
-    const length = cell(`c${index}`, LENGTH_TYPE, 1, { low: 0, high: capacity });
+    const length = cell(`c${index}`, `c${variable.id}`, LENGTH_TYPE, 1, { low: 0, high: capacity });
     const room = Math.min(length.domain.high, capacity);
-    const fields = declaration.fields.map(({ type }, field) => cell(`c${index}f${field}`, type, room));
+    const fields = declaration.fields.map(({ type }, field) =>
+      cell(`c${index}f${field}`, `c${variable.id}f${field}`, type, room),
+    );
     return { number, declaration, ownerKey: key, length, fields };
   });
   const cells = new Map<Variable, Cell>();
   for (const variable of scope.variables) {
     if (fixedChannels.has(variable)) continue;
-    cells.set(variable, cell(`v${variable.id}`, variable.type, elementCount(variable)));
+    const suffix = `v${variable.id}`;
+    cells.set(
+      variable,
+      cell(suffix, assigned.has(variable) ? suffix : undefined, variable.type, elementCount(variable)),
+    );
   }
   return { key, cells, fixedChannels, channels };
 }

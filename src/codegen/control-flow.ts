@@ -1,0 +1,37 @@
+import type { Location, Model, ProcessType, Transition } from "../ir/model";
+
+/** What the generator needs to know about a process type's graph. */
+export interface ControlFlow {
+  /** The locations at which a stored state can find the process. Only these need a number in the state. */
+  readonly storable: ReadonlySet<number>;
+  /** By location: how many copies of a transition lead there. */
+  readonly arrivals: readonly number[];
+}
+
+function neverBlocks({ action }: Transition): boolean {
+  if (action.kind === "guard") return action.condition.kind === "constant" && action.condition.value !== 0;
+  return !["send", "receive", "run", "exit"].includes(action.kind);
+}
+
+export function mayBlock(location: Location): boolean {
+  return !location.levels.some((level) => level.some(neverBlocks));
+}
+
+export function analyseControlFlow(model: Model, type: ProcessType, everyLocation: boolean): ControlFlow {
+  const scopes = [model.globals, ...model.processTypes.map(({ locals }) => locals)];
+  const hasRendezvous = scopes.some(({ channels }) => channels.some(({ capacity }) => capacity === 0));
+  const arrivals = new Array<number>(type.locations.length).fill(0);
+  const storable = new Set([type.start]);
+  const reached = new Set([type.start]);
+  for (const at of reached) {
+    for (const { action, target, atomic } of type.locations[at].levels.flat()) {
+      reached.add(target);
+      // A channel operation is written out once for each kind of channel that it can meet.
+      arrivals[target] += action.kind === "receive" && hasRendezvous ? 2 : 1;
+      const location = type.locations[target];
+      const losesControl = !atomic || type.provided || mayBlock(location) || (action.kind === "send" && hasRendezvous);
+      if (everyLocation || (losesControl && !location.insideDStep)) storable.add(target);
+    }
+  }
+  return { storable, arrivals };
+}

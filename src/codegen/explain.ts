@@ -1,0 +1,128 @@
+import type { Path } from "../machine/search";
+import type { Context } from "./context";
+import { layoutOf } from "./layout";
+import { masksOf, readRaw } from "./packing";
+import { StepMachine } from "./step-machine";
+import type { Choice, Move, Run, StepState } from "./stepper-types";
+
+interface Route {
+  readonly move: Move;
+  readonly before?: Route;
+}
+
+/** Most steps are a few statements, and not worth the cost of remembering where the search has been. */
+const ROUTES_WITHOUT_MEMORY = 64;
+
+function choiceOf({ pid, transition, partner }: Move): Choice {
+  const choice = { pid, transition: transition.id };
+  return partner ? { ...choice, partner: { pid: partner.pid, transition: partner.transition.id } } : choice;
+}
+
+function choicesOf(route: Route | undefined): Choice[] {
+  const choices: Choice[] = [];
+  for (let at = route; at; at = at.before) choices.push(choiceOf(at.move));
+  return choices.reverse();
+}
+
+function keyOf({ control, words }: StepState): string {
+  return `${control} ${words.join()}`;
+}
+
+/** Finds the source statements behind the steps of a machine, each of which can be many. */
+export class Explainer {
+  private readonly machine: StepMachine;
+  /** The bits of each stored word that do not belong to the claim. */
+  private readonly systemBits: Int32Array;
+
+  /** @param context That of the machine whose paths are to be explained. */
+  constructor({ system, options, layout }: Context) {
+    this.machine = new StepMachine(system, { ...options, profile: false, coverage: undefined });
+    this.systemBits = new Int32Array(layout.words).fill(-1);
+    if (!layout.claim) return;
+    const { slot, stored } = layoutOf(layout, layout.claim);
+    for (const [word, mask] of [slot.counter, ...stored].flatMap(masksOf)) this.systemBits[word] &= ~mask;
+  }
+
+  /** With `toFailure`, the run goes on from the path's last state to the statement that fails. */
+  run({ states, cycleStart, movers }: Path, toFailure = false): Run {
+    const { diverged } = this.machine.context.layout;
+    const choices: Choice[] = [];
+    const append = (more: readonly Choice[]): void => {
+      for (const choice of more) choices.push(choice);
+    };
+    let cycleChoice: number | undefined;
+    for (let index = 0; index + 1 < states.length; index++) {
+      if (index === cycleStart) cycleChoice = choices.length;
+      const [from, to] = [states[index], states[index + 1]];
+      if (readRaw(to, diverged, 0) !== 0) {
+        const loop = this.endlessLoop(from);
+        return { choices: [...choices, ...loop.choices], cycleStart: choices.length + (loop.cycleStart ?? 0) };
+      }
+      const route = this.route(from, movers?.[index], ({ next }) => next !== undefined && this.isStoredAs(next, to));
+      if (!route) {
+        if (!this.sameSystem(from, to)) throw new Error(`no step leads from state ${index} of the path to the next`);
+        // The run has stopped, and only the claim goes on.
+        return { choices, cycleStart: cycleStart === undefined ? undefined : choices.length };
+      }
+      append(choicesOf(route));
+    }
+    const last = states.at(-1);
+    if (toFailure && last) {
+      const route = this.route(last, undefined, ({ failure }) => failure !== undefined);
+      if (!route) throw new Error("no step from the path's last state fails");
+      append(choicesOf(route));
+    }
+    return { choices, cycleStart: cycleChoice };
+  }
+
+  private sameSystem(first: Int32Array, second: Int32Array): boolean {
+    return this.systemBits.every((bits, word) => ((first[word] ^ second[word]) & bits) === 0);
+  }
+
+  private isStoredAs(state: StepState, stored: Int32Array): boolean {
+    if (!this.sameSystem(state.words, stored)) return false;
+    return this.machine.continuationOf(state)?.merged || this.machine.resume(state).length === 0;
+  }
+
+  private firstMoves(stored: Int32Array): readonly Move[] {
+    const words = new Int32Array(this.machine.context.layout.workWords);
+    words.set(stored);
+    return this.machine.moves({ words, control: 0, generation: 0 }).moves;
+  }
+
+  /** The fewest statements from a stored state, through no other, that end with a move that passes the test. */
+  private route(from: Int32Array, mover: number | undefined, test: (move: Move) => boolean): Route | undefined {
+    const first = this.firstMoves(from).filter(({ pid }) => mover === undefined || pid === mover);
+    const routes: Route[] = first.map((move) => ({ move }));
+    const seen = new Set<string>();
+    for (const route of routes) {
+      if (test(route.move)) return route;
+      const { next } = route.move;
+      if (!next || next.control === 0) continue;
+      if (routes.length > ROUTES_WITHOUT_MEMORY && seen.size === seen.add(keyOf(next)).size) continue;
+      for (const move of this.machine.resume(next)) routes.push({ move, before: route });
+    }
+    return undefined;
+  }
+
+  /** A depth-first search for a cycle inside the atomic sequences that start in a stored state. */
+  private endlessLoop(from: Int32Array): Run {
+    const depths = new Map<string, number>();
+    const stack = [{ key: "", moves: [...this.firstMoves(from)], route: undefined as Route | undefined }];
+    for (let top = stack.at(-1); top; top = stack.at(-1)) {
+      const move = top.moves.pop();
+      if (!move) {
+        depths.set(top.key, -1);
+        stack.pop();
+      } else if (move.next && this.machine.continuationOf(move.next)?.merged === false) {
+        const [key, route] = [keyOf(move.next), { move, before: top.route }];
+        const depth = depths.get(key);
+        if (depth !== undefined && depth >= 0) return { choices: choicesOf(route), cycleStart: depth };
+        if (depth !== undefined) continue;
+        depths.set(key, stack.length);
+        stack.push({ key, moves: this.machine.resume(move.next), route });
+      }
+    }
+    throw new Error("no atomic sequence from this state is endless");
+  }
+}

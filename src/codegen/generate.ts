@@ -1,0 +1,82 @@
+import type { Expression } from "../ir/expression";
+import { processExpressions, systemExpressions, visitExpression } from "../ir/traverse";
+import type { MachineCode } from "../machine/machine";
+import type { System } from "../shape/system";
+import { type Context, type GenerateOptions, Numbering } from "./context";
+import { layOut } from "./layout";
+import { Program } from "./program";
+import { SchedulerCode } from "./scheduler";
+
+export interface Generated {
+  readonly code: MachineCode;
+  /** The layout, and what the numbers in the code stand for. */
+  readonly context: Context;
+}
+
+/** The generated code's view of src/machine/runtime.ts. */
+const RUNTIME_NAMES = "S, successors, movers, capacity, status, enabled, probes, marks, undo, loops";
+const CALLBACK_NAMES =
+  "missValue, missProcess, missFanOut, missLoopStates, observe, observeProcess, report, reportClaim";
+/** `var` spares each use the test for an uninitialised `let`. */
+const REGISTERS = `var next = 0, flags = 0, emitted = 0, mover = 0, timeout = 0, bad = 0, badValue = 0;
+var fuel = 0, claimFuel = 0, merging = 0, diverging = 0;
+var actor = 0, partner = 0, channel = 0, failure = 0, values = NO_VALUES;`;
+
+function featuresOf(expressions: readonly Expression[]): Set<string> {
+  const features = new Set<string>();
+  for (const expression of expressions) {
+    visitExpression(expression, (part) => {
+      features.add(part.kind === "system" ? part.value : part.kind);
+      if (part.kind === "processQuery") features.add(part.query);
+    });
+  }
+  return features;
+}
+
+/** Turns a system into JavaScript: the body of a function of a runtime that returns the entry points. */
+export function generate(system: System, options: GenerateOptions): Generated {
+  const { model, shape } = system;
+  const { claim, invariants = [], probes = [] } = options;
+  const own = featuresOf(systemExpressions(model));
+  const observed = featuresOf([...invariants, ...probes, ...(claim ? processExpressions(claim) : [])]);
+  const uses = (feature: string): boolean => own.has(feature) || observed.has(feature);
+  const watchesLocations = ["remoteLabel", "processQuery", "anyProcessAt"].some((feature) => own.has(feature));
+  const everyLocation = options.everyLocation || model.usesPriorities || watchesLocations;
+  const layout = layOut(system, { claim, last: uses("last"), everyLocation });
+  const context: Context = {
+    system,
+    layout,
+    options,
+    program: new Program(),
+    usesTimeout: own.has("timeout"),
+    cells: new Numbering(),
+    failures: new Numbering(),
+    continuations: new Numbering(),
+    actors: new Numbering(),
+    helpers: new Numbering(),
+  };
+  const entryPoints = new SchedulerCode(context).define(uses("enabled"));
+  const functions = context.program.finish();
+  const source = `"use strict";
+const { ${RUNTIME_NAMES} } = runtime;
+const { ${CALLBACK_NAMES} } = runtime;
+const imul = Math.imul, NO_VALUES = [];
+${REGISTERS}
+${functions}
+const continuations = [${["null", ...context.continuations.items.map(({ code }) => code)].join(", ")}];
+return { ${entryPoints.join(", ")} };
+`;
+  const code: MachineCode = {
+    source,
+    words: layout.words,
+    workWords: layout.workWords,
+    wordOwners: layout.wordOwners,
+    maxFanOut: shape.maxFanOut,
+    maxLoopStates: shape.maxLoopStates,
+    enabledWords: options.fair ? Math.max(1, Math.ceil(layout.slots.length / 32)) : 0,
+    probeCount: probes.length,
+    cellNames: context.cells.items.map(({ name }) => name),
+    marks: options.coverage?.marks ?? new Uint8Array(),
+  };
+  return { code, context };
+}

@@ -1,0 +1,150 @@
+import type { ScalarType } from "../ir/expression";
+import type { ProcessType } from "../ir/model";
+import type { Domain } from "../shape/shape";
+import { type Cell, instantiateObserver, type ProcessInstance, type ScopeInstance, type System } from "../shape/system";
+import { analyseControlFlow, type ControlFlow } from "./control-flow";
+import { type Field, type Group, pack, unplacedField } from "./packing";
+
+/** One pid, or the claim, or the trace block. Its counter says who is there and at which location. */
+export interface Slot {
+  readonly name: string;
+  readonly counter: Field;
+  /** By value of the counter. Undefined, at 0, means that nobody is there; a slot that is always taken lacks it. */
+  readonly places: readonly ({ readonly process: ProcessInstance; readonly location: number } | undefined)[];
+}
+
+export interface ProcessLayout {
+  readonly slot: Slot;
+  readonly flow: ControlFlow;
+  /** The counter's value for each storable location. */
+  readonly codes: ReadonlyMap<number, number>;
+  /** All that is cleared when the process is removed. */
+  readonly stored: readonly Field[];
+  readonly scratch: readonly Field[];
+  readonly priority?: Field;
+}
+
+export interface Layout {
+  readonly words: number;
+  readonly workWords: number;
+  readonly wordOwners: readonly number[];
+  /** Every cell but the counters and dropped variables. */
+  readonly fields: ReadonlyMap<Cell, Field>;
+  readonly slots: readonly Slot[];
+  readonly processes: ReadonlyMap<ProcessInstance, ProcessLayout>;
+  readonly claim?: ProcessInstance;
+  readonly monitor?: ProcessInstance;
+  readonly last?: Field;
+  /** Set in the sink that stands for an atomic sequence which never ends. */
+  readonly diverged: Field;
+}
+
+export interface LayoutNeeds {
+  readonly claim?: ProcessType;
+  readonly last: boolean;
+  /** Number every location, and keep the counters exact inside atomic sequences. */
+  readonly everyLocation: boolean;
+}
+
+const BYTE: ScalarType = { name: "byte", bits: 8, signed: false };
+const COUNTER: ScalarType = { name: "unsigned", bits: 31, signed: false };
+
+/** Pids below this one are in use in every state, because a process at or above them never ends. */
+function permanentPids(system: System, flowOf: (type: ProcessType) => ControlFlow): number {
+  const { initialProcesses, processTypes } = system.model;
+  const types = initialProcesses.map(({ processType }) => processTypes[processType]);
+  return types.findLastIndex((type) => !flowOf(type).storable.has(type.final)) + 1;
+}
+
+export function layOut(system: System, needs: LayoutNeeds): Layout {
+  const { model, shape } = system;
+  const fields = new Map<Cell, Field>();
+  const processes = new Map<ProcessInstance, ProcessLayout>();
+  const groups: Group[] = [];
+  const scratchGroups: Group[] = [];
+  const flows = new Map<ProcessType, ControlFlow>();
+
+  function flowOf(type: ProcessType): ControlFlow {
+    const flow =
+      flows.get(type) ?? analyseControlFlow(model, type, needs.everyLocation || !model.processTypes.includes(type));
+    flows.set(type, flow);
+    return flow;
+  }
+
+  function fieldFor(cell: Cell): Field {
+    const field = unplacedField(cell);
+    fields.set(cell, field);
+    return field;
+  }
+
+  function byteField(name: string, widest: Domain = { low: 0, high: 255 }): Field {
+    return fieldFor({ name, type: BYTE, count: 1, domain: shape.domains.get(name) ?? widest });
+  }
+
+  function scopeFields(scope: ScopeInstance): { stored: Field[]; scratch: Field[] } {
+    const stored = scope.channels.flatMap((channel) => [channel.length, ...channel.fields].map(fieldFor));
+    const scratch: Field[] = [];
+    for (const [variable, cell] of scope.cells) {
+      const storage = model.unstored?.get(variable);
+      if (storage !== "dropped") (storage === "scratch" ? scratch : stored).push(fieldFor(cell));
+    }
+    return { stored, scratch };
+  }
+
+  function slotFor(name: string, owner: number, candidates: readonly ProcessInstance[], permanent: boolean): Slot {
+    const places: Slot["places"][number][] = permanent ? [] : [undefined];
+    const codes = candidates.map((process) => {
+      const locations = [...flowOf(process.type).storable];
+      return new Map(locations.map((location) => [location, places.push({ process, location }) - 1]));
+    });
+    const domain = { low: 0, high: Math.max(0, places.length - 1) };
+    const slot = { name, places, counter: unplacedField({ name, type: COUNTER, count: 1, domain }) };
+    const layouts = candidates.map((process, index): ProcessLayout => {
+      const { stored, scratch } = scopeFields(process);
+      const priority = model.usesPriorities && owner >= 0 ? byteField(`${process.key}.priority`) : undefined;
+      if (priority) stored.push(priority);
+      const layout = { slot, flow: flowOf(process.type), codes: codes[index], stored, scratch, priority };
+      processes.set(process, layout);
+      return layout;
+    });
+    groups.push(
+      { owner, alternatives: [[slot.counter]] },
+      { owner, alternatives: layouts.map(({ stored }) => stored) },
+    );
+    scratchGroups.push({ owner, alternatives: layouts.map(({ scratch }) => scratch) });
+    return slot;
+  }
+
+  const globals = scopeFields(system.globals);
+  const last = needs.last ? byteField("last") : undefined;
+  const diverged = byteField("diverged", { low: 0, high: 0 });
+  groups.push({ owner: -1, alternatives: [[...globals.stored, diverged, ...(last ? [last] : [])]] });
+  scratchGroups.push({ owner: -1, alternatives: [globals.scratch] });
+
+  const claim = needs.claim && instantiateObserver(needs.claim, "claim", shape);
+  if (claim) slotFor("claim", -1, [claim], true);
+  const monitor = model.eventMonitor && instantiateObserver(model.eventMonitor.body, "monitor", shape);
+  if (monitor) slotFor("monitor", -1, [monitor], false);
+  const permanent = permanentPids(system, flowOf);
+  const slots = system.slots.map((candidates, pid) => slotFor(`pid${pid}`, pid, candidates, pid < permanent));
+
+  const owners: number[] = [];
+  pack(groups, owners);
+  if (owners.length === 0) owners.push(-1);
+  const wordOwners = [...owners];
+  pack(scratchGroups, owners);
+  const words = wordOwners.length;
+  return { words, workWords: owners.length, wordOwners, fields, slots, processes, claim, monitor, last, diverged };
+}
+
+export function layoutOf(layout: Layout, process: ProcessInstance): ProcessLayout {
+  const found = layout.processes.get(process);
+  if (!found) throw new Error(`${process.key} has no layout`);
+  return found;
+}
+
+export function fieldOf(layout: Layout, cell: Cell): Field {
+  const found = layout.fields.get(cell);
+  if (!found) throw new Error(`${cell.name} has no field`);
+  return found;
+}

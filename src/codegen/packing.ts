@@ -1,0 +1,106 @@
+import type { Cell } from "../shape/system";
+
+/**
+ * Where a cell's elements lie. Element i is in word `word + floor(i / perWord)`; no element straddles two words.
+ * It holds its value minus `offset`, cut to the cell's type.
+ */
+export interface Field {
+  readonly cell: Cell;
+  readonly bits: number;
+  readonly perWord: number;
+  readonly offset: number;
+  word: number;
+  /** Of element 0. It is 0 if the field takes several words. */
+  shift: number;
+}
+
+/** Sets of fields that are never in use together, and so may share bits. */
+export interface Group {
+  readonly owner: number;
+  readonly alternatives: readonly (readonly Field[])[];
+}
+
+const WORD_BITS = 32;
+/** Up to this size every word counts, so fields go wherever they fit. Wider states keep each owner's together. */
+const TIGHT_WORDS = 4;
+
+export function bitsFor(valueCount: number): number {
+  return valueCount > 2 ** 31 ? WORD_BITS : WORD_BITS - Math.clz32(valueCount - 1);
+}
+
+export function lowMask(bits: number): number {
+  return bits >= WORD_BITS ? -1 : 2 ** bits - 1;
+}
+
+export function unplacedField(cell: Cell): Field {
+  const { low, high } = cell.domain;
+  const bits = Math.min(bitsFor(high - low + 1), cell.type.bits);
+  const perWord = bits === 0 ? cell.count : Math.floor(WORD_BITS / bits);
+  return { cell, bits, perWord, offset: high - low + 1 >= 2 ** cell.type.bits ? 0 : low, word: 0, shift: 0 };
+}
+
+function sizeOf(field: Field): number {
+  return field.bits * field.cell.count;
+}
+
+/** The bits that a field takes in each of its words. */
+export function masksOf(field: Field): [word: number, mask: number][] {
+  const masks: [number, number][] = [];
+  for (let left = field.bits === 0 ? 0 : field.cell.count; left > 0; left -= field.perWord) {
+    masks.push([field.word + masks.length, lowMask(Math.min(left, field.perWord) * field.bits) << field.shift]);
+  }
+  return masks;
+}
+
+export function wordsOf(field: Field): number[] {
+  return masksOf(field).map(([word]) => word);
+}
+
+export function readRaw(words: Int32Array, field: Field, element: number): number {
+  const { word, shift, perWord, bits } = field;
+  return (words[word + Math.floor(element / perWord)] >> (shift + (element % perWord) * bits)) & lowMask(bits);
+}
+
+/** The element's bits must be clear. */
+export function writeRaw(words: Int32Array, field: Field, element: number, raw: number): void {
+  const { word, shift, perWord, bits } = field;
+  words[word + Math.floor(element / perWord)] |= (raw & lowMask(bits)) << (shift + (element % perWord) * bits);
+}
+
+function place(field: Field, used: number[], firstWord: number): void {
+  const size = sizeOf(field);
+  if (field.cell.count > field.perWord) {
+    field.word = used.length;
+    for (const [, mask] of masksOf(field)) used.push(WORD_BITS - Math.clz32(mask));
+    return;
+  }
+  let word = Math.max(firstWord, used.length - 4 * TIGHT_WORDS);
+  while (word < used.length && used[word] + size > WORD_BITS) word++;
+  field.word = word;
+  field.shift = used[word] ?? 0;
+  used[word] = field.shift + size;
+}
+
+/** First-fit decreasing, after the words that `owners` already lists. Appends the owner of each new word. */
+export function pack(groups: readonly Group[], owners: number[]): void {
+  const total = (fields: readonly Field[]): number => fields.reduce((sum, field) => sum + sizeOf(field), 0);
+  const bits = groups.reduce((sum, { alternatives }) => sum + Math.max(0, ...alternatives.map(total)), 0);
+  const tight = bits <= TIGHT_WORDS * WORD_BITS;
+  const alwaysUsed = groups.flatMap(({ alternatives }) => (alternatives.length === 1 ? alternatives[0] : []));
+  const ordered = tight
+    ? [{ owner: -1, alternatives: [alwaysUsed] }, ...groups.filter(({ alternatives }) => alternatives.length > 1)]
+    : groups;
+  const start = owners.length;
+  const used = new Array<number>(start).fill(WORD_BITS);
+  for (const { owner, alternatives } of ordered) {
+    const firstWord = tight ? start : Math.max(start, used.length - 1);
+    const before = [...used];
+    for (const fields of alternatives) {
+      const usedHere = [...before];
+      const largestFirst = fields.filter((field) => sizeOf(field) > 0).sort((a, b) => sizeOf(b) - sizeOf(a));
+      for (const field of largestFirst) place(field, usedHere, firstWord);
+      for (let word = firstWord; word < usedHere.length; word++) used[word] = Math.max(used[word] ?? 0, usedHere[word]);
+    }
+    while (owners.length < used.length) owners.push(owner);
+  }
+}

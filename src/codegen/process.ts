@@ -1,0 +1,301 @@
+import type { Location, Transition } from "../ir/model";
+import type { AmpleRule } from "../por/plan";
+import type { ChannelInstance, ProcessInstance } from "../shape/system";
+import { mayBe } from "../shape/values";
+import { ChannelCode } from "./channels";
+import { type Context, errorSite } from "./context";
+import { ExpressionCode } from "./expressions";
+import { literal, truncated } from "./fields";
+import { layoutOf, type ProcessLayout } from "./layout";
+import { Block, numberedNames } from "./program";
+import { placeSwitch, setLocation } from "./slots";
+import { StepCode, type StepSite } from "./step";
+
+/** Statements written into one function before the rest goes into another: V8 does not optimise huge ones. */
+const MAX_INLINED = 32;
+
+/** How a location's transitions are tried. */
+interface Offer {
+  /** Only find out whether any is executable. */
+  readonly dry: boolean;
+  /** Try the receives against this rendezvous message, in place of the process's own steps. */
+  readonly rendezvous?: { readonly channel: ChannelCode; readonly message: readonly string[] };
+}
+
+/**
+ * Writes a process as one function for each location. A function tries the transitions there, emits a successor
+ * for each, leaves `S` as it was, and returns 1 if any was executable.
+ */
+export class ProcessCode {
+  readonly expressions: ExpressionCode;
+  private readonly layout: ProcessLayout;
+  private readonly isClaim: boolean;
+  /** Report each statement, rather than running on to the next stored state. */
+  private readonly stepwise: boolean;
+  private inlined = 0;
+
+  constructor(
+    private readonly context: Context,
+    readonly process: ProcessInstance,
+    private readonly everyProcess: ReadonlyMap<ProcessInstance, ProcessCode>,
+  ) {
+    this.expressions = new ExpressionCode(context, process);
+    this.layout = layoutOf(context.layout, process);
+    this.isClaim = process === context.layout.claim;
+    this.stepwise = context.options.mode === "step" && !this.isClaim;
+  }
+
+  /** The name of the function for a location. */
+  at(location: number, dry = false): string {
+    return this.define(`${dry ? "can" : "at"}${location}`, [], (block) => this.offer(block, location, { dry }));
+  }
+
+  /** The rule that the search may use at a location, and code for its condition. */
+  ample(location: number): { rule: AmpleRule; condition: string } | undefined {
+    const { plan, claim } = this.context.options;
+    const rule = plan?.get(this.process)?.get(location);
+    if (!rule || (rule.cutsCycle && claim)) return undefined;
+    const { result, fallible } = this.expressions.watching(() => this.expressions.condition(rule.condition));
+    if (result === "false") return undefined;
+    return { rule, condition: fallible ? `unfailing(${result})` : result };
+  }
+
+  /** `write` returns the name of the function's result. */
+  private define(name: string, parameters: readonly string[], write: (block: Block) => string): string {
+    return this.context.program.define(`${this.process.key}_${name}`, parameters, () => {
+      this.inlined = 0;
+      const block = new Block(this.context.program);
+      const result = write(block);
+      return `${block}\nreturn ${result};`;
+    });
+  }
+
+  /** Adds code that tries a location's transitions; the variable that it names then says if any was executable. */
+  private offer(block: Block, at: number, how: Offer): string {
+    const { program } = this.context;
+    const location = this.process.type.locations[at];
+    const executable = program.freshName();
+    block.add(`let ${executable} = 0;`);
+    const gated = block.tail();
+    if (!location.insideDStep) this.gate(gated, location, executable, how);
+    const levels = location.levels.map((level) => level.filter((transition) => this.concerns(transition, how)));
+    const alone = levels.flat().length === 1;
+    levels.forEach((level, depth) => {
+      const entries = new Map<number, string>();
+      const lines = level.map((transition, index) => {
+        const { dStepEntry, isElse } = transition;
+        const inner = alone || location.insideDStep ? gated.tail() : new Block(program);
+        let taken = `${executable} = 1;`;
+        if (index > 0 && (isElse || location.insideDStep || how.dry)) inner.open(`if (${executable} === 0)`);
+        if (
+          dStepEntry !== undefined &&
+          level.some((other) => other !== transition && other.dStepEntry === dStepEntry)
+        ) {
+          const entered = entries.get(dStepEntry) ?? program.freshName();
+          if (!entries.has(dStepEntry)) gated.add(`let ${entered} = 0;`);
+          entries.set(dStepEntry, entered);
+          inner.open(`if (${entered} === 0)`);
+          taken += ` ${entered} = 1;`;
+        }
+        this.step(inner, transition, location, taken, how);
+        return `{\n${inner}\n}`;
+      });
+      if (lines.length > 0)
+        gated.add(depth > 0 ? `if (${executable} === 0) {\n${lines.join("\n")}\n}` : lines.join("\n"));
+    });
+    block.add(gated.toString());
+    return executable;
+  }
+
+  private concerns({ action }: Transition, { rendezvous }: Offer): boolean {
+    if (!rendezvous) return true;
+    const { number } = rendezvous.channel.candidates[0];
+    return action.kind === "receive" && mayBe(this.expressions.analysis.of(action.channel), number);
+  }
+
+  /** What must hold for any step from the location: the `provided` clause, and that nobody more urgent can move. */
+  private gate(block: Block, location: Location, executable: string, how: Offer): void {
+    const { context, process, expressions } = this;
+    const { provided, deterministic } = process.type;
+    const [first] = location.levels.flat();
+    if (!first) return;
+    const error = `${executable} = 1; ${this.noteActor(first, how)} ${this.errorCode(how)}`;
+    if (provided) {
+      const { result, fallible } = expressions.watching(() => block.bind(expressions.condition(provided)));
+      block.open(`${fallible ? `if (bad !== 0) { ${error} } else ` : ""}if (${result})`);
+    }
+    if (how.dry || how.rendezvous || this.isClaim) return;
+    if (context.system.model.usesPriorities) block.open(`if (!outranked(${process.pid}))`);
+    if (deterministic) {
+      const site = errorSite(context, () => "a D_proctype has more than one executable step");
+      block.open(`if (${this.choiceCount(location)} > 1) { fail(${site}, 0); ${error} } else`);
+    }
+  }
+
+  /** A call that counts the executable options of the main sequence. */
+  private choiceCount(location: Location): string {
+    const name = this.define(`choices${this.process.type.locations.indexOf(location)}`, [], (block) => {
+      block.add("const options = new Set();");
+      for (const transition of location.levels.at(-1) ?? []) {
+        if (transition.isElse) continue;
+        const inner = new Block(this.context.program);
+        const option = transition.dStepEntry === undefined ? transition.id : -1 - transition.dStepEntry;
+        this.step(inner, transition, location, `options.add(${literal(option)});`, { dry: true });
+        block.add(`{\n${inner}\n}`);
+      }
+      return "options.size";
+    });
+    return `${name}()`;
+  }
+
+  private noteActor(transition: Transition, how: Offer): string {
+    if (!this.stepwise || how.dry) return "";
+    const actor = this.context.actors.of({ process: this.process, transition }, `${this.process.key} ${transition.id}`);
+    return `${how.rendezvous ? "partner" : "partner = 0; actor"} = ${actor};`;
+  }
+
+  private errorCode({ dry }: Offer): string {
+    if (dry) return "bad = 0;";
+    return this.isClaim ? `bad = 0; ${this.endClaim()}` : "error();";
+  }
+
+  private endClaim(): string {
+    const name = this.define("end", [], (block) => {
+      this.release(block, this.process.type.final);
+      return "1";
+    });
+    return `${name}();`;
+  }
+
+  private step(block: Block, transition: Transition, location: Location, taken: string, how: Offer): void {
+    this.inlined++;
+    block.add(this.noteActor(transition, how));
+    const site: StepSite = {
+      location,
+      dry: how.dry,
+      taken,
+      error: this.errorCode(how),
+      rejected: this.isClaim ? this.endClaim() : undefined,
+      proceed: (inner) => this.proceed(inner, transition),
+      offer: (channel, message) => this.offerMessage(channel, message, how.dry),
+    };
+    const code = new StepCode(this.context, this.process, this.expressions, transition, site);
+    if (how.rendezvous) code.accept(block, how.rendezvous.channel, how.rendezvous.message);
+    else code.write(block);
+  }
+
+  private offerMessage(channel: ChannelCode, message: readonly string[], dry: boolean): string {
+    return channel.call(
+      dry ? "wanted" : "offer",
+      [`${this.process.pid}`, ...message],
+      (instance, [sender, ...values]) => {
+        const cuts = values.map((value, index) => `${value} = ${truncated(value, instance.fields[index].type)};`);
+        const receivers = this.context.layout.slots.map((slot, pid) => {
+          const cases = placeSwitch(slot, ({ process, location }) => {
+            const receiver = this.everyProcess.get(process)?.receiver(location, instance, dry);
+            return receiver && `taken |= ${receiver}(${values.join(", ")});`;
+          });
+          return cases && `if (${sender} !== ${pid}) ${cases}`;
+        });
+        return [...cuts, "let taken = 0;", ...receivers.filter(Boolean).reverse(), "return taken;"].join("\n");
+      },
+    );
+  }
+
+  /** The name of the function that takes a rendezvous message at a location, if any receive there might. */
+  private receiver(at: number, instance: ChannelInstance, dry: boolean): string | undefined {
+    const selector = this.context.system.channels.indexOf(instance) + 1;
+    const message = numberedNames("m", instance.fields.length);
+    const how = { dry, rendezvous: { channel: new ChannelCode(this.context, [instance], `${selector}`), message } };
+    const { levels, insideDStep } = this.process.type.locations[at];
+    if (insideDStep || !levels.some((level) => level.some((transition) => this.concerns(transition, how))))
+      return undefined;
+    return this.define(`${dry ? "wants" : "takes"}${at}_c${selector}`, message, (block) => this.offer(block, at, how));
+  }
+
+  /** Ends a step: the state is stored, or the process goes on. */
+  private proceed(block: Block, { action, target, atomic }: Transition): void {
+    if (action.kind === "exit") {
+      block.add("emit();");
+      return;
+    }
+    const { insideDStep } = this.process.type.locations[target];
+    const ample = atomic || insideDStep ? undefined : this.ample(target);
+    const merges = ample && !ample.rule.cutsCycle ? ample.condition : undefined;
+    if (!atomic && !insideDStep && !merges) {
+      this.release(block, target);
+      return;
+    }
+    const storable = this.layout.flow.storable.has(target);
+    if (storable) setLocation(this.context, block, this.process, target);
+    if (this.context.usesTimeout && !insideDStep && !this.isClaim) {
+      block.atEnd(`timeout = ${block.bind("timeout")};`);
+      block.add("timeout = 0;");
+    }
+    if (merges) this.merge(block, target, merges);
+    else if (this.stepwise) block.add(`pause(${this.continuation(target, false)});`);
+    else if (this.canInline(target)) this.goOn(block, target);
+    else this.callContinuation(block, target);
+  }
+
+  private canInline(target: number): boolean {
+    const { arrivals, storable } = this.layout.flow;
+    return arrivals[target] === 1 && !storable.has(target) && this.inlined < MAX_INLINED;
+  }
+
+  private release(block: Block, target: number): void {
+    setLocation(this.context, block, this.process, target);
+    block.add(this.isClaim ? "store();" : "emit();");
+  }
+
+  /** `fuel` bounds the recursion: a sequence that outlasts it is set aside and resumed from a flat loop. */
+  private callContinuation(block: Block, target: number): void {
+    const number = this.continuation(target, false);
+    const { code } = this.context.continuations.at(number);
+    if (this.isClaim) block.add(`if (--claimFuel < 0) missLoopStates(); else ${code}();`);
+    else block.add(`if (--fuel < 0) defer(${number}); else ${code}();`);
+  }
+
+  private continuation(location: number, merged: boolean): number {
+    const { process } = this;
+    const code = merged ? this.at(location) : this.define(`from${location}`, [], (block) => this.goOn(block, location));
+    return this.context.continuations.of({ process, location, merged, code }, `${process.key} ${location} ${merged}`);
+  }
+
+  /** Goes on inside an atomic sequence or d_step. The counter is already set, if the location can be stored. */
+  private goOn(block: Block, at: number): string {
+    const location = this.process.type.locations[at];
+    const storable = this.layout.flow.storable.has(at);
+    const executable = storable ? block.bind(`${this.at(at)}()`) : this.offer(block, at, { dry: false });
+    const [first] = location.levels.flat();
+    if (location.insideDStep) {
+      const site = errorSite(this.context, () => "the d_step blocks after its first statement");
+      const how = { dry: false };
+      block.add(`if (${executable} === 0) { fail(${site}, 0); ${this.noteActor(first, how)} ${this.errorCode(how)} }`);
+      return "1";
+    }
+    if (storable && !this.stepwise) block.add(`if (${executable} === 0) ${this.isClaim ? "store" : "emit"}();`);
+    return executable;
+  }
+
+  /** Runs the ample steps of the location just reached without storing it, or stores it if they lead nowhere. */
+  private merge(block: Block, target: number, condition: string): void {
+    if (this.stepwise) {
+      block.add(`if (${condition}) pause(${this.continuation(target, true)}); else emit();`);
+      return;
+    }
+    const { locations } = this.process.type;
+    const simple = locations[target].levels.flat().every(({ action, atomic, target: next }) => {
+      return action.kind !== "send" && !atomic && !locations[next].insideDStep;
+    });
+    const before = block.bind("emitted");
+    if (simple) {
+      block.add(`if (${condition} && --fuel >= 0) ${this.at(target)}();\nif (emitted === ${before}) emit();`);
+      return;
+    }
+    // Nothing is set aside under a merge, or an endless loop would be blamed on the wrong state.
+    const outer = block.bind("merging");
+    block.add(`merging = 1;\nif (${condition} && --fuel >= 0) ${this.at(target)}();`);
+    block.add(`if (emitted === ${before} || merging === 2) emit();\nmerging = ${outer};`);
+  }
+}

@@ -1,0 +1,72 @@
+import type { Expression } from "../ir/expression";
+import type { Model, ProcessType } from "../ir/model";
+import { Outgrown } from "../machine/machine";
+import { ShapeLearner } from "../shape/learner";
+import { buildSystem } from "../shape/system";
+import { layoutOf } from "./layout";
+import { readRaw } from "./packing";
+import { placeIn, takeSnapshot, transcode } from "./snapshot";
+import { StepMachine } from "./step-machine";
+import type { Stepper, StepState } from "./stepper-types";
+
+export interface StepperOptions {
+  readonly probes?: readonly Expression[];
+  readonly claim?: ProcessType;
+}
+
+/** When a `run` needs a new layout, the stepper compiles again and translates older states as they come back. */
+export function createStepper(model: Model, options: StepperOptions = {}): Stepper {
+  const learner = new ShapeLearner(model);
+  const machines: StepMachine[] = [];
+  const compile = (): StepMachine => {
+    const system = buildSystem(model, learner.shape());
+    machines.push(new StepMachine(system, { ...options, everyLocation: true }, machines.length));
+    return machines[machines.length - 1];
+  };
+  let machine = compile();
+
+  function current(state: StepState): StepState {
+    const maker = machines[state.generation];
+    if (maker === machine) return state;
+    const old = maker.continuationOf(state);
+    const index = machine.context.continuations.items.findIndex(
+      ({ process, location }) => process.key === old?.process.key && location === old.location,
+    );
+    const words = transcode(state.words, maker.context.layout, machine.context.layout);
+    return { words, control: 2 * (index + 1) + (state.control & 1), generation: machines.length - 1 };
+  }
+
+  return {
+    initial: () => machine.initial(),
+    moves(state) {
+      for (;;) {
+        try {
+          return machine.moves(current(state));
+        } catch (error) {
+          if (!(error instanceof Outgrown)) throw error;
+          learner.learn(error.miss);
+          machine = compile();
+        }
+      }
+    },
+    snapshot: (state) => takeSnapshot(machines[state.generation].context, state.words),
+    probe: (state) => machine.probe(current(state)),
+    claimState({ words, generation }) {
+      const { layout } = machines[generation].context;
+      if (!layout.claim) return [];
+      const { slot, stored } = layoutOf(layout, layout.claim);
+      const values = stored.flatMap((field) =>
+        Array.from({ length: field.cell.count }, (_, at) => readRaw(words, field, at)),
+      );
+      return [placeIn(words, slot)?.location ?? 0, ...values];
+    },
+    claimSteps(state) {
+      const { layout } = machine.context;
+      if (!layout.claim) return [];
+      const { slot } = layoutOf(layout, layout.claim);
+      return machine
+        .claimSteps(current(state))
+        .map((next) => ({ next, location: placeIn(next.words, slot)?.location ?? 0 }));
+    },
+  };
+}

@@ -1,0 +1,59 @@
+import { DeferredSteps } from "./deferred-steps";
+import { type Machine, type MachineCode, type Miss, Outgrown } from "./machine";
+import { UndoLog } from "./undo-log";
+
+/** Receives what code that was generated with `profile` sees. */
+export interface Observer {
+  observe(cell: number, value: number): void;
+  observeProcess(index: number): void;
+}
+
+const BATCH_LIMIT = 1024;
+const UNOBSERVED: Observer = { observe: () => {}, observeProcess: () => {} };
+
+let loaded = 0;
+
+/** V8 keeps tiny typed arrays on its heap, where optimised code cannot assume their address. */
+function fixedWords(length: number): Int32Array {
+  return new Int32Array(new ArrayBuffer(4 * length));
+}
+
+function outgrow(miss: Miss): never {
+  throw new Outgrown(miss);
+}
+
+/** Runs generated code. `S` is the state that it works on, and `extras` is what its mode needs besides. */
+export function loadCode<EntryPoints>(code: MachineCode, S: Int32Array, extras: object): EntryPoints {
+  const runtime = {
+    S,
+    marks: code.marks,
+    undo: new UndoLog(S),
+    missValue: (cell: number, value: number) => outgrow({ kind: "value", cell: code.cellNames[cell - 1], value }),
+    missProcess: (pid: number, processType: number, channelBase: number) =>
+      outgrow({ kind: "process", pid, processType, channelBase }),
+    missFanOut: () => outgrow({ kind: "fanOut" }),
+    missLoopStates: () => outgrow({ kind: "loopStates" }),
+    ...extras,
+  };
+  // V8 specialises functions to their constants only while their source has been loaded once.
+  return new Function("runtime", `${code.source}// ${loaded++}`)(runtime);
+}
+
+export function createMachine(code: MachineCode, deadline: number, observer = UNOBSERVED): Machine {
+  const S = fixedWords(code.workWords);
+  const capacity = BATCH_LIMIT + code.maxFanOut;
+  const buffers = {
+    successors: fixedWords(capacity * code.words),
+    movers: new Uint8Array(capacity),
+    status: fixedWords(1),
+    enabled: fixedWords(code.enabledWords),
+  };
+  const entryPoints = loadCode<Pick<Machine, "start" | "expand" | "expandFully" | "classify" | "probe">>(code, S, {
+    ...buffers,
+    ...observer,
+    capacity,
+    probes: fixedWords(code.probeCount),
+    loops: new DeferredSteps(S, code.maxLoopStates, deadline),
+  });
+  return { code, batchLimit: BATCH_LIMIT, ...buffers, ...entryPoints };
+}

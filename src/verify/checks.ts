@@ -1,0 +1,81 @@
+import type { Expression } from "../ir/expression";
+import type { LtlFormula } from "../ir/formula";
+import type { Model, Property } from "../ir/model";
+import { invariantOf, isStutterInvariant } from "../ltl2ba/classify";
+import { translate } from "../ltl2ba/translate";
+import { isStutterInvariantClaim } from "../por/ample";
+import type { Span } from "../source/span";
+import type { ClaimCheck } from "./claim-checks";
+import { claimOf, premisesOf, propositionOf } from "./claims";
+import { atomExpressions } from "./results";
+import type { SafetyCheck } from "./safety-checks";
+
+/** A check with the cheapest sound way to decide it. */
+export type Check =
+  | SafetyCheck
+  | ClaimCheck
+  | Extract<Property, { kind: "ctl" }>
+  | { readonly kind: "too-large"; readonly check: string; readonly reason: string };
+
+const MARK: LtlFormula = { kind: "atom", index: 0 };
+const AGAIN_AND_AGAIN: LtlFormula = { kind: "always", operand: { kind: "eventually", operand: MARK } };
+
+function hasMark(model: Model, mark: "accept" | "progress"): boolean {
+  return model.processTypes.some(({ locations }) => locations.some((location) => location[mark]));
+}
+
+/** The checks that are made by default, in order. */
+export function checkNames(model: Model): string[] {
+  return [
+    "assertions",
+    "deadlock",
+    ...model.properties.map(({ check }) => check),
+    ...(hasMark(model, "accept") ? ["acceptance"] : []),
+    ...(hasMark(model, "progress") ? ["progress"] : []),
+  ];
+}
+
+/** Every check that can be asked for: `acceptance` and `progress` have a meaning without labels too. */
+export function possibleCheckNames(model: Model): string[] {
+  return [...new Set([...checkNames(model), "acceptance", "progress"])];
+}
+
+function formulaCheck(check: string, span: Span, formula: LtlFormula, atoms: readonly Expression[]): Check {
+  const premises = premisesOf(formula, atoms);
+  const body = invariantOf(formula);
+  const invariant = body && propositionOf(body, atoms);
+  if (invariant) return { kind: "invariant", check, span, invariant, premises };
+  const translation = translate({ kind: "not", operand: formula });
+  if (translation.kind === "too-large") return { kind: "too-large", check, reason: translation.reason };
+  const obstacle = isStutterInvariant(formula)
+    ? undefined
+    : "Partial-order reduction is off: the formula counts steps, with X or previously.";
+  const claim = claimOf(translation.automaton, atoms, span);
+  return { kind: "claim", check, span, claim, stutter: check !== "progress", obstacle, atoms, premises };
+}
+
+export function planCheck(model: Model, check: string): Check {
+  if (check === "assertions" || check === "deadlock") return { kind: check, check };
+  if (check === "acceptance" || check === "progress") {
+    const span = { file: model.files[0], start: 0, end: 0 };
+    const formula: LtlFormula = check === "progress" ? AGAIN_AND_AGAIN : { kind: "not", operand: AGAIN_AND_AGAIN };
+    return formulaCheck(check, span, formula, [
+      { kind: "anyProcessAt", mark: check === "progress" ? "progress" : "accept" },
+    ]);
+  }
+  const property = model.properties.find((candidate) => candidate.check === check);
+  if (!property) throw new Error(`the model has no check '${check}'`);
+  switch (property.kind) {
+    case "ltl":
+      return formulaCheck(check, property.span, property.formula, atomExpressions(property.atoms));
+    case "ctl":
+      return property;
+    case "never": {
+      const { claim, span } = property;
+      const obstacle = isStutterInvariantClaim(claim)
+        ? undefined
+        : "Partial-order reduction is off: the claim is not known to be stutter-invariant.";
+      return { kind: "claim", check, span, claim, stutter: true, obstacle, premises: [] };
+    }
+  }
+}

@@ -1,0 +1,124 @@
+import { cycleClasses } from "../codegen/claim-classes";
+import { Explainer } from "../codegen/explain";
+import { placeIn } from "../codegen/snapshot";
+import type { Expression } from "../ir/expression";
+import type { Model, ProcessType } from "../ir/model";
+import { processExpressions } from "../ir/traverse";
+import { MAX_INVARIANTS, Status } from "../machine/machine";
+import type { Fairness, Path } from "../machine/search";
+import { createCycleSearch } from "../ndfs/cycle-search";
+import { createSafetySearch } from "../safety/safety-search";
+import { starvedProcesses } from "../scc/lasso";
+import type { Span } from "../source/span";
+import { not } from "./claims";
+import type { Verdict, Verification, VerifyOptions } from "./options";
+import { blockedRunWarnings, reduceFor, resultOf, vacuityWarning, verdictWithoutFinding } from "./results";
+import { type Outcome, runJob } from "./session";
+
+/** A check that is violated by the runs which a claim accepts. */
+export interface ClaimCheck {
+  readonly kind: "claim";
+  readonly check: string;
+  readonly span: Span;
+  readonly claim: ProcessType;
+  /** Whether a run that stops counts as repeating its last state. */
+  readonly stutter: boolean;
+  /** Why the claim can tell apart runs that partial-order reduction takes for the same. */
+  readonly obstacle?: string;
+  /** What the claim reads, if that is known better than from its transitions. */
+  readonly atoms?: readonly Expression[];
+  readonly premises: readonly Expression[];
+}
+
+interface Attempt {
+  readonly verification: Verification;
+  /** For each fairness that the counterexample lacks, the processes that it starves. */
+  readonly starved: ReadonlyMap<Fairness, string>;
+}
+
+/** A fair search that only serves a hint may store this many states, or twice those of the search that was asked for. */
+const HINT_STATES = 50_000;
+
+function starvation({ machine, context }: Outcome<Path>, lasso: Path, fairness: Fairness): Attempt["starved"] {
+  const starved = new Map<Fairness, string>();
+  if (lasso.cycleStart === undefined || fairness === "strong") return starved;
+  const state = lasso.states[lasso.cycleStart];
+  for (const stronger of fairness === "none" ? (["weak", "strong"] as const) : (["strong"] as const)) {
+    const names = starvedProcesses(machine, lasso, stronger).map(
+      (pid) => `${placeIn(state, context.layout.slots[pid])?.process.type.name ?? "process"} (pid ${pid})`,
+    );
+    if (names.length > 0) starved.set(stronger, names.join(" and "));
+  }
+  return starved;
+}
+
+function attempt(model: Model, check: ClaimCheck, options: VerifyOptions, maxStates?: number): Promise<Attempt> {
+  const { claim, stutter, obstacle } = check;
+  const { mayCycle, weak } = cycleClasses(claim);
+  const needsCycle = mayCycle.includes(true);
+  // Every finite run begins a fair one, so fairness matters only to cycles.
+  const fairness = needsCycle ? (options.fairness ?? "none") : "none";
+  const fair = fairness !== "none";
+  const observed = check.atoms ?? processExpressions(claim);
+  const reduced = reduceFor({ ...model, eventMonitor: undefined }, { observed, fair, claim, obstacle }, options);
+  const invariants = check.premises.slice(0, MAX_INVARIANTS).map(not);
+
+  function conclude(outcome: Outcome<Path>): Attempt {
+    const path = outcome.findings.get(Status.ClaimEnded);
+    const verdict: Verdict = path
+      ? { kind: "violated", run: new Explainer(outcome.context).run(path) }
+      : verdictWithoutFinding(outcome);
+    const { states, statusSeen } = outcome.statistics;
+    const vacuous = states > 0 && invariants.some((_, index) => (statusSeen & (Status.FirstInvariant << index)) === 0);
+    const warnings = blockedRunWarnings(outcome);
+    if (verdict.kind === "holds" && vacuous) warnings.push(vacuityWarning(check.check, check.span));
+    const results = [resultOf(check.check, verdict, outcome, reduced.notes)];
+    return { verification: { results, warnings }, starved: path ? starvation(outcome, path, fairness) : new Map() };
+  }
+
+  return runJob(
+    {
+      ...reduced,
+      checks: [check.check],
+      machine: { claim, stutter, fair, invariants },
+      maxStates,
+      search: (machine, settings) =>
+        needsCycle
+          ? createCycleSearch(machine, { fairness, weak }, settings)
+          : createSafetySearch(machine, Status.ClaimEnded, settings),
+      conclude,
+    },
+    options,
+  );
+}
+
+/** Says whether starvation alone is to blame, as far as a short fair search can tell. */
+async function fairnessHint(
+  model: Model,
+  check: ClaimCheck,
+  options: VerifyOptions,
+  found: Attempt,
+): Promise<string[]> {
+  const maxStates = Math.max(HINT_STATES, 2 * found.verification.results[0].states);
+  for (const [fairness, starved] of found.starved) {
+    const { verification } = await attempt(
+      model,
+      check,
+      { ...options, fairness, store: "exact", onCode: undefined },
+      maxStates,
+    );
+    const { kind } = verification.results[0].verdict;
+    if (kind === "holds")
+      return [`It fails only because a process is starved, here ${starved}: it holds with --fair ${fairness}.`];
+    if (kind === "inconclusive")
+      return [`This cycle starves ${starved}. To leave out such runs, use --fair ${fairness}.`];
+  }
+  return [];
+}
+
+export async function checkClaim(model: Model, check: ClaimCheck, options: VerifyOptions): Promise<Verification> {
+  const found = await attempt(model, check, options);
+  const [result] = found.verification.results;
+  const hint = await fairnessHint(model, check, options, found);
+  return { ...found.verification, results: [{ ...result, notes: [...result.notes, ...hint] }] };
+}

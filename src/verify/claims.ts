@@ -1,0 +1,92 @@
+import { type BinaryOperator, constant, type Expression } from "../ir/expression";
+import type { LtlFormula } from "../ir/formula";
+import type { Location, ProcessType, Transition } from "../ir/model";
+import { type BuchiAutomaton, type Cube, isAcceptingSink } from "../ltl2ba/automaton";
+import type { Span } from "../source/span";
+
+export function not(operand: Expression): Expression {
+  return { kind: "unary", operator: "!", operand };
+}
+
+/** Balanced, so that a long list does not make a deep tree. */
+function joined(operator: BinaryOperator & ("&&" | "||"), parts: readonly Expression[]): Expression {
+  if (parts.length <= 1) return parts[0] ?? constant(Number(operator === "&&"));
+  const half = parts.length >> 1;
+  return {
+    kind: "binary",
+    operator,
+    left: joined(operator, parts.slice(0, half)),
+    right: joined(operator, parts.slice(half)),
+  };
+}
+
+/** The formula as an expression, if it has no temporal operator. */
+export function propositionOf(formula: LtlFormula, atoms: readonly Expression[]): Expression | undefined {
+  switch (formula.kind) {
+    case "true":
+    case "false":
+      return constant(Number(formula.kind === "true"));
+    case "atom":
+      return atoms[formula.index];
+    case "not": {
+      const operand = propositionOf(formula.operand, atoms);
+      return operand && not(operand);
+    }
+    case "and":
+    case "or":
+    case "implies":
+    case "iff": {
+      const [left, right] = [propositionOf(formula.left, atoms), propositionOf(formula.right, atoms)];
+      if (!left || !right) return undefined;
+      if (formula.kind === "iff") return { kind: "binary", operator: "==", left: not(left), right: not(right) };
+      return joined(formula.kind === "and" ? "&&" : "||", [formula.kind === "implies" ? not(left) : left, right]);
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** The propositional premises `p` of the parts `[] (p -> ...)` of a formula. */
+export function premisesOf(formula: LtlFormula, atoms: readonly Expression[], always = false): Expression[] {
+  if (formula.kind === "always") return premisesOf(formula.operand, atoms, true);
+  if (formula.kind === "and") return [formula.left, formula.right].flatMap((part) => premisesOf(part, atoms, always));
+  const premise = always && formula.kind === "implies" ? propositionOf(formula.left, atoms) : undefined;
+  return premise ? [premise] : [];
+}
+
+/** An automaton as a never claim. An accepting sink becomes the claim's end, which needs no cycle to be found. */
+export function claimOf(automaton: BuchiAutomaton, atoms: readonly Expression[], span: Span): ProcessType {
+  const { states } = automaton;
+  const sink = states.findIndex((_, state) => isAcceptingSink(automaton, state));
+  const final = sink >= 0 ? sink : states.length;
+  const transitions: Transition[] = [];
+  const cubeOf = ({ positive, negative }: Cube): Expression =>
+    joined("&&", [...positive.map((atom) => atoms[atom]), ...negative.map((atom) => not(atoms[atom]))]);
+  const locations = Array.from({ length: Math.max(states.length, final + 1) }, (_, at): Location => {
+    const edges = at === final ? [] : states[at].edges;
+    // Depth-first search tries these in order, so those that lead towards a violation come first.
+    const urgency = (target: number): number => (target === final ? 2 : Number(states[target].accepting));
+    const level = edges
+      .toSorted((a, b) => urgency(b.target) - urgency(a.target))
+      .map(({ guard, target }): Transition => {
+        const action = { kind: "guard", condition: joined("||", guard.map(cubeOf)) } as const;
+        const transition = { id: transitions.length, action, target, isElse: false, atomic: false, span, text: "" };
+        transitions.push(transition);
+        return transition;
+      });
+    const accept = at !== final && states[at].accepting;
+    return { span, labels: [], validEnd: true, accept, progress: false, insideDStep: false, levels: [level] };
+  });
+  const locals = { variables: [], channels: [], initializers: [] };
+  return {
+    name: "claim",
+    span,
+    locals,
+    parameters: [],
+    deterministic: false,
+    locations,
+    transitions,
+    start: automaton.initial,
+    final,
+  };
+}

@@ -1,0 +1,85 @@
+import { Explainer } from "../codegen/explain";
+import type { Expression } from "../ir/expression";
+import type { Model } from "../ir/model";
+import { MAX_INVARIANTS, Status } from "../machine/machine";
+import type { Path } from "../machine/search";
+import { createSafetySearch } from "../safety/safety-search";
+import type { Span } from "../source/span";
+import { not } from "./claims";
+import type { Verdict, Verification, VerifyOptions } from "./options";
+import { blockedRunWarnings, reduceFor, resultOf, vacuityWarning, verdictWithoutFinding } from "./results";
+import { type Outcome, runJob } from "./session";
+
+/** A check that single states decide. */
+export type SafetyCheck =
+  | { readonly kind: "assertions" | "deadlock"; readonly check: string }
+  | {
+      readonly kind: "invariant";
+      readonly check: string;
+      readonly span: Span;
+      readonly invariant: Expression;
+      readonly premises: readonly Expression[];
+    };
+
+function unreachedIn({ context, coverage }: Outcome<Path>): Verification["unreached"] {
+  return context.system.model.processTypes.flatMap(({ name, transitions }, type) =>
+    transitions
+      .filter((transition) => transition.action.kind !== "exit" && !coverage.has(type, transition, "ran"))
+      .map(({ span, text }) => ({ process: name, span, text })),
+  );
+}
+
+/** Decides the checks, of which at most `MAX_INVARIANTS` are invariants, in one pass. */
+export function checkSafety(
+  model: Model,
+  checks: readonly SafetyCheck[],
+  options: VerifyOptions,
+): Promise<Verification> {
+  const invariants: Expression[] = [];
+  const bitFor = (invariant: Expression): number => Status.FirstInvariant << (invariants.push(invariant) - 1);
+  const goals = checks.map((check) => {
+    if (check.kind === "invariant") return bitFor(check.invariant);
+    return check.kind === "assertions" ? Status.Failed : Status.Deadlocked;
+  });
+  // A premise is watched as the invariant that it never holds, as far as there are bits to spare.
+  const premises = checks.map((check) =>
+    check.kind === "invariant"
+      ? check.premises
+          .slice(0, MAX_INVARIANTS - invariants.length)
+          .map(not)
+          .map(bitFor)
+      : [],
+  );
+  const watched = goals.includes(Status.Failed) ? model : { ...model, eventMonitor: undefined };
+  const reduced = reduceFor(watched, { observed: invariants, fair: false }, options);
+
+  function conclude(outcome: Outcome<Path>): Verification {
+    const explainer = outcome.findings.size > 0 ? new Explainer(outcome.context) : undefined;
+    const warnings = blockedRunWarnings(outcome);
+    const results = checks.map((check, index) => {
+      const path = outcome.findings.get(goals[index]);
+      const verdict: Verdict =
+        path && explainer
+          ? { kind: "violated", run: explainer.run(path, check.kind === "assertions") }
+          : verdictWithoutFinding(outcome);
+      const vacuous = premises[index].some((bit) => (outcome.statistics.statusSeen & bit) === 0);
+      if (check.kind === "invariant" && verdict.kind === "holds" && vacuous)
+        warnings.push(vacuityWarning(check.check, check.span));
+      return resultOf(check.check, verdict, outcome, reduced.notes);
+    });
+    const exhausted = results.some(({ verdict }) => verdict.kind === "holds");
+    return { results, warnings, unreached: exhausted ? unreachedIn(outcome) : undefined };
+  }
+
+  const allGoals = goals.reduce((all, goal) => all | goal, 0);
+  return runJob(
+    {
+      ...reduced,
+      checks: checks.map(({ check }) => check),
+      machine: { invariants },
+      search: (machine, settings) => createSafetySearch(machine, allGoals, settings),
+      conclude,
+    },
+    options,
+  );
+}

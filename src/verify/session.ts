@@ -1,0 +1,151 @@
+import type { Context, GenerateOptions } from "../codegen/context";
+import { Coverage } from "../codegen/coverage";
+import { generate } from "../codegen/generate";
+import type { Model } from "../ir/model";
+import { type Machine, Outgrown } from "../machine/machine";
+import { createMachine, type Observer } from "../machine/runtime";
+import type { Search, SearchEnd, SearchSettings, SearchStatistics } from "../machine/search";
+import { planAmpleSets, type ReductionOptions } from "../por/ample";
+import { ShapeLearner } from "../shape/learner";
+import type { Shape } from "../shape/shape";
+import { buildSystem } from "../shape/system";
+import { wander } from "../shape/wander";
+import type { InconclusiveReason, VerifyOptions } from "./options";
+
+/** A search to run, on a machine that may have to be compiled several times. */
+export interface Job<Finding, Result> {
+  /** For progress reports. */
+  readonly checks: readonly string[];
+  /** After the static reductions. */
+  readonly model: Model;
+  readonly machine: Pick<GenerateOptions, "claim" | "stutter" | "invariants" | "probes" | "fair">;
+  /** Partial-order reduction, if it is to be used. */
+  readonly ample?: ReductionOptions;
+  /** Gives up as "skipped" beyond this. */
+  readonly maxStates?: number;
+  readonly search: (machine: Machine, settings: SearchSettings) => Search<Finding>;
+  /** Turns what was found into a result, while the machine that the states belong to is at hand. */
+  readonly conclude: (outcome: Outcome<Finding>) => Result;
+}
+
+export interface Outcome<Finding> {
+  readonly end: SearchEnd | { readonly kind: "stopped"; readonly reason: InconclusiveReason };
+  readonly findings: ReadonlyMap<number, Finding>;
+  readonly statistics: SearchStatistics;
+  readonly seconds: number;
+  readonly machine: Machine;
+  readonly context: Context;
+  readonly coverage: Coverage;
+}
+
+const SLICE_MILLISECONDS = 100;
+const NARROW_FROM = 2000;
+const LARGE_FROM = 50_000;
+const DEFAULT_MAX_BYTES = 2 ** 32;
+/** A rough size of one state set aside inside an atomic sequence, besides its words. */
+const LOOP_STATE_BYTES = 400;
+const MAX_LOOP_STATES = 2 ** 23;
+
+function noThreads(): never {
+  throw new Error("more than one worker needs startThread");
+}
+
+function settingsOf(options: VerifyOptions): SearchSettings {
+  return {
+    store: options.store ?? "exact",
+    maxBytes: options.maxBytes ?? DEFAULT_MAX_BYTES,
+    deadline: options.deadline ?? Number.POSITIVE_INFINITY,
+    workers: options.startThread ? (options.workers ?? 1) : 1,
+    startThread: options.startThread ?? noThreads,
+    largeFrom: options.tuning?.largeFrom ?? LARGE_FROM,
+    variant: options.shard ? options.shard.index - 1 : 0,
+  };
+}
+
+/** Whether one expansion alone could use up the memory. */
+function isTooRoomy({ maxFanOut, maxLoopStates }: Shape, words: number, maxBytes: number): boolean {
+  const grown =
+    (maxFanOut > 1024 ? maxFanOut * 4 * words : 0) +
+    (maxLoopStates > 4096 ? maxLoopStates * (LOOP_STATE_BYTES + 16 * words) : 0);
+  return grown > Math.min(maxBytes / 2, 2 ** 31) || maxLoopStates > MAX_LOOP_STATES;
+}
+
+/** Lets timers, signals and messages in. */
+function breathe(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve));
+}
+
+/** Runs a job within the limits, and starts it again whenever the guess behind its layout improves or fails. */
+export async function runJob<Finding, Result>(job: Job<Finding, Result>, options: VerifyOptions): Promise<Result> {
+  const started = performance.now();
+  const seconds = (): number => (performance.now() - started) / 1000;
+  const settings = settingsOf(options);
+  const learner = new ShapeLearner(job.model);
+  const coverage = new Coverage(job.model);
+  let lastBreath = started;
+
+  function compile(): { machine: Machine; context: Context } {
+    const system = buildSystem(job.model, learner.shape());
+    const plan = job.ample && planAmpleSets(system, { ...job.ample, hasClaim: job.machine.claim !== undefined });
+    const { code, context } = generate(system, {
+      ...job.machine,
+      mode: "search",
+      plan,
+      coverage,
+      profile: !learner.isNarrow,
+    });
+    options.onCode?.(code.source);
+    const observer: Observer = {
+      observe: (cell, value) => learner.sawValue(context.cells.at(cell), value),
+      observeProcess: (index) => learner.sawProcess(system.processes[index]),
+    };
+    return { machine: createMachine(code, settings.deadline, observer), context };
+  }
+
+  async function interruption(): Promise<InconclusiveReason | undefined> {
+    if (performance.now() - lastBreath > SLICE_MILLISECONDS / 2) {
+      await breathe();
+      lastBreath = performance.now();
+    }
+    if (options.signal?.aborted) return "cancelled";
+    return Date.now() > settings.deadline ? "time-limit" : undefined;
+  }
+
+  /** Undefined once the search has proved large enough to be worth a narrower layout. */
+  async function drive(search: Search<Finding>): Promise<Outcome<Finding>["end"] | undefined> {
+    const giveUp = job.maxStates ?? Number.POSITIVE_INFINITY;
+    const narrowFrom = learner.isNarrow ? giveUp : (options.tuning?.narrowFrom ?? NARROW_FROM);
+    for (;;) {
+      const reason = await interruption();
+      if (reason) return { kind: "stopped", reason };
+      const end = await search.advance(SLICE_MILLISECONDS, Math.min(narrowFrom, giveUp));
+      if (end) return end.kind === "out-of-memory" && !learner.isNarrow ? undefined : end;
+      const statistics = search.statistics();
+      if (statistics.states >= giveUp || (options.failFast && search.findings.size > 0))
+        return { kind: "stopped", reason: "skipped" };
+      if (statistics.states >= narrowFrom) return undefined;
+      options.onProgress?.({ ...statistics, checks: job.checks, seconds: seconds() });
+    }
+  }
+
+  for (;;) {
+    const { machine, context } = compile();
+    const search = job.search(machine, settings);
+    const conclude = (end: Outcome<Finding>["end"], findings = search.findings): Result =>
+      job.conclude({ end, findings, statistics: search.statistics(), seconds: seconds(), machine, context, coverage });
+    try {
+      const end = await drive(search);
+      if (end) return conclude(end);
+      wander(machine);
+      learner.startNarrowing((processType, transition) => coverage.has(processType, transition, "ran"));
+    } catch (error) {
+      if (!(error instanceof Outgrown)) throw error;
+      learner.learn(error.miss);
+      const tooRoomy = isTooRoomy(learner.shape(), machine.code.workWords, settings.maxBytes);
+      const reason = (await interruption()) ?? (tooRoomy ? "memory-limit" : undefined);
+      if (reason) return conclude({ kind: "stopped", reason }, new Map());
+    } finally {
+      search.close();
+    }
+  }
+}

@@ -1,0 +1,60 @@
+import type { Model } from "../ir/model";
+import { MAX_INVARIANTS } from "../machine/machine";
+import type { Diagnostic } from "../source/diagnostic";
+import { type Check, checkNames, planCheck } from "./checks";
+import { checkClaim } from "./claim-checks";
+import type { CheckResult, Verification, VerifyOptions } from "./options";
+import { unsearched } from "./results";
+import { checkSafety, type SafetyCheck } from "./safety-checks";
+
+export { checkNames, possibleCheckNames } from "./checks";
+
+function isSafety(check: Check): check is SafetyCheck {
+  return check.kind === "assertions" || check.kind === "deadlock" || check.kind === "invariant";
+}
+
+/** One search for as many safety checks as fit, then one for each other check. */
+function searchesFor(model: Model, checks: readonly Check[], options: VerifyOptions): (() => Promise<Verification>)[] {
+  const invariants = checks.filter((check) => check.kind === "invariant");
+  const passes: SafetyCheck[][] = [checks.filter(isSafety).filter(({ kind }) => kind !== "invariant")];
+  invariants.forEach((invariant, index) => {
+    passes[Math.floor(index / MAX_INVARIANTS)] ??= [];
+    passes[Math.floor(index / MAX_INVARIANTS)].push(invariant);
+  });
+  const others = checks.flatMap((check) => {
+    switch (check.kind) {
+      case "claim":
+        return () => checkClaim(model, check, options);
+      case "too-large":
+        return async () => ({ results: [unsearched(check.check, "formula-too-large", [check.reason])], warnings: [] });
+      default:
+        return [];
+    }
+  });
+  return [
+    ...passes.filter((pass) => pass.length > 0).map((pass) => () => checkSafety(model, pass, options)),
+    ...others,
+  ];
+}
+
+/** Gives each check its own verdict. */
+export async function verifyModel(model: Model, options: VerifyOptions = {}): Promise<Verification> {
+  const names = [...new Set(options.checks ?? checkNames(model))];
+  const checks = names.map((name) => planCheck(model, name));
+  const results = new Map<string, CheckResult>();
+  const warnings = new Map<string, Diagnostic>();
+  let unreached: Verification["unreached"];
+  for (const search of searchesFor(model, checks, options)) {
+    const verification = await search();
+    for (const result of verification.results) results.set(result.check, result);
+    for (const warning of verification.warnings)
+      warnings.set(`${warning.file} ${warning.line} ${warning.message}`, warning);
+    unreached ??= verification.unreached;
+    if (options.failFast && verification.results.some(({ verdict }) => verdict.kind === "violated")) break;
+  }
+  return {
+    results: names.map((name) => results.get(name) ?? unsearched(name, "skipped")),
+    warnings: [...warnings.values()],
+    unreached,
+  };
+}
