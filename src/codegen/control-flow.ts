@@ -21,7 +21,9 @@ export function analyseControlFlow(model: Model, type: ProcessType, everyLocatio
   const scopes = [model.globals, ...model.processTypes.map(({ locals }) => locals)];
   const hasRendezvous = scopes.some(({ channels }) => channels.some(({ capacity }) => capacity === 0));
   const arrivals = new Array<number>(type.locations.length).fill(0);
-  const storable = new Set([type.start]);
+  // A run-time error in a claim leads to its end, whether or not a transition does.
+  const isObserver = !model.processTypes.includes(type);
+  const storable = new Set(isObserver ? [type.start, type.final] : [type.start]);
   const reached = new Set([type.start]);
   for (const at of reached) {
     for (const { action, target, atomic } of type.locations[at].levels.flat()) {
@@ -30,7 +32,7 @@ export function analyseControlFlow(model: Model, type: ProcessType, everyLocatio
       arrivals[target] += action.kind === "receive" && hasRendezvous ? 2 : 1;
       const location = type.locations[target];
       const losesControl = !atomic || type.provided || mayBlock(location) || (action.kind === "send" && hasRendezvous);
-      if (everyLocation || (losesControl && !location.insideDStep)) storable.add(target);
+      if (everyLocation || isObserver || (losesControl && !location.insideDStep)) storable.add(target);
     }
   }
   return { storable, arrivals };

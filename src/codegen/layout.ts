@@ -65,8 +65,7 @@ export function layOut(system: System, needs: LayoutNeeds): Layout {
   const flows = new Map<ProcessType, ControlFlow>();
 
   function flowOf(type: ProcessType): ControlFlow {
-    const flow =
-      flows.get(type) ?? analyseControlFlow(model, type, needs.everyLocation || !model.processTypes.includes(type));
+    const flow = flows.get(type) ?? analyseControlFlow(model, type, needs.everyLocation);
     flows.set(type, flow);
     return flow;
   }
