@@ -61,7 +61,7 @@ function chooseNotes(trace: Trace): Noter {
 }
 
 export function stepNote(step: TraceStep, isTelling: (change: Change) => boolean): string {
-  const changes = changeText(step.changes.filter(isTelling));
+  const changes = step.rewrites ? assignments([step.rewrites]) : changeText(step.changes.filter(isTelling));
   return changes === "" || changes === step.text ? step.text : `${step.text}  [${changes}]`;
 }
 

@@ -30,8 +30,8 @@ export function labeller({ processes }: Trace): (id: ProcessId) => string {
 
 const WAIT_WORDS: Readonly<Record<Wait["status"], string>> = {
   blocked: "waits for",
-  resting: "rests at an end label, before",
-  "passed-over": "could move but never does, before",
+  resting: "is at a valid end, ready for",
+  "passed-over": "never gets its turn for",
 };
 
 /** The sentences after an explanation's summary, apart from the waiting processes. */
@@ -53,13 +53,22 @@ export function placeNamer(statements: readonly Statement[]): (statement: Statem
   return ({ file, line }) => (hasOneFile ? String(line) : `${file.replace(/^.*[/\\]/, "")}:${line}`);
 }
 
+const MAX_WAITS = 16;
+
+/** One sentence for each process that stands still, with those that cause the trouble first. */
 export function waitSentences(trace: Trace): string[] {
+  const { waiting } = trace.explanation;
   const labelOf = labeller(trace);
-  const placeOf = placeNamer([...trace.explanation.waiting, ...trace.steps.slice(0, 1)]);
-  return trace.explanation.waiting.map((wait) => {
-    const values = wait.values.length > 0 ? `  (${assignments(wait.values)})` : "";
-    return `${labelOf(wait)}, at line ${placeOf(wait)}, ${WAIT_WORDS[wait.status]}  ${wait.text}${values}`;
-  });
+  const placeOf = placeNamer([...waiting, ...trace.steps.slice(0, 1)]);
+  const sentences = waiting
+    .toSorted((a, b) => Number(a.status === "resting") - Number(b.status === "resting"))
+    .map((wait) => {
+      const place = placeOf(wait).replace(/^\d+$/, "line $&");
+      const values = wait.values.length > 0 ? `, where ${assignments(wait.values)}` : "";
+      return `${labelOf(wait)} ${WAIT_WORDS[wait.status]} ${wait.text} (${place})${values}`;
+    });
+  const more = waiting.length - MAX_WAITS;
+  return more > 1 ? [...sentences.slice(0, MAX_WAITS), `and ${more} more, which --json lists`] : sentences;
 }
 
 const REASONS: Readonly<Record<InconclusiveReason, string>> = {

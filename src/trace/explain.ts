@@ -84,7 +84,7 @@ export class Explainer {
       const location = type.locations[number];
       const offered = location.levels.flat();
       const { file, line } = statementPosition(offered[0]?.span ?? location.span);
-      const text = [...new Set(offered.map((transition) => transition.text))].join("  or  ");
+      const text = [...new Set(offered.map((transition) => transition.text))].join(" or ");
       const inspector = this.inspector(state, pid);
       inspector.valuesOfActions(offered.map(({ action }) => action));
       const values = inspector.valuesOf(type.provided ? [type.provided] : []);

@@ -8,6 +8,8 @@ import { actionExpressions, visitExpression } from "../ir/traverse";
 import type { Names } from "./names";
 import type { NamedValue } from "./trace";
 
+type Read = Extract<Expression, { reference: Reference }>;
+
 export class Inspector {
   private readonly found = new Map<string, string>();
 
@@ -29,27 +31,30 @@ export class Inspector {
     return [...this.found].map(([name, value]) => ({ name, value }));
   }
 
+  /** Undefined if an index is out of bounds. */
+  read(part: Read): NamedValue | undefined {
+    const { variable } = part.reference;
+    const element = this.element(part.reference);
+    const value = this.evaluate(part);
+    if (element === undefined || value === undefined) return undefined;
+    const name = elementName(variable, element);
+    return {
+      name: part.kind === "remoteRead" ? this.names.local(name, this.owner(part) ?? 0, this.state) : name,
+      value: this.names.value(value, variable.type, this.state),
+    };
+  }
+
   private add(part: Expression): void {
     if ("channel" in part) this.addChannel(part.channel);
     if (part.kind === "system" && part.value === "processCount") {
       this.found.set("_nr_pr", String(this.state.processes.length));
     }
-    if (part.kind !== "read" && part.kind !== "remoteRead") return;
-    const { variable } = part.reference;
-    const element = this.element(part.reference);
-    const value = this.evaluate(part);
-    const owner = this.owner(part);
-    if (element === undefined || value === undefined) return;
-    if (variable.type.name === "chan" && this.state.channels[value - 1]) {
-      this.addChannel(part);
-      return;
-    }
-    const name = elementName(variable, element);
-    const isRemote = part.kind === "remoteRead" && owner !== undefined;
-    this.found.set(
-      isRemote ? this.names.local(name, owner, this.state) : name,
-      this.names.value(value, variable.type, this.state),
-    );
+    if (!("reference" in part)) return;
+    const isChannel =
+      part.reference.variable.type.name === "chan" && this.state.channels[(this.evaluate(part) ?? 0) - 1];
+    const read = isChannel ? undefined : this.read(part);
+    if (isChannel) this.addChannel(part);
+    if (read) this.found.set(read.name, read.value);
   }
 
   private addChannel(expression: Expression): void {
@@ -62,7 +67,7 @@ export class Inspector {
     this.found.set(this.names.channel(number, this.state), capacity === 0 ? "rendezvous" : content + full);
   }
 
-  private owner(read: Extract<Expression, { reference: Reference }>): number | undefined {
+  private owner(read: Read): number | undefined {
     if (read.kind === "read") return this.pid;
     if (read.pid) return this.evaluate(read.pid);
     return this.state.processes.findIndex(({ type }) => type === this.model.processTypes[read.processType]);

@@ -2,16 +2,17 @@ import type { Actor, Move, Snapshot } from "../codegen/stepper-types";
 import type { Names } from "./names";
 import type { TraceMessage } from "./trace";
 
-type Draft = { -readonly [Key in keyof TraceMessage]: TraceMessage[Key] };
+export type Draft<Data> = { -readonly [Key in keyof Data]: Data[Key] };
+type Message = Draft<TraceMessage>;
 
 /** Pairs each send with the receive that takes its message. */
 export class MessageLog {
-  readonly messages: Draft[] = [];
+  readonly messages: Message[] = [];
   /**
    * By channel, then by content, oldest first. Equal messages leave a channel in the order in which they came, even
    * under sorted sends and random receives. A message sent in a step that is left out is undefined.
    */
-  private readonly inFlight = new Map<number, Map<string, (Draft | undefined)[]>>();
+  private readonly inFlight = new Map<number, Map<string, (Message | undefined)[]>>();
 
   constructor(private readonly names: Names) {}
 
@@ -35,8 +36,8 @@ export class MessageLog {
     for (const channel of this.inFlight.keys()) if (channel > count) this.inFlight.delete(channel);
   }
 
-  private send({ pid, type, channel, values }: Move, step: number, state: Snapshot): Draft {
-    const message: Draft = {
+  private send({ pid, type, channel, values }: Move, step: number, state: Snapshot): Message {
+    const message: Message = {
       step,
       received: null,
       channel: this.names.channel(channel, state),
@@ -50,8 +51,8 @@ export class MessageLog {
     return message;
   }
 
-  private queue({ channel, values }: Move): (Draft | undefined)[] {
-    const queues = this.inFlight.get(channel) ?? new Map<string, (Draft | undefined)[]>();
+  private queue({ channel, values }: Move): (Message | undefined)[] {
+    const queues = this.inFlight.get(channel) ?? new Map<string, (Message | undefined)[]>();
     const content = values.join();
     const queue = queues.get(content) ?? [];
     this.inFlight.set(channel, queues.set(content, queue));
@@ -59,6 +60,6 @@ export class MessageLog {
   }
 }
 
-function deliver(message: Draft | undefined, { pid, type }: Actor, step: number): void {
+function deliver(message: Message | undefined, { pid, type }: Actor, step: number): void {
   if (message) Object.assign(message, { received: step, to: type.name, toPid: pid });
 }

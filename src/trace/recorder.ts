@@ -1,7 +1,8 @@
 import type { Actor, Move, Snapshot, Stepper, StepState } from "../codegen/stepper-types";
 import type { Atom, Model, Transition } from "../ir/model";
 import { changesBetween, NOTHING } from "./changes";
-import { MessageLog } from "./messages";
+import { Inspector } from "./inspect";
+import { type Draft, MessageLog } from "./messages";
 import { Names, statementOf } from "./names";
 import { printedText } from "./printf";
 import type { Change, ProcessId, Statement, TraceMessage, TraceProcess, TraceStep } from "./trace";
@@ -41,18 +42,21 @@ export class Recorder {
     this.skipped = 0;
     this.advance(move, this.shown);
     const { pid, process, file, line, text } = this.statement(move);
-    const step = { index, pid, process, file, line, text, changes: this.catchUp() };
+    const step: Draft<TraceStep> = { index, pid, process, file, line, text, changes: this.catchUp() };
+    const { action } = move.transition;
     const output = printedText(this.model, move);
-    const exit = move.transition.action.kind === "exit";
-    if (!move.partner && !move.failure && !skipped && !exit && output === undefined) return step;
-    return {
-      ...step,
-      ...(move.partner && { partner: this.statement(move.partner) }),
-      ...(output !== undefined && { output }),
-      ...(move.failure && { failure: move.failure.message }),
-      ...(exit && { exit }),
-      ...(skipped && { skipped }),
-    };
+    if (action.kind === "assign" && action.target && move.next && step.changes.length === 0) {
+      step.rewrites = new Inspector(this.model, this.names, this.shown, pid).read({
+        kind: "read",
+        reference: action.target,
+      });
+    }
+    if (move.partner) step.partner = this.statement(move.partner);
+    if (output !== undefined) step.output = output;
+    if (move.failure) step.failure = move.failure.message;
+    if (action.kind === "exit") step.exit = true;
+    if (skipped) step.skipped = skipped;
+    return step;
   }
 
   /** Passes a move without describing it, which is several times cheaper. */

@@ -40,6 +40,8 @@ export interface TraceStep extends Statement {
   /** The receiver of a rendezvous. */
   readonly partner?: Statement;
   readonly changes: readonly Change[];
+  /** What an assignment stores, if that changes nothing: a lost update looks like this. */
+  readonly rewrites?: NamedValue;
   /** What a `printf` shows. */
   readonly output?: string;
   /** An assertion that fails here, or a run-time error. */

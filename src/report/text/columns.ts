@@ -1,7 +1,7 @@
 import type { Trace, TraceStep } from "../../trace/trace";
 import { changeFilter, changeText } from "../events";
 import { outline } from "../outline";
-import { placeNamer, processKey } from "../words";
+import { assignments, placeNamer, processKey } from "../words";
 import { stackedNames } from "./chart";
 import { Frame, MAX_ROWS } from "./frame";
 import { paint, printable, shortened, type Terminal, widest, widthOf, wrapped } from "./terminal";
@@ -28,11 +28,14 @@ export function columnsView(trace: Trace, terminal: Terminal): Iterable<string> 
 
   const effectWidth = Math.min(widest(shown.map(effectOf)), Math.floor(frame.width * MAX_EFFECT_SHARE));
   const room = frame.width - effectWidth - 2;
-  const longest = widest([...names, ...shown.map(textOf)]);
-  const lastWidth = Math.min(longest, Math.max(MIN_TEXT_WIDTH, Math.floor(room / 2)));
-  const spacing = Math.min(longest + 2, Math.floor((room - lastWidth) / Math.max(1, processes.length - 1)));
-  if (spacing < MIN_SPACING || widest(names) > lastWidth) return undefined;
-  const effectStart = Math.min(room, (processes.length - 1) * spacing + longest) + 2;
+  const widths = names.map((name, column) =>
+    widest([name, ...shown.filter((step) => columnOf.get(processKey(step)) === column).map(textOf)]),
+  );
+  const lastWidth = Math.min(widths[widths.length - 1], Math.max(MIN_TEXT_WIDTH, Math.floor(room / processes.length)));
+  const roomy = Math.max(MIN_SPACING, ...widths.slice(0, -1)) + 2;
+  const spacing = Math.min(roomy, Math.floor((room - lastWidth) / Math.max(1, processes.length - 1)));
+  if (spacing < MIN_SPACING || widest(names) > Math.max(lastWidth, spacing)) return undefined;
+  const effectStart = Math.min(room, Math.max(...widths.map((width, column) => column * spacing + width))) + 2;
 
   const draw = (step: TraceStep): string[] => {
     const start = (columnOf.get(processKey(step)) ?? 0) * spacing;
@@ -56,7 +59,8 @@ const MAX_CHANGES = 6;
 function effectNamer(trace: Trace): (step: TraceStep) => string {
   const isTelling = changeFilter(trace);
   return (step) => {
-    if (step.failure !== undefined) return printable(`✗ ${step.failure}`);
+    if (step.failure !== undefined) return "✗ fails";
+    if (step.rewrites) return printable(`${assignments([step.rewrites])}, as before`);
     if (step.output !== undefined) return printable(`prints "${step.output.trimEnd()}"`);
     const changes = step.changes.filter((change) => isTelling(change) && (change.pid ?? step.pid) === step.pid);
     const more = changes.length > MAX_CHANGES ? `, and ${changes.length - MAX_CHANGES} more` : "";
