@@ -21,7 +21,7 @@ export type Translation =
 /** Formulas and decision diagrams are walked by recursion, which these two limits keep within the stack. */
 const MAX_DEPTH = 500;
 const MAX_ATOMS = 2000;
-/** Automata can be exponentially large. This allows a thousand states or more. */
+/** Automata can be exponentially large. This allows in the order of a thousand states. */
 const MAX_STEPS = 60_000_000;
 const STEPS_PER_ALTERNATIVE = 1_000_000;
 const STEPS_PER_EXACT_GUARD = 5000;
@@ -32,8 +32,9 @@ export function translate(formula: LtlFormula): Translation {
     return { kind: "too-large", reason: `the formula is nested more than ${MAX_DEPTH} operators deep` };
   }
   const atoms = new Set(subformulasOf(formula).flatMap((node) => (node.kind === "atom" ? [node.index] : [])));
-  if (atoms.size > MAX_ATOMS)
+  if (atoms.size > MAX_ATOMS) {
     return { kind: "too-large", reason: `the formula has more than ${MAX_ATOMS} different conditions` };
+  }
   const labels = new Labels(new Budget());
   const automaton = labels.budget.within(MAX_STEPS, () => toAutomaton(labels, buildSmallest(labels, formula)));
   if (automaton !== undefined) return { kind: "translated", automaton };

@@ -74,11 +74,13 @@ function withCanonicalAcceptance(graph: Graph, components: Components, accepting
   const ranks = members.map(() => 0);
   members.forEach((states, component) => {
     for (const state of states) {
-      for (const target of graph[state].edges.keys())
+      for (const target of graph[state].edges.keys()) {
         ranks[component] = Math.max(ranks[component], ranks[componentOf[target]]);
+      }
     }
-    if (!isTransient(graph, components, states[0]) && (ranks[component] % 2 === 0) !== accepting.has(component))
+    if (!isTransient(graph, components, states[0]) && (ranks[component] % 2 === 0) !== accepting.has(component)) {
       ranks[component]++;
+    }
   });
   return graph.map(({ edges }, state) => ({ accepting: ranks[componentOf[state]] % 2 === 0, edges }));
 }

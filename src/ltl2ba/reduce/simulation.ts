@@ -32,8 +32,9 @@ function reduce(labels: Labels, graph: Graph, allowed: Constraint): { reduced: G
   );
   const reduced = graph.map(({ accepting, edges }, state) => {
     const merged = new Map<number, Bdd>();
-    if (representative[state] === state)
+    if (representative[state] === state) {
       for (const [target, label] of edges) labels.add(merged, representative[target], label);
+    }
     const kept = new Map<number, Bdd>();
     merged.forEach((label, target) => {
       let needed = label;

@@ -116,8 +116,9 @@ export class BddTable {
     for (let slot = hash(variable, low, high); ; slot++) {
       slot &= slots.length - 1;
       const f = slots[slot];
-      if (f === FALSE || (this.variables[f] === variable && this.lows[f] === low && this.highs[f] === high))
+      if (f === FALSE || (this.variables[f] === variable && this.lows[f] === low && this.highs[f] === high)) {
         return slot;
+      }
     }
   }
 

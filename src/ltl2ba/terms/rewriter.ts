@@ -63,8 +63,9 @@ export class Rewriter {
       if (this.implies(left, right.operands[0])) return right;
       if (right.kind === "until" && this.implies(right.operands[0], left)) return this.until(left, right.operands[1]);
     }
-    if (left.kind === "next" && right.kind === "next")
+    if (left.kind === "next" && right.kind === "next") {
       return this.next(this.until(left.operands[0], right.operands[0]));
+    }
     return this.terms.make("until", [left, right]);
   }
 
@@ -124,8 +125,9 @@ export class Rewriter {
   /** One term for `f || g`, where a rule gives it. */
   private merge(f: Term, g: Term): Term | undefined {
     const { terms } = this;
-    if (f.kind === "condition" && g.kind === "condition")
+    if (f.kind === "condition" && g.kind === "condition") {
       return terms.condition(terms.labels.or(f.condition, g.condition));
+    }
     if (this.implies(f, g)) return g;
     if (this.implies(not(f), g)) return terms.true;
     const [fLeft, fRight] = f.operands;
@@ -135,8 +137,9 @@ export class Rewriter {
     if (isAlways(f) && isAlways(g) && fRight.eventual && gRight.eventual) {
       return this.always(this.or([fRight, gRight]));
     }
-    if (isEventually(g) && isTimeless(f) && isTimeless(g))
+    if (isEventually(g) && isTimeless(f) && isTimeless(g)) {
       return this.eventually(this.or([isEventually(f) ? fRight : f, gRight]));
+    }
     if (g.kind === "until" && fLeft === gLeft) {
       if (f.kind === "until") return this.until(fLeft, this.or([fRight, gRight]));
       if (f.kind === "weakUntil") return this.weakUntil(fLeft, this.or([fRight, gRight]));
