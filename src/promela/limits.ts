@@ -4,17 +4,23 @@
  */
 
 /** Characters in the model and all that it includes, counting a file each time it is included. */
-export const MAX_SOURCE_CHARACTERS = 50_000_000;
-/** Tokens read from files plus tokens handled while expanding macros; and, separately, while expanding inlines. */
-export const MAX_TOKENS = 1_500_000;
+export const MAX_SOURCE_CHARACTERS = 30_000_000;
+/** Tokens written in those files. */
+export const MAX_SOURCE_TOKENS = 3_000_000;
+/** Tokens handled while expanding macros and including a file again; and, separately, while expanding inlines. */
+export const MAX_EXPANDED_TOKENS = 1_500_000;
 /** Characters in one token made by `#` or `##`. */
 export const MAX_BUILT_TOKEN_LENGTH = 10_000;
 export const MAX_INCLUDE_DEPTH = 64;
 /** `#include` lines carried out, in all. */
 export const MAX_INCLUDES = 10_000;
-/** Brackets, blocks, `if`, `do`, prefix operators, inline calls and macro calls inside one another. */
+/** Braces, `if`, `do`, indices and calls inside one another. A round bracket that only groups counts half. */
+export const MAX_BLOCK_NESTING = 128;
+/** Round brackets inside one another; and, separately, macro calls. */
 export const MAX_NESTING = 256;
-/** Height of the tree of one expression or formula. A run of one associative operator adds only its logarithm. */
+/** Operators each applied to the result of the next. A run of one associative operator adds only its logarithm. */
 export const MAX_EXPRESSION_DEPTH = 500;
 /** Reading stops after this many errors. */
 export const MAX_ERRORS = 20;
+/** Further warnings about the syntax are left out. */
+export const MAX_WARNINGS = 100;

@@ -1,5 +1,12 @@
 import type { Origin, SourceFile, Span } from "../../source/span";
-import { MAX_INCLUDE_DEPTH, MAX_INCLUDES, MAX_SOURCE_CHARACTERS, MAX_TOKENS } from "../limits";
+import { didYouMean } from "../../source/suggest";
+import {
+  MAX_EXPANDED_TOKENS,
+  MAX_INCLUDE_DEPTH,
+  MAX_INCLUDES,
+  MAX_SOURCE_CHARACTERS,
+  MAX_SOURCE_TOKENS,
+} from "../limits";
 import { evaluateCondition } from "./condition";
 import { MacroExpander, sourceOf } from "./expand";
 import { includeCandidates } from "./include-path";
@@ -28,6 +35,7 @@ interface Conditional {
   sawElse: boolean;
 }
 
+const DIRECTIVES = ["define", "undef", "include", "ifdef", "ifndef", "elif", "else", "endif", "error", "warning"];
 const IGNORED_DIRECTIVES = new Set(["line", "ident", "sccs"]);
 
 /** The C preprocessor, on tokens that keep their places. Macros last from one call to the next. */
@@ -36,9 +44,11 @@ export class Preprocessor {
   readonly files = new Map<string, SourceFile>();
   private readonly open: OpenFile[] = [];
   private readonly includedOnce = new Set<SourceFile>();
+  private readonly alreadyRead = new Set<SourceFile>();
   private lastLine = 0;
   private readonly expander: MacroExpander;
   private readonly tokenBudget: Budget;
+  private readonly expansionBudget: Budget;
   private readonly characterBudget: Budget;
   private readonly includeBudget: Budget;
 
@@ -46,10 +56,11 @@ export class Preprocessor {
     private readonly access: IncludeAccess,
     private readonly problems: Problems,
   ) {
-    this.tokenBudget = new Budget(problems, MAX_TOKENS, "tokens");
+    this.tokenBudget = new Budget(problems, MAX_SOURCE_TOKENS, "tokens");
+    this.expansionBudget = new Budget(problems, MAX_EXPANDED_TOKENS, "tokens from macros and repeated includes");
     this.characterBudget = new Budget(problems, MAX_SOURCE_CHARACTERS, "characters");
     this.includeBudget = new Budget(problems, MAX_INCLUDES, "included files");
-    this.expander = new MacroExpander(problems, this.tokenBudget);
+    this.expander = new MacroExpander(problems, this.expansionBudget);
   }
 
   /** Takes the value of a `-D` option: `NAME`, `NAME=VALUE` or `NAME(a,b)=VALUE`. */
@@ -71,7 +82,9 @@ export class Preprocessor {
 
   private tokenize(file: SourceFile, origin?: Origin): Token[] {
     this.characterBudget.spend(file.text.length, origin?.usedAt ?? { file, start: 0, end: 0 });
-    const tokens = tokenize(file, origin, this.lastLine + 1, this.problems, this.tokenBudget);
+    const budget = this.alreadyRead.has(file) ? this.expansionBudget : this.tokenBudget;
+    this.alreadyRead.add(file);
+    const tokens = tokenize(file, origin, this.lastLine + 1, this.problems, budget);
     this.lastLine = tokens.at(-1)?.line ?? this.lastLine;
     return tokens;
   }
@@ -139,7 +152,8 @@ export class Preprocessor {
     else if (name.text === "pragma") {
       if (rest[0]?.text === "once") this.includedOnce.add(name.file);
     } else if (name.kind !== "number" && !IGNORED_DIRECTIVES.has(name.text)) {
-      this.problems.error(name, `there is no directive #${name.text}; a comment starts with // or /*`);
+      const hint = didYouMean(name.text, DIRECTIVES) || "; a comment starts with // or /*";
+      this.problems.error(name, `there is no directive #${name.text}${hint}`);
     }
   }
 

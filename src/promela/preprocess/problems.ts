@@ -1,6 +1,6 @@
 import { type Diagnostic, diagnostic, type Excerpt } from "../../source/diagnostic";
 import type { Span } from "../../source/span";
-import { MAX_ERRORS } from "../limits";
+import { MAX_ERRORS, MAX_WARNINGS } from "../limits";
 
 /** Unwinds to `Problems.attempt`, once the reason has been recorded. */
 class ReadingStopped extends Error {}
@@ -18,7 +18,7 @@ export class Problems {
   }
 
   warn(span: Span, message: string): void {
-    if (this.isNew(span, message)) this.warnings.push(diagnostic(span, message));
+    if (this.warnings.length < MAX_WARNINGS && this.isNew(span, message)) this.warnings.push(diagnostic(span, message));
   }
 
   /** Reports an error after which nothing more can be read. */

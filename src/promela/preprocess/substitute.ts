@@ -2,7 +2,7 @@ import type { Origin } from "../../source/span";
 import { MAX_BUILT_TOKEN_LENGTH } from "../limits";
 import type { Macro } from "./macro";
 import type { Budget, Problems } from "./problems";
-import { copyToken, spell, type Token } from "./token";
+import { copyToken, spell, type Token, weight } from "./token";
 import { scanToken } from "./tokenize";
 
 export interface MacroCall {
@@ -23,9 +23,12 @@ export function substitute(call: MacroCall, problems: Problems, budget: Budget):
 
   function build(place: Token, kind: Token["kind"], text: string): Token {
     if (text.length > MAX_BUILT_TOKEN_LENGTH) {
-      problems.fatal(use, `${subject} passes the limit of ${MAX_BUILT_TOKEN_LENGTH} characters in one token`);
+      problems.fatal(
+        use,
+        `${subject} passes the limit of ${MAX_BUILT_TOKEN_LENGTH.toLocaleString("en-US")} characters in one token`,
+      );
     }
-    budget.spend(text.length >> 4, use, subject);
+    budget.spend(weight([{ text }]), use, subject);
     return { ...place, kind, text, frozen: false };
   }
 
@@ -52,7 +55,7 @@ export function substitute(call: MacroCall, problems: Problems, budget: Budget):
       const dropsComma = pasted && macro.variadic && position === call.arguments.length - 1 && raw.length === 0;
       if (dropsComma && body[at - 2].text === ",") result.pop();
     }
-    budget.spend(piece.length + 1, use, subject);
+    budget.spend(weight(piece) + 1, use, subject);
     if (!pasted) operandStart = result.length;
     piece.forEach((token, index) => {
       const left = index === 0 && result.length > operandStart ? result.pop() : undefined;

@@ -36,6 +36,13 @@ export function spell(tokens: readonly Pick<Token, "text" | "spaced">[]): string
   return tokens.map(({ text, spaced }, index) => (spaced && index > 0 ? ` ${text}` : text)).join("");
 }
 
+/** What the tokens count for against a limit: a long one counts as several, since texts are made from them. */
+export function weight(tokens: readonly Pick<Token, "text">[]): number {
+  let total = 0;
+  for (const { text } of tokens) total += 1 + (text.length >> 5);
+  return total;
+}
+
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t", f: "\f" };
 
 /** The text between the quotes of a string or character token, with its escapes decoded. */

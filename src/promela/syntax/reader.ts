@@ -31,7 +31,7 @@ function reportFaults(lexemes: readonly Lexeme[], problems: Problems): void {
 
 export function readModel(tokens: readonly Token[], problems: Problems): { items: Item[]; names: ModelNames } {
   const expanded = expandInlines(lexemesOf(tokens, problems), problems);
-  refuseEmbeddedC(expanded, problems);
+  refuseForeignText(expanded, problems);
   const matched = matchBrackets(expanded, problems);
   const { rest, blocks } = extractFormulaBlocks(matched);
   const { lexemes: code, names } = resolveContext(rest);
@@ -54,7 +54,7 @@ export function readFormula(
   if (tokens.length === 0)
     problems.fatal({ file, start: 0, end: 0 }, `the ${logic ? "formula" : "expression"} is empty`);
   const lexemes = matchBrackets(lexemesOf(tokens, problems), problems);
-  refuseEmbeddedC(lexemes, problems);
+  refuseForeignText(lexemes, problems);
   if (logic) markFormulaOperators(logic, lexemes, names);
   else markRemoteReferences(lexemes, ({ text }) => names.proctypes.has(text));
   const formula = parse(lexemes, problems, (grammar) => grammar.wholeFormula());
@@ -63,8 +63,11 @@ export function readFormula(
   return formula;
 }
 
-/** Done before brackets are matched, since the C inside would only yield confusing errors. */
-function refuseEmbeddedC(lexemes: readonly Lexeme[], problems: Problems): void {
-  const found = lexemes.find(({ tokenType }) => tokenType === T.EmbeddedC);
-  if (found) problems.fatal(found.span, `embedded C (${found.text}) is not supported; write this part in Promela`);
+/** Done before brackets are matched, since those in C or in an unclosed string would only yield confusing errors. */
+function refuseForeignText(lexemes: readonly Lexeme[], problems: Problems): void {
+  for (const { tokenType, text, span } of lexemes) {
+    if (tokenType === T.EmbeddedC)
+      problems.fatal(span, `embedded C (${text}) is not supported; write this part in Promela`);
+    if (tokenType === T.Stray && text.startsWith('"')) problems.fatal(span, "this string is not closed on its line");
+  }
 }

@@ -1,17 +1,19 @@
 import {
   EmbeddedActionsParser,
   type IParserErrorMessageProvider,
+  type IToken,
   isRecognitionException,
   type TokenType,
 } from "chevrotain";
 import type { Span } from "../../../source/span";
-import { MAX_ERRORS } from "../../limits";
+
 import { Problems } from "../../preprocess/problems";
 import { spell } from "../../preprocess/token";
 import type { Name } from "../ast";
 import { explain } from "../explain";
-import { joinSpans, type Lexeme, spanBetween } from "../lexemes/lexeme";
+import { joinSpans, type Lexeme, MAX_FAULTS, spanBetween } from "../lexemes/lexeme";
 import { T, TOKEN_TYPES } from "../lexemes/vocabulary";
+import { FirstTokenLookahead } from "./lookahead";
 
 /** Chevrotain only says what it wanted, in a few words. `explain` makes the message. */
 const EXPECTATIONS: IParserErrorMessageProvider = {
@@ -36,13 +38,19 @@ export abstract class GrammarBase extends EmbeddedActionsParser {
   declare private currIdx: number;
 
   constructor(validate: boolean) {
-    super([...TOKEN_TYPES], { maxLookahead: 1, skipValidations: !validate, errorMessageProvider: EXPECTATIONS });
+    const lookaheadStrategy = new FirstTokenLookahead();
+    super([...TOKEN_TYPES], {
+      maxLookahead: 1,
+      lookaheadStrategy,
+      skipValidations: !validate,
+      errorMessageProvider: EXPECTATIONS,
+    });
   }
 
   /** Applies a rule to the whole of a text. Each mistake becomes the `fault` of a lexeme. */
   read<Result>(lexemes: readonly Lexeme[], problems: Problems, rule: () => Result): Result {
-    // A copy, because Chevrotain appends its own end markers.
-    this.input = [...lexemes];
+    // A copy, because Chevrotain appends its own end markers. It needs nothing of a token but its type.
+    this.input = lexemes.slice() as unknown as IToken[];
     this.lexemes = lexemes;
     this.problems = problems;
     this.mistakes = 0;
@@ -59,7 +67,7 @@ export abstract class GrammarBase extends EmbeddedActionsParser {
   }
 
   protected take(occurrence: number, type: TokenType): Lexeme {
-    return this.consume(occurrence, type) as Lexeme;
+    return this.consume(occurrence, type) as unknown as Lexeme;
   }
 
   protected name(occurrence: number, type = T.Name): Name {
@@ -106,7 +114,7 @@ export abstract class GrammarBase extends EmbeddedActionsParser {
       const followsFromAnother = found.enclosing?.fault || previous.fault || found.fault;
       if (!followsFromAnother) carrier.fault = explain(this.lexemes, start, this.position(), error.message);
       // So many mistakes that more would not be shown: leave the rest unread.
-      let next = ++this.mistakes > 5 * MAX_ERRORS ? length : Math.max(this.position(), start + 1);
+      let next = ++this.mistakes > MAX_FAULTS ? length : Math.max(this.position(), start + 1);
       while (next < length && !canResume(this.lexemes[next])) next++;
       this.currIdx = Math.min(next, length) - 1;
     }

@@ -68,15 +68,14 @@ export abstract class ExpressionGrammar extends GrammarBase {
 
   protected readonly path = this.RULE("path", (): VariablePath => {
     const start = this.position();
-    const segments: { name: Name; index?: Expression }[] = [];
-    const segment = (occurrence: number): void => {
-      const name = this.name(occurrence);
-      segments.push({ name, index: this.option(occurrence, () => this.index(occurrence)) });
-    };
-    segment(1);
+    const segment = (occurrence: number): VariablePath["segments"][number] => ({
+      name: this.name(occurrence),
+      index: this.option(occurrence, () => this.index(occurrence)),
+    });
+    const segments = [segment(1)];
     this.MANY(() => {
       this.CONSUME(T.Dot);
-      segment(2);
+      segments.push(segment(2));
     });
     return { kind: "path", span: this.spanFrom(start), segments };
   });

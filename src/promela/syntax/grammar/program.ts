@@ -1,5 +1,6 @@
 import { spell } from "../../preprocess/token";
 import type { Claim, Expression, Formula, FormulaBlock, Item, Proctype, Typedef } from "../ast";
+import { TOP_LEVEL_ITEM } from "../explain";
 import { startsTopLevelItem } from "../lexemes/brackets";
 import type { Lexeme } from "../lexemes/lexeme";
 import { T } from "../lexemes/vocabulary";
@@ -46,7 +47,7 @@ export class PromelaGrammar extends StatementGrammar {
     "item",
     (): Item =>
       this.OR<Item>({
-        ERR_MSG: "a declaration, proctype, init, inline, never or ltl",
+        ERR_MSG: TOP_LEVEL_ITEM,
         DEF: [
           { ALT: () => this.SUBRULE(this.declaration) },
           { ALT: () => this.proctype() },
@@ -85,7 +86,10 @@ export class PromelaGrammar extends StatementGrammar {
     });
     const deterministic = this.take(0, T.Proctype).text === "D_proctype";
     const name = this.name(0);
-    const parameters = this.inRoundBrackets(0, () => this.OPTION2(() => this.SUBRULE(this.declarationList))) ?? [];
+    const parameters = this.inRoundBrackets(0, () => {
+      if (this.nextIs(T.Name)) this.unexpected("a type");
+      return this.OPTION2(() => this.SUBRULE(this.declarationList)) ?? [];
+    });
     const priority = this.priority(8);
     const provided = this.OPTION3(() => {
       this.CONSUME(T.Provided);

@@ -52,7 +52,7 @@ export abstract class StatementGrammar extends ActionGrammar {
       if (labels.length > 0 && bare.kind === "declaration") {
         this.complain(start, "a label cannot stand before a declaration; put 'skip;' between them");
       }
-      return { ...bare, span: this.siteFrom(start), text: bare.text ?? this.textFrom(start), labels };
+      return Object.assign(bare, { span: this.siteFrom(start), text: bare.text ?? this.textFrom(start), labels });
     });
   });
 

@@ -1,20 +1,11 @@
-import { excerpt } from "../../../source/diagnostic";
-import { lineText, positionOf } from "../../../source/span";
-import { closestWord } from "../../../source/suggest";
-import { MAX_ERRORS, MAX_NESTING } from "../../limits";
+import { MAX_BLOCK_NESTING, MAX_ERRORS, MAX_NESTING } from "../../limits";
 import type { Problems } from "../../preprocess/problems";
-import { type Fault, type Lexeme, lexeme, retype } from "./lexeme";
-import { T, TYPES_BY_SPELLING } from "./vocabulary";
+import { mismatched, unclosed } from "./bracket-faults";
+import { type Lexeme, lexeme, MAX_FAULTS, retype } from "./lexeme";
+import { CLOSERS, T, TYPES_BY_SPELLING } from "./vocabulary";
 
-const CLOSERS: ReadonlyMap<string, string> = new Map(
-  Object.entries({ "(": ")", "[": "]", "{": "}", if: "fi", do: "od" }),
-);
 const OPENERS: ReadonlyMap<string, string> = new Map([...CLOSERS].map(([opener, closer]) => [closer, opener]));
 const TOP_LEVEL_TYPES = new Set([T.Active, T.Proctype, T.Init, T.Claim, T.Logic, T.Typedef]);
-
-export function isOpener({ text }: Lexeme): boolean {
-  return CLOSERS.has(text);
-}
 
 export function isCloser({ text, tokenType }: Lexeme): boolean {
   return OPENERS.has(text) && tokenType !== T.Stray;
@@ -31,6 +22,8 @@ export function startsTopLevelItem({ tokenType }: Lexeme): boolean {
 export function matchBrackets(input: readonly Lexeme[], problems: Problems): Lexeme[] {
   const output: Lexeme[] = [];
   const open: Lexeme[] = [];
+  /** By length of `open`. Brackets that only group take less of the parser's stack, and count for less. */
+  const depths = [0];
   let faults = 0;
   /** Openers less closers in the whole text. It tells a missing closer from a wrong or extra one. */
   const surplus = Object.fromEntries([...CLOSERS.keys()].map((opener) => [opener, 0]));
@@ -65,9 +58,10 @@ export function matchBrackets(input: readonly Lexeme[], problems: Problems): Lex
       output.push(closer);
       return;
     }
+    faults++;
     if (innermost && (surplus[innermost.text] > 0 || (surplus[wanted] >= 0 && innermost.text !== "{"))) {
       open.pop();
-      pushCloser(innermost, closer).fault = faults++ < MAX_ERRORS ? mismatched(innermost, closer) : undefined;
+      pushCloser(innermost, closer).fault = mismatched(innermost, closer);
     } else {
       retype(closer, T.Stray);
       closer.enclosing = innermost;
@@ -78,6 +72,7 @@ export function matchBrackets(input: readonly Lexeme[], problems: Problems): Lex
   }
 
   for (const current of input) {
+    if (faults > MAX_FAULTS) break;
     const wanted = OPENERS.get(current.text);
     if (wanted) {
       close(current, wanted);
@@ -90,50 +85,16 @@ export function matchBrackets(input: readonly Lexeme[], problems: Problems): Lex
     }
     current.enclosing = open.at(-1);
     output.push(current);
-    if (isOpener(current) && open.push(current) > MAX_NESTING) {
-      problems.fatal(current.span, `this is nested past the limit of ${MAX_NESTING} levels`);
+    if (!CLOSERS.has(current.text)) continue;
+    const groups = current.text === "(" && !/^\w/.test(output.at(-2)?.text ?? "");
+    depths[open.length + 1] = depths[open.length] + (groups ? MAX_BLOCK_NESTING / MAX_NESTING : 1);
+    if (depths[open.push(current)] > MAX_BLOCK_NESTING) {
+      problems.fatal(
+        current.span,
+        `this is nested past the limit of ${groups ? MAX_NESTING : MAX_BLOCK_NESTING} levels`,
+      );
     }
   }
   abandonFrom(0, input[input.length - 1]);
   return output;
-}
-
-function mismatched(opener: Lexeme, closer: Lexeme): Fault {
-  const wanted = `'${CLOSERS.get(opener.text)}' to close the '${opener.text}' on line ${positionOf(opener.span).line}`;
-  return {
-    span: closer.span,
-    message: `expected ${wanted}, but found '${closer.text}'`,
-    related: [excerpt(opener.span, `the '${opener.text}' is opened here`)],
-  };
-}
-
-function unclosed(opener: Lexeme, inside: readonly Lexeme[], noticedAt: Lexeme): Fault {
-  const closer = CLOSERS.get(opener.text) ?? "";
-  // An inner one that lacks its closer takes the outer one's, and only the indentation shows it.
-  const taken = inside.find(
-    ({ text, afterLineEnd, enclosing, span }) =>
-      text === closer && afterLineEnd && enclosing && indentation(span) < indentation(enclosing.span),
-  );
-  const blamed = taken?.enclosing ?? opener;
-  const typo = inside.findLast(
-    ({ tokenType, text, enclosing, afterLineEnd }) =>
-      tokenType === T.Name && afterLineEnd && enclosing === blamed && text.length <= 3 && isNear(text, closer),
-  );
-  const note = typo
-    ? excerpt(typo.span, `did you mean '${closer}' here?`)
-    : excerpt((taken ?? noticedAt).span, `expected '${closer}' by here`);
-  return {
-    span: blamed.span,
-    message: `this '${opener.text}' is never closed: '${closer}' is missing`,
-    related: [note],
-  };
-}
-
-function isNear(word: string, keyword: string): boolean {
-  return keyword.length > 1 && closestWord(word, [keyword]) !== undefined;
-}
-
-function indentation(span: Lexeme["span"]): number {
-  const line = lineText(span.file, positionOf(span).line).slice(0, 200);
-  return line.replaceAll("\t", "    ").search(/\S/);
 }

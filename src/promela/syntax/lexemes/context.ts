@@ -47,7 +47,12 @@ export function resolveContext(input: readonly Lexeme[]): ModelText {
     }
     if (current.text === "{" && ["=", "of", "mtype"].includes(previous?.text ?? "")) lists.add(current);
     if (previous && current.afterLineEnd && endsStatement(previous, current, lists) && !isRunOf(lexemes, current)) {
-      const separator = lexeme(T.LineEnd, "", { ...previous, spaced: false });
+      const separator = lexeme(T.LineEnd, "", {
+        span: previous.span,
+        site: previous.site,
+        spaced: false,
+        afterLineEnd: false,
+      });
       separator.enclosing = current.enclosing;
       lexemes.push(separator);
     }

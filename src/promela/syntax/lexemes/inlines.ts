@@ -1,8 +1,8 @@
 import { excerpt } from "../../../source/diagnostic";
 import type { Origin, Span } from "../../../source/span";
-import { MAX_NESTING, MAX_TOKENS } from "../../limits";
+import { MAX_BLOCK_NESTING, MAX_EXPANDED_TOKENS } from "../../limits";
 import { Budget, type Problems } from "../../preprocess/problems";
-import { spell } from "../../preprocess/token";
+import { spell, weight } from "../../preprocess/token";
 import { type Lexeme, lexeme, spanBetween } from "./lexeme";
 import { T } from "./vocabulary";
 
@@ -18,7 +18,7 @@ interface Inline {
 export function expandInlines(lexemes: readonly Lexeme[], problems: Problems): Lexeme[] {
   const inlines = new Map<string, Inline>();
   const calling = new Set<Inline>();
-  const budget = new Budget(problems, MAX_TOKENS, "tokens");
+  const budget = new Budget(problems, MAX_EXPANDED_TOKENS, "tokens");
   const output: Lexeme[] = [];
 
   function scan(input: readonly Lexeme[]): void {
@@ -55,10 +55,15 @@ export function expandInlines(lexemes: readonly Lexeme[], problems: Problems): L
     const name = input[start];
     const { list, end } = readArguments(input, start + 1, problems);
     if (calling.has(inline)) problems.fatal(name.span, `the inline '${name.text}' calls itself, and so never ends`);
-    if (calling.size >= MAX_NESTING)
-      problems.fatal(name.span, `inlines are nested past the limit of ${MAX_NESTING} levels`);
+    if (calling.size >= MAX_BLOCK_NESTING)
+      problems.fatal(name.span, `inlines are nested past the limit of ${MAX_BLOCK_NESTING} levels`);
     const site = spanBetween(name, input[end - 1]);
-    const marker = lexeme(T.InlineCall, spell(input.slice(start, end)), { ...name, span: site, site });
+    const marker = lexeme(T.InlineCall, spell(input.slice(start, end)), {
+      span: site,
+      site,
+      spaced: name.spaced,
+      afterLineEnd: name.afterLineEnd,
+    });
     output.push(marker);
     if (list.length === inline.parameterCount && list.every((argument) => argument.length > 0)) {
       calling.add(inline);
@@ -106,7 +111,7 @@ function instantiate(inline: Inline, list: readonly Lexeme[][], call: Origin, bu
   /** The same text, reached through the call and then through any macros used in the body. */
   function move({ file, start, end, origin }: Span): Span {
     if (origin?.kind !== "macro") return { file, start, end, origin: call };
-    const moved = movedOrigins.get(origin) ?? { ...origin, usedAt: move(origin.usedAt) };
+    const moved = movedOrigins.get(origin) ?? { kind: origin.kind, name: origin.name, usedAt: move(origin.usedAt) };
     if (movedOrigins.size < movedOrigins.set(origin, moved).size) budget.spend(1, call.usedAt, subject);
     return { file, start, end, origin: moved };
   }
@@ -115,14 +120,19 @@ function instantiate(inline: Inline, list: readonly Lexeme[][], call: Origin, bu
   for (const { tokenType, text, span, spaced, afterLineEnd } of inline.body) {
     const site = move(span);
     const position = inline.parameters.get(text);
-    budget.spend(position === undefined ? 1 : list[position].length, call.usedAt, subject);
+    budget.spend(weight(position === undefined ? [{ text }] : list[position]), call.usedAt, subject);
     if (position === undefined) {
       result.push(lexeme(tokenType, text, { span: site, site, spaced, afterLineEnd }));
       continue;
     }
     list[position].forEach((pasted, index) => {
-      const layout = index === 0 ? { spaced, afterLineEnd } : { spaced: pasted.spaced, afterLineEnd: false };
-      result.push(lexeme(pasted.tokenType, pasted.text, { span: pasted.span, site, ...layout }));
+      const placement = {
+        span: pasted.span,
+        site,
+        spaced: index === 0 ? spaced : pasted.spaced,
+        afterLineEnd: afterLineEnd && index === 0,
+      };
+      result.push(lexeme(pasted.tokenType, pasted.text, placement));
     });
   }
   return result;

@@ -1,12 +1,13 @@
 import type { IToken, TokenType } from "chevrotain";
 import type { Excerpt } from "../../../source/diagnostic";
 import type { Span } from "../../../source/span";
+import { MAX_ERRORS } from "../../limits";
 import type { Problems } from "../../preprocess/problems";
 import type { Token } from "../../preprocess/token";
 import { T, TYPES_BY_SPELLING } from "./vocabulary";
 
 /** A preprocessed token as the grammar sees it. The passes in this folder fill in what depends on its context. */
-export interface Lexeme extends IToken {
+export interface Lexeme extends Pick<IToken, "tokenType" | "tokenTypeIdx"> {
   readonly text: string;
   /** Where it was written. */
   readonly span: Span;
@@ -26,14 +27,16 @@ export interface Fault {
   readonly related?: readonly Excerpt[];
 }
 
+/** A pass gives up after this many faults: more than are shown, since some turn out to be repeats. */
+export const MAX_FAULTS = 5 * MAX_ERRORS;
+
 type Placement = Pick<Lexeme, "span" | "site" | "spaced" | "afterLineEnd">;
 
 export function lexeme(type: TokenType, text: string, { span, site, spaced, afterLineEnd }: Placement): Lexeme {
   return {
     tokenType: type,
     tokenTypeIdx: type.tokenTypeIdx as number,
-    image: text,
-    startOffset: span.start,
+
     text,
     span,
     site,

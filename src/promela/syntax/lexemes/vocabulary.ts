@@ -104,3 +104,7 @@ export const T = {
 export const TOKEN_TYPES: readonly TokenType[] = types;
 export const TYPES_BY_SPELLING: ReadonlyMap<string, TokenType> = typesBySpelling;
 export const KEYWORDS: readonly string[] = [...typesBySpelling.keys()].filter((spelling) => /^\w/.test(spelling));
+
+export const CLOSERS: ReadonlyMap<string, string> = new Map(
+  Object.entries({ "(": ")", "[": "]", "{": "}", if: "fi", do: "od" }),
+);
