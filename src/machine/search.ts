@@ -4,7 +4,6 @@ export type Fairness = "none" | "weak" | "strong";
 /** A thread that runs `serveSearch` of src/parallel/worker. Threads are passed in, since only the host can start one. */
 export interface SearchThread {
   post(message: unknown): void;
-  onMessage(listener: (message: unknown) => void): void;
   /** The thread threw, ran out of memory or ended without being asked to. */
   onDeath(listener: (reason: string) => void): void;
   terminate(): void;

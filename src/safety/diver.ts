@@ -3,6 +3,7 @@ import type { Job } from "../parallel/round";
 import type { LossyTable } from "../store/lossy-table";
 import { copyWords } from "../store/words";
 import { firstMove } from "./move-order";
+import { SuccessorLists } from "./successor-lists";
 
 /**
  * A depth-first stack that any thread can take up. It costs little more than a word a step however wide states are:
@@ -53,6 +54,7 @@ export function framesIn(stackLength: number, words: number): number {
 export class Diver implements Job {
   private readonly words: number;
   private readonly window: Int32Array;
+  private readonly lists: SuccessorLists;
 
   constructor(
     private readonly machine: Machine,
@@ -62,6 +64,7 @@ export class Diver implements Job {
   ) {
     this.words = machine.code.words;
     this.window = new Int32Array(WINDOW * this.words);
+    this.lists = new SuccessorLists(this.words);
   }
 
   join(): void {
@@ -91,6 +94,8 @@ export class Diver implements Job {
 
   /** A step stores at most one state. The lane is consistent whenever the machine is called, since it may throw. */
   private dive({ registers, stack }: Lane): void {
+    const { machine, lists } = this;
+    lists.clear();
     const floor = registers[Register.Floor] | 0;
     let depth = registers[Register.Depth] | 0;
     let heldFrom = depth + 1;
@@ -101,20 +106,22 @@ export class Diver implements Job {
         depth--;
         continue;
       }
-      if (depth < heldFrom) heldFrom = this.restore(stack, depth);
-      const count = this.expand(depth, frame);
-      const status = this.machine.status[0];
-      if (frame >> Frame.Shift === 0) {
-        registers[Register.StatusSeen] |= status;
-        if ((status & registers[Register.Goals]) !== 0) return;
-        registers[Register.Transitions] += count;
+      const isFresh = frame >> Frame.Shift === 0;
+      if (isFresh || !lists.has(depth)) {
+        if (depth < heldFrom) heldFrom = this.restore(stack, depth);
+        lists.set(depth, machine.successors, this.expand(depth, frame));
       }
-      if (this.descend(registers, stack, depth, count)) {
+      if (isFresh) {
+        registers[Register.StatusSeen] |= machine.status[0];
+        if ((machine.status[0] & registers[Register.Goals]) !== 0) return;
+        if (depth > 0) registers[Register.Transitions] += lists.countAt(depth);
+      }
+      if (this.descend(registers, stack, depth)) {
         depth++;
-        heldFrom = Math.max(heldFrom, depth - WINDOW + 1);
+        heldFrom = Math.min(depth, Math.max(heldFrom, depth - WINDOW + 1));
         registers[Register.NewStates]++;
         if (depth > registers[Register.MaxDepth]) registers[Register.MaxDepth] = depth;
-      } else if (frame === 0 && (status & Status.NeedsProviso) !== 0) {
+      } else if (frame === 0 && (machine.status[0] & Status.NeedsProviso) !== 0) {
         // No successor is discovered later than this state.
         stack[this.frameAt(depth)] = Frame.Fully;
       } else depth--;
@@ -122,14 +129,16 @@ export class Diver implements Job {
   }
 
   /** Pushes the next successor that is new, if there is one. */
-  private descend(registers: Float64Array, stack: Int32Array, depth: number, count: number): boolean {
-    const { words, table } = this;
-    const { successors } = this.machine;
+  private descend(registers: Float64Array, stack: Int32Array, depth: number): boolean {
+    const { words, table, lists } = this;
+    const successors = lists.states;
+    const start = lists.offsetAt(depth);
+    const count = lists.countAt(depth);
     const at = this.frameAt(depth);
     const first = firstMove(this.variant, depth, count);
     const fits = depth + 1 < registers[Register.Capacity];
     for (let tried = stack[at] >> Frame.Shift; tried < count; ) {
-      const offset = rotated(first, tried++, count) * words;
+      const offset = start + rotated(first, tried++, count) * words;
       if (table.visit(successors, offset, 0, fits)) continue;
       if (!fits) {
         registers[Register.Truncated] = 1;

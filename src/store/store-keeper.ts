@@ -1,5 +1,5 @@
 import { Header } from "./key-table";
-import { type Budget, type Region, sharedWords } from "./memory";
+import { Budget, type Region, sharedWords } from "./memory";
 import { ALL_FOLDED, Chore, StateStore, type StoreMemory } from "./state-store";
 import { TableKeeper } from "./table-keeper";
 import { NODE_WORDS, ROOT_WORDS } from "./tree";
@@ -8,6 +8,10 @@ import { copyWords } from "./words";
 /** States of this many words are compressed once they fill `WIDE_BYTES`; narrower ones only when memory is short. */
 const WIDE_WORDS = 12;
 const WIDE_BYTES = 32 << 20;
+const TRIAL_WORDS = 1 << 18;
+const TRIAL_BYTES = 32 << 20;
+/** With its share of the slots. */
+const NODE_BYTES = 4 * NODE_WORDS + 8;
 
 /** A chore to do on the range from 0 to `count`. Undefined is only a chance to pause. */
 export type Upkeep = { readonly chore: Chore; readonly count: number } | undefined;
@@ -18,6 +22,8 @@ export class StoreKeeper {
   private readonly roots: TableKeeper;
   private readonly nodes: TableKeeper;
   private readonly foldedBelow = sharedWords(1);
+  /** The number of states from which compression is tried again. */
+  private nextTrial = 0;
   private readonly oneSeat = new Int32Array(1);
   private readonly oneId = new Int32Array(1);
 
@@ -86,7 +92,21 @@ export class StoreKeeper {
     const { words, roots } = this.store;
     if (words <= ROOT_WORDS || this.foldedBelow[0] === ALL_FOLDED) return false;
     const bytes = 4 * words * roots.idCount;
-    return bytes > this.budget.maxBytes / 4 || (words >= WIDE_WORDS && bytes >= WIDE_BYTES);
+    if (bytes <= Math.min(this.budget.maxBytes / 4, words >= WIDE_WORDS ? WIDE_BYTES : Number.POSITIVE_INFINITY))
+      return false;
+    if (roots.idCount < this.nextTrial) return false;
+    this.nextTrial = 1.5 * roots.idCount;
+    return this.trialBytesPerState() < 4 * words;
+  }
+
+  /** Compresses the latest states aside. They share fewer nodes than all states would, so this errs on the high side. */
+  private trialBytesPerState(): number {
+    const { words, roots } = this.store;
+    const sample = Math.min(roots.idCount, Math.ceil(TRIAL_WORDS / words));
+    const trial = new StoreKeeper(words, new Budget(TRIAL_BYTES));
+    trial.keepRootsOnly();
+    for (let id = roots.idCount - sample; id < roots.idCount; id++) trial.intern(roots.memory.keys, id * words);
+    return 4 * ROOT_WORDS + (NODE_BYTES * trial.store.nodes.keyCount) / sample;
   }
 
   /** Overwrites the states with their roots, in place and in order. Later states reuse the memory that this frees. */
@@ -105,9 +125,13 @@ export class StoreKeeper {
         yield;
       } else if (!(yield* this.grow(this.nodes))) return false;
     }
-    foldedBelow[0] = ALL_FOLDED;
-    roots.memory.header[Header.Words] = ROOT_WORDS;
+    this.keepRootsOnly();
     yield* this.rebuild(this.roots);
     return true;
+  }
+
+  private keepRootsOnly(): void {
+    this.foldedBelow[0] = ALL_FOLDED;
+    this.store.roots.memory.header[Header.Words] = ROOT_WORDS;
   }
 }

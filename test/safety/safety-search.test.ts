@@ -1,0 +1,189 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { ClaimClass, Status } from "../../src/machine/machine";
+import type { Search, SearchEnd, SearchSettings } from "../../src/machine/search";
+import { createExploration } from "../../src/safety/exploration";
+import { Row } from "../../src/safety/graph";
+import { createSafetySearch } from "../../src/safety/safety-search";
+import { shortenPath } from "../../src/safety/shorten";
+import { Budget } from "../../src/store/memory";
+import { countersToy, graphToy, isPathOf, runToEnd, type Toy, toyMachine, toySettings } from "../support/toy-machine";
+
+const STORES = ["exact", "compact", "bitstate"] as const;
+
+const graphs = fc
+  .integer({ min: 1, max: 60 })
+  .chain((nodes) => fc.array(fc.array(fc.nat(nodes - 1), { maxLength: 3 }), { minLength: nodes, maxLength: nodes }));
+
+async function search(toy: Toy, goals: number, settings: Partial<SearchSettings> = {}): Promise<[SearchEnd, Search]> {
+  const running = createSafetySearch(toyMachine(toy), goals, toySettings(settings));
+  return [await runToEnd(running), running];
+}
+
+function distancesIn(edges: readonly (readonly number[])[]): Map<number, number> {
+  const distances = new Map([[0, 0]]);
+  for (const [node, distance] of distances) {
+    for (const next of edges[node]) if (!distances.has(next)) distances.set(next, distance + 1);
+  }
+  return distances;
+}
+
+function chain(length: number): Toy {
+  return {
+    words: 1,
+    initial: [[0]],
+    next: ([step]) => (step < length ? [[step + 1]] : []),
+    status: ([step]) => (step === length ? Status.Deadlocked : 0),
+  };
+}
+
+describe.each(STORES)("a search with the %s store", (store) => {
+  test("counts a random graph, and finds its goals by shortest paths", async () => {
+    const property = fc.asyncProperty(graphs, fc.nat(59), fc.nat(59), fc.nat(2), async (edges, bad, stuck, variant) => {
+      const status = ([node]: readonly number[]): number =>
+        (node === bad ? Status.Failed : 0) | (node === stuck ? Status.Deadlocked : 0);
+      const toy = { ...graphToy(edges), status };
+      const distances = distancesIn(edges);
+      const [end, result] = await search(toy, Status.Failed | Status.Deadlocked, { store, variant });
+      for (const [goal, node] of [
+        [Status.Failed, bad],
+        [Status.Deadlocked, stuck],
+      ]) {
+        const path = result.findings.get(goal);
+        expect(path && path.states.length - 1).toBe(distances.get(node));
+        if (path) expect([isPathOf(toy, path), path.states.at(-1)?.[0]]).toEqual([true, node]);
+      }
+      expect(end.kind).toBe(store === "exact" || result.findings.size === 2 ? "complete" : "lossy");
+      if (result.findings.size === 2) return;
+      const transitions = [...distances.keys()].reduce((sum, node) => sum + edges[node].length, 0);
+      expect(result.statistics()).toMatchObject({ states: distances.size, transitions });
+    });
+    await fc.assert(property, { seed: 3, numRuns: 150 });
+  });
+
+  test("takes a goal from the start itself", async () => {
+    const toy = { ...chain(1), initial: [], startStatus: Status.ClaimEnded };
+    const [end, result] = await search(toy, Status.ClaimEnded, { store });
+    expect([end.kind, result.findings.get(Status.ClaimEnded)]).toEqual(["complete", { states: [] }]);
+  });
+
+  test("ignores no step that the ample sets put off for ever", async () => {
+    const toy: Toy = {
+      ...countersToy(3, 5),
+      ample: ([a, b, c]) => [[(a + 1) % 5, b, c]],
+      status: ([, b, c]) => (b === 4 && c === 3 ? Status.Failed : 0),
+    };
+    const [, result] = await search(toy, Status.Failed, { store });
+    expect(isPathOf(toy, result.findings.get(Status.Failed) ?? { states: [new Int32Array(3).fill(9)] })).toBe(true);
+  });
+
+  test("reduces where there is no cycle", async () => {
+    const steps = (state: readonly number[]): number[][] =>
+      state.flatMap((count, place) => (count < 5 ? [state.with(place, count + 1)] : []));
+    const toy: Toy = { ...countersToy(3, 5), next: steps, ample: (state) => steps(state).slice(0, 1) };
+    const [, result] = await search(toy, Status.Failed, { store });
+    expect(result.statistics().states).toBe(16);
+  });
+
+  test("follows a long chain", async () => {
+    const [, result] = await search(chain(30_000), Status.Deadlocked, { store });
+    expect(result.statistics().depth).toBe(30_000);
+    expect(result.findings.get(Status.Deadlocked)?.states.map(([step]) => step)).toEqual([...Array(30_001).keys()]);
+  });
+
+  test("pauses when it has enough states", async () => {
+    for (const toy of [countersToy(4, 100), chain(1e9)]) {
+      const running = createSafetySearch(toyMachine(toy), Status.Failed, toySettings({ store }));
+      expect(await running.advance(Number.POSITIVE_INFINITY, 3000)).toBeUndefined();
+      expect(running.statistics().states).toBeLessThan(6000);
+    }
+  });
+
+  test("copes with thousands of successors", async () => {
+    const next = ([node]: readonly number[]): number[][] =>
+      node < 3 ? Array.from({ length: 4000 }, (_, index) => [1 + node * 4000 + index]) : [];
+    const [, result] = await search({ words: 1, initial: [[0]], next }, Status.Failed, { store });
+    expect(result.statistics().states).toBe(12_001);
+  });
+});
+
+describe.each(["exact", "compact"] as const)("with too little memory, the %s store", (store) => {
+  test.each([0, 100, 5000, 300_000])("stops within %i bytes", async (maxBytes) => {
+    const [end, result] = await search(countersToy(4, 100), Status.Failed, { store, maxBytes, largeFrom: 1000 });
+    expect(end.kind).toBe("out-of-memory");
+    expect(result.statistics().bytes).toBeLessThanOrEqual(maxBytes);
+  });
+});
+
+test("compression changes neither counts nor paths", async () => {
+  const toy: Toy = {
+    ...countersToy(4, 9, 50),
+    status: (state) => (Math.max(...state) === 8 && state[0] === 7 ? 1 : 0),
+  };
+  const goals = Status.Failed | Status.Deadlocked;
+  const [[, flat], [end, folded]] = [await search(toy, goals), await search(toy, goals, { maxBytes: 500_000 })];
+  expect(end.kind).toBe("complete");
+  expect({ ...folded.statistics(), bytes: 0 }).toEqual({ ...flat.statistics(), bytes: 0 });
+  expect(folded.findings).toEqual(flat.findings);
+});
+
+test("the scout finds a deep violation in a space too large to finish", async () => {
+  const toy: Toy = { ...countersToy(6, 100_000), status: ([first]) => (first === 3000 ? Status.Failed : 0) };
+  const [end, result] = await search(toy, Status.Failed, { largeFrom: 1000 });
+  expect(end.kind).toBe("complete");
+  expect(result.findings.get(Status.Failed)?.states.length).toBe(3001);
+});
+
+test("a variant is reproducible, and differs from the others", async () => {
+  const counts: number[] = [];
+  for (const variant of [1, 2, 1]) {
+    const [, result] = await search(countersToy(4, 10), Status.Failed, { store: "bitstate", maxBytes: 2048, variant });
+    counts.push(result.statistics().states);
+  }
+  expect(counts[0]).toBe(counts[2]);
+  expect(counts[0]).not.toBe(counts[1]);
+});
+
+test("a wandering path is shortened between the same ends", () => {
+  const toy = countersToy(3, 40);
+  const path = [[0, 0, 0]];
+  for (let step = 0; step < 2000; step++) path.push([...toy.next(path[step])[((step * step) % 7) % 3]]);
+  const states = shortenPath(
+    toyMachine(toy),
+    path.map((state) => Int32Array.from(state)),
+    40_000,
+  );
+  expect([isPathOf(toy, { states }), [...states[states.length - 1]]]).toEqual([true, path[2000]]);
+  expect(states.length).toBeLessThan(200);
+});
+
+test("the recorded graph is the graph", async () => {
+  const property = fc.asyncProperty(graphs, fc.boolean(), fc.boolean(), async (edges, onlyMayCycle, movers) => {
+    const classify = ([node]: readonly number[]): number => (node % 3 === 0 ? 0 : ClaimClass.MayCycle | (node & 1));
+    const toy: Toy = { ...graphToy(edges), classify, enabled: ([node]) => node + 100, status: ([node]) => node & 3 };
+    const recording = { onlyMayCycle, movers };
+    const exploration = createExploration(toyMachine(toy), 0, toySettings(), new Budget(1 << 20), recording);
+    await runToEnd(exploration);
+    const { idLimit, rowOf, rows, firstEdge, edgeWords } = exploration.graph();
+    const distances = distancesIn(edges);
+    const nodes = [...distances.keys()];
+    const isKept = (node: number): boolean => !onlyMayCycle || node % 3 !== 0;
+    expect(idLimit).toBe(nodes.length);
+    nodes.forEach((node, id) => {
+      expect([exploration.stateOf(id)[0], exploration.pathTo(id).length - 1]).toEqual([node, distances.get(node)]);
+      expect(rowOf[id] !== 0).toBe(isKept(node));
+      if (!isKept(node)) return;
+      const kept = edges[node].flatMap((next, mover) =>
+        isKept(next) ? [nodes.indexOf(next), mover].slice(0, edgeWords) : [],
+      );
+      const shape = ((kept.length / edgeWords) << Row.EdgeShift) | classify([node]);
+      expect([...rows.subarray(rowOf[id], rowOf[id] + firstEdge + kept.length)]).toEqual([
+        node & 3,
+        shape,
+        node + 100,
+        ...kept,
+      ]);
+    });
+  });
+  await fc.assert(property, { seed: 4, numRuns: 60 });
+});

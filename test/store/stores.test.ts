@@ -1,0 +1,131 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { createVisitedSet } from "../../src/store/create-visited-set";
+import { LossySet } from "../../src/store/lossy-set";
+import { Budget, Region } from "../../src/store/memory";
+import { StoreKeeper } from "../../src/store/store-keeper";
+import { Visit } from "../../src/store/visited-set";
+import { countersToy, toyMachine } from "../support/toy-machine";
+
+/** Distinct for distinct indices, with few values in each part, among them -1 and 0. */
+function stateFor(index: number, words: number): Int32Array {
+  const state = new Int32Array(words).fill(-1);
+  for (let bit = 0; bit < 24; bit++) state[Math.floor(((bit % 6) * words) / 6)] += index & (1 << bit);
+  return state;
+}
+
+describe("a region", () => {
+  test("keeps its contents as it grows and moves to shared memory", () => {
+    const region = new Region(new Budget(1 << 24));
+    let filled = 0;
+    for (const length of [3, 1000, 1 << 20]) {
+      expect(region.ensure(length)).toBe(true);
+      for (; filled < length; filled++) region.words[filled] = filled;
+    }
+    expect(region.words.buffer).toBeInstanceOf(SharedArrayBuffer);
+    expect(region.words.subarray(0, filled).every((word, index) => word === index)).toBe(true);
+  });
+
+  test("stays within its budget", () => {
+    const budget = new Budget(400);
+    const region = new Region(budget);
+    expect([region.extend(100), region.extend(101), budget.used]).toEqual([true, false, 400]);
+  });
+});
+
+describe("the exact store", () => {
+  test("numbers states as a Map does", () => {
+    const cases = fc.tuple(
+      fc.integer({ min: 1, max: 70 }),
+      fc.array(fc.nat(3000), { minLength: 900, maxLength: 2000 }),
+    );
+    fc.assert(
+      fc.property(cases, ([words, indices]) => {
+        // Little enough memory that most widths are compressed part of the way through.
+        const keeper = new StoreKeeper(words, new Budget(150_000));
+        const ids = new Map<number, number>();
+        for (const index of indices) if (!ids.has(index)) ids.set(index, ids.size);
+        expect(indices.map((index) => keeper.intern(stateFor(index, words), 0))).toEqual(
+          indices.map((i) => ids.get(i)),
+        );
+        expect([...ids].every(([index, id]) => `${keeper.store.copyOf(id)}` === `${stateFor(index, words)}`)).toBe(
+          true,
+        );
+      }),
+      { seed: 2, numRuns: 40 },
+    );
+  });
+
+  test.each([3, 4, 7, 20, 300])("fits more states of %i words than it could uncompressed", (words) => {
+    const maxBytes = 1 << 20;
+    const budget = new Budget(maxBytes);
+    const keeper = new StoreKeeper(words, budget);
+    let count = 0;
+    while (keeper.intern(stateFor(count, words), 0) === count) count++;
+    expect(keeper.store.isCompressed).toBe(true);
+    expect(count).toBeGreaterThan(maxBytes / (4 * words + 4));
+    expect(budget.used).toBeLessThanOrEqual(maxBytes);
+    for (const id of [0, 1, count >> 1, count - 1]) expect(keeper.store.copyOf(id)).toEqual(stateFor(id, words));
+  });
+
+  test("leaves alone states that share nothing", () => {
+    const keeper = new StoreKeeper(8, new Budget(1 << 18));
+    let count = 0;
+    while (keeper.intern(new Int32Array(8).fill(count).with(0, -count), 0) === count) count++;
+    expect(keeper.store.isCompressed).toBe(false);
+    expect(count).toBeGreaterThan(2 ** 18 / 40);
+  });
+
+  test("can still be read if memory runs out while it is compressed", () => {
+    const budget = new Budget(1 << 18);
+    const keeper = new StoreKeeper(40, budget);
+    const stateOf = (index: number): Int32Array => new Int32Array(40).with(0, index);
+    let count = 0;
+    for (; 160 * count <= 1 << 16; count++) keeper.intern(stateOf(count), 0);
+    budget.take(budget.free - 15_000);
+    while (keeper.intern(stateOf(count), 0) === count) count++;
+    expect([keeper.store.isCompressed, keeper.intern(stateOf(0), 0)]).toEqual([true, -1]);
+    for (let id = 0; id < count; id++) expect(keeper.store.copyOf(id)).toEqual(stateOf(id));
+  });
+});
+
+describe.each(["exact", "compact", "bitstate"] as const)("a visited set that is %s", (kind) => {
+  const { code } = toyMachine(countersToy(3, 2));
+
+  test("keeps marks apart, across growth", () => {
+    const set = createVisitedSet(kind, code, new Budget(1 << 26), 0);
+    const states = Array.from({ length: 20_000 }, (_, index) => stateFor(index, 3));
+    expect(states.every((state, index) => set.add(state, 0, index % 8) === Visit.New)).toBe(true);
+    expect(states.every((state, index) => set.add(state, 0, index % 8) === Visit.Seen)).toBe(true);
+    expect(states.some((state, index) => set.has(state, 0, (index + 1) % 8))).toBe(false);
+    expect(set.count).toBe(2500);
+    expect(set.coverage()?.store).toBe(kind === "exact" ? undefined : kind);
+  });
+
+  test("stays within its budget", () => {
+    const budget = new Budget(50_000);
+    const set = createVisitedSet(kind, code, budget, 0);
+    const visits = Array.from({ length: 10_000 }, (_, index) => set.add(stateFor(index, 3), 0, 0));
+    expect(visits.includes(Visit.Full)).toBe(kind !== "bitstate");
+    expect(budget.used).toBeLessThanOrEqual(50_000);
+  });
+});
+
+describe("bitstate", () => {
+  test("uses little of a large table for few states, and forgets none when it moves to bits", () => {
+    const set = new LossySet(2, new Budget(1 << 25), 0, 1 << 25);
+    const states = Array.from({ length: 150_000 }, (_, index) => stateFor(index, 2));
+    for (const state of states.slice(0, 100)) set.add(state, 0, 0);
+    expect(set.bytes).toBeLessThan(10_000);
+    for (const state of states) set.add(state, 0, 0);
+    expect(set.bytes).toBeGreaterThan(0.99 * 2 ** 25);
+    expect(states.every((state) => set.has(state, 0, 0))).toBe(true);
+  });
+
+  test.each([2, 4, 16])("estimates the share that it stored of states with %i bits each", (bits) => {
+    const offered = 80_000;
+    const set = new LossySet(2, new Budget(1 << 20), 0, (offered * bits) / 8);
+    for (let index = 0; index < offered; index++) set.add(stateFor(index, 2), 0, 0);
+    expect(set.coverage()).toMatchObject({ estimatedCoverage: expect.closeTo(set.count / offered, 2) });
+  });
+});
