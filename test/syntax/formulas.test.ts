@@ -17,6 +17,7 @@ describe("LTL", () => {
     ["[] p -> q", "((always p) implies q)"],
     ["[] p U !q && r || s <-> t", "(((((always p) until (! q)) && r) || s) iff t)"],
     ["a -> b <-> c", "((a implies b) iff c)"],
+    ["x==1U y", "((x == 1) until y)"],
     ["a U b W c V d", "(((a until b) weakUntil c) release d)"],
     ["a /\\ b \\/ c", "((a && b) || c)"],
     ["always eventually next p implies a stronguntil b", "((always (eventually (next p))) implies (a until b))"],

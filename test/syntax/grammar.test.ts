@@ -37,6 +37,7 @@ describe("expressions", () => {
 describe("statements", () => {
   it.each([
     ["a;; b -> -> c;", "a, b, c"],
+    ["if :: x = 1fi", "if[x = 1]"],
     ["x = a\n - b", "x = a, - b"],
     ["x = a -\n b", "x = a - b"],
     ["x = (a\n - b)", "x = (a - b)"],

@@ -22,6 +22,11 @@ describe("input past a limit is refused, with the limit named", () => {
     ["a doubling token", `#define c(x) x##x\n#define f(x) c(x)\n${nested(40, "f(", "a", ")")}`, "10,000 characters"],
     ["nested macro calls", `#define f(x) x\n${nested(300, "f(", "a", ")")}`, "256 levels"],
     ["an include cycle", '#include "model.pml"', "64 levels"],
+    [
+      "many returns to a long target",
+      `inline f() { ${"return 1;".repeat(2000)} }\ninit { a[${"1+".repeat(2000)}1] = f() }`,
+      "1,500,000 tokens",
+    ],
     ["a recursive inline", "inline f() { g() }\ninline g() { f() }\ninit { f() }", "calls itself"],
     ["brackets", `init { ${nested(10_000, "(", "1", ")")} }`, "256 levels"],
     ["brackets in #if", `#if ${nested(10_000, "(", "1", ")")}`, "256 levels"],

@@ -73,7 +73,10 @@ export class MacroExpander {
       raw = this.readArguments(macro, macro.parameters.size, use, input);
       if (raw.length !== macro.parameters.size) {
         const wanted = macro.parameters.size;
-        this.problems.error(use, `the macro '${use.text}' takes ${wanted} argument(s), but is given ${raw.length}`);
+        this.problems.error(
+          use,
+          `wrong arguments for the macro '${use.text}': it takes ${wanted}, but is given ${raw.length}`,
+        );
         return true;
       }
     }

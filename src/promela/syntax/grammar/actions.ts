@@ -11,7 +11,9 @@ export type Bare = Without<Statement, "span" | "text" | "labels"> & { readonly t
 /** The variable that an inline's `return` assigns to. */
 export interface ReturnTarget {
   readonly path: VariablePath;
+  /** Up to and with the `=`. */
   readonly text: string;
+  readonly tokens: number;
 }
 
 /** The statements that hold no other statement. */
@@ -64,7 +66,9 @@ export abstract class ActionGrammar extends DeclarationGrammar {
       ERR_MSG: "an expression",
       DEF: [
         { ALT: () => ({ kind: "assign", target, value: this.SUBRULE1(this.expression) }) },
-        { ALT: () => this.inlineCall(0, { path: target, text: this.textFrom(start) }) },
+        {
+          ALT: () => this.inlineCall(0, { path: target, text: this.textFrom(start), tokens: this.position() - start }),
+        },
       ],
     });
   }
@@ -154,10 +158,12 @@ export abstract class ActionGrammar extends DeclarationGrammar {
     const value = this.SUBRULE8(this.expression);
     return this.ACTION(() => {
       const target = this.returnTarget;
-      if (target)
-        return { kind: "assign", target: target.path, value, text: `${target.text} ${this.textFrom(keyword + 1)}` };
-      this.complain(keyword, "'return' belongs in an inline whose result is assigned, as in x = f()");
-      return { kind: "condition", condition: value };
+      if (!target) {
+        this.complain(keyword, "'return' belongs in an inline whose result is assigned, as in x = f()");
+        return { kind: "condition", condition: value };
+      }
+      this.copiedTokens.spend(target.tokens, target.path.span, "assigning the result of this inline");
+      return { kind: "assign", target: target.path, value, text: `${target.text} ${this.textFrom(keyword + 1)}` };
     });
   }
 }

@@ -7,7 +7,8 @@ import {
 } from "chevrotain";
 import type { Span } from "../../../source/span";
 
-import { Problems } from "../../preprocess/problems";
+import { MAX_EXPANDED_TOKENS } from "../../limits";
+import { Budget, Problems } from "../../preprocess/problems";
 import { spell } from "../../preprocess/token";
 import type { Name } from "../ast";
 import { explain } from "../explain";
@@ -33,6 +34,8 @@ class Unexpected extends Error {}
 export abstract class GrammarBase extends EmbeddedActionsParser {
   protected lexemes: readonly Lexeme[] = [];
   protected problems = new Problems();
+  /** Counts the tokens that the tree repeats, which later passes read once for each use. */
+  protected copiedTokens = new Budget(this.problems, MAX_EXPANDED_TOKENS, "tokens");
   private mistakes = 0;
   /** Chevrotain's index of the last lexeme consumed, which its typings leave out. */
   declare private currIdx: number;
@@ -53,6 +56,7 @@ export abstract class GrammarBase extends EmbeddedActionsParser {
     this.input = lexemes.slice() as unknown as IToken[];
     this.lexemes = lexemes;
     this.problems = problems;
+    this.copiedTokens = new Budget(problems, MAX_EXPANDED_TOKENS, "tokens");
     this.mistakes = 0;
     return rule();
   }

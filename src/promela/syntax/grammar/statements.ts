@@ -113,7 +113,7 @@ export abstract class StatementGrammar extends ActionGrammar {
     return { kind: "condition", span, text: "skip", labels, condition: { kind: "number", span, value: 1 } };
   }
 
-  /** SPIN rewrites some `select` statements as text that ends in a separator. */
+  /** SPIN rewrites some `select` statements as text that ends in a separator, so none is needed after them. */
   private endsInSelect(statements: readonly Statement[]): boolean {
     return statements.at(-1)?.kind === "select";
   }

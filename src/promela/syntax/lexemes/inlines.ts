@@ -70,8 +70,8 @@ export function expandInlines(lexemes: readonly Lexeme[], problems: Problems): L
       scan(instantiate(inline, list, { kind: "inline", name: name.text, usedAt: site }, budget));
       calling.delete(inline);
     } else {
-      const given = list.filter((argument) => argument.length > 0).length;
-      const message = `the inline '${name.text}' takes ${inline.parameterCount} argument(s), but is given ${given === inline.parameterCount ? "an empty one" : given}`;
+      const given = list.length === inline.parameterCount ? "an empty one" : list.length;
+      const message = `wrong arguments for the inline '${name.text}': it takes ${inline.parameterCount}, but is given ${given}`;
       marker.fault = { span: site, message, related: [excerpt(inline.name.span, "it is defined here")] };
     }
     return end;

@@ -62,7 +62,13 @@ export function lexemesOf(tokens: readonly Token[], problems: Problems): Lexeme[
       continue;
     }
     const placement = { span: token, site: token, spaced: token.spaced, afterLineEnd: token.line !== line };
-    lexemes.push(lexeme(typeOf(token), token.text, placement));
+    // C sees one token in `1U` or `0fi`, and SPIN a number and a keyword.
+    const glued = token.kind === "number" ? /^(\d+)([UVW]|fi|od|unless)$/.exec(token.text) : null;
+    lexemes.push(glued ? lexeme(T.Number, glued[1], placement) : lexeme(typeOf(token), token.text, placement));
+    if (glued) {
+      const type = TYPES_BY_SPELLING.get(glued[2]) ?? T.Name;
+      lexemes.push(lexeme(type, glued[2], { ...placement, spaced: true, afterLineEnd: false }));
+    }
     line = token.line;
   }
   return lexemes;
