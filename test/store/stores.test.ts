@@ -81,8 +81,8 @@ describe("the exact store", () => {
     const keeper = new StoreKeeper(40, budget);
     const stateOf = (index: number): Int32Array => new Int32Array(40).with(0, index);
     let count = 0;
-    for (; 160 * count <= 1 << 16; count++) keeper.intern(stateOf(count), 0);
-    budget.take(budget.free - 15_000);
+    for (; count < 416; count++) keeper.intern(stateOf(count), 0);
+    budget.take(budget.free - 3000);
     while (keeper.intern(stateOf(count), 0) === count) count++;
     expect([keeper.store.isCompressed, keeper.intern(stateOf(0), 0)]).toEqual([true, -1]);
     for (let id = 0; id < count; id++) expect(keeper.store.copyOf(id)).toEqual(stateOf(id));
