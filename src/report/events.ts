@@ -1,6 +1,6 @@
 /** What a message sequence chart shows of a trace, whatever it is drawn with. */
 
-import type { Change, Trace, TraceMessage, TraceProcess, TraceStep } from "../trace/trace";
+import type { Change, ProcessId, Trace, TraceMessage, TraceProcess, TraceStep } from "../trace/trace";
 import { assignments, processKey } from "./words";
 
 export interface ChartEvent {
@@ -19,7 +19,7 @@ export interface Chart {
   readonly events: readonly ChartEvent[];
 }
 
-/** The changes that the given steps' own text and messages do not already tell. */
+/** The changes that a run's messages and variables do not already tell. */
 export function changeFilter({ explanation }: Trace): (change: Change) => boolean {
   // A condition over variables adds nothing to them, unlike one such as `P@label`.
   return ({ kind, name }) =>
@@ -36,77 +36,72 @@ export function changeText(changes: readonly Change[]): string {
 /** Up to this many, or to one for each message, all changes of globals are noted; beyond, only those that matter. */
 const FEW_NOTES = 12;
 
-type Noter = (step: TraceStep) => string;
-
-function chooseNotes(trace: Trace): Noter {
+/** Gives a step's note, or "" if it deserves none. */
+function chooseNotes(trace: Trace): (step: TraceStep) => string {
   const isTelling = changeFilter(trace);
   const { values, waiting } = trace.explanation;
   const watched = new Set([...values, ...waiting.flatMap((wait) => wait.values)].map(({ name }) => name));
-  const matters = (change: Change): boolean =>
-    isTelling(change) && (change.kind === "atom" || watched.has(change.name));
-  const sparing: Noter = (step) =>
-    changeText(step.changes.filter((change) => change.pid === undefined && matters(change))) ||
+  const shared = ({ changes }: TraceStep): Change[] =>
+    changes.filter((change) => change.pid === undefined && isTelling(change));
+  const sparing = (step: TraceStep): string =>
+    changeText(shared(step).filter(({ kind, name }) => kind === "atom" || watched.has(name))) ||
     (/\btimeout\b/.test(step.text) && step.output === undefined ? step.text : "");
-  const generous: Noter = (step) =>
-    step.output?.trim() ||
-    changeText(step.changes.filter((change) => change.pid === undefined && isTelling(change))) ||
-    sparing(step);
-  const isFew = trace.steps.filter(generous).length <= Math.max(FEW_NOTES, trace.messages.length);
-  const note = isFew ? generous : sparing;
-  // Steps are shown one by one where no message would tell the story: in such a run, or in such a cycle.
-  const lastMessage = trace.messages.reduce((last, { step, received }) => Math.max(last, received ?? step), -1);
-  const cycleStart = trace.cycleStart ?? Infinity;
-  const detailFrom = lastMessage < 0 ? 0 : lastMessage < cycleStart ? cycleStart : Infinity;
-  return (step) => (step.index >= detailFrom ? stepNote(step, isTelling) : note(step));
+  const generous = (step: TraceStep): string => step.output?.trim() || changeText(shared(step)) || sparing(step);
+  return trace.steps.filter(generous).length <= Math.max(FEW_NOTES, trace.messages.length) ? generous : sparing;
 }
 
-export function stepNote(step: TraceStep, isTelling: (change: Change) => boolean): string {
-  const changes = step.rewrites ? assignments([step.rewrites]) : changeText(step.changes.filter(isTelling));
-  return changes === "" || changes === step.text ? step.text : `${step.text}  [${changes}]`;
+/** Steps are shown one by one where no message would tell the story: in such a run, or in such a cycle. */
+function firstStepWithoutStory({ messages, cycleStart }: Trace): number {
+  if (messages.length === 0) return 0;
+  const isQuiet = cycleStart !== null && messages.every(({ step, received }) => (received ?? step) < cycleStart);
+  return isQuiet ? cycleStart : Infinity;
 }
 
-export function chartOf(trace: Trace, note: Noter = chooseNotes(trace)): Chart {
+/** The messages and the changes that tell the story, or else an event for every step. */
+export function chartOf(trace: Trace, detail: "story" | "every-step" = "story"): Chart {
   const places = new Map(trace.processes.map((process, place) => [processKey(process), place]));
-  const placeOf = (pid: number, process: string): number => places.get(processKey({ pid, process })) ?? 0;
+  const placeOf = (id: ProcessId): number => places.get(processKey(id)) ?? 0;
   const sent = new Map(trace.messages.map((message) => [message.step, message]));
   const received = new Map(trace.messages.map((message) => [message.received, message]));
-  const labelOf = ({ channel, text }: TraceMessage): string => `${channel}: ${text}`;
+  const noteOf = chooseNotes(trace);
+  const isTelling = changeFilter(trace);
+  const detailFrom = detail === "story" ? firstStepWithoutStory(trace) : 0;
   const events: ChartEvent[] = [];
 
   for (const step of trace.steps) {
     const { index } = step;
-    const own = placeOf(step.pid, step.process);
-    const to = step.partner ? placeOf(step.partner.pid, step.partner.process) : own;
-    const outgoing = sent.get(index);
-    const incoming = received.get(index);
-    if (incoming) {
-      const from = placeOf(incoming.fromPid, incoming.from);
-      const isDirect =
-        events.at(-1)?.index === incoming.step &&
-        events.at(-1)?.kind === "send" &&
-        !step.skipped &&
-        !startsCycle(trace, incoming.step, index);
-      if (isDirect) events.pop();
-      if (isDirect || outgoing)
-        events.push({ index: incoming.step, kind: "message", from, to, label: labelOf(incoming) });
-      else
-        events.push({
-          index,
-          kind: "receive",
-          from,
-          to,
-          label: `${labelOf(incoming)}  (from step ${incoming.step + 1})`,
-        });
-    } else if (outgoing) {
-      const fate = outgoing.received === null ? "not received" : `received at step ${outgoing.received + 1}`;
-      events.push({ index, kind: "send", from: own, to, label: `${labelOf(outgoing)}  (${fate})` });
+    const to = placeOf(step.partner ?? step);
+    const message = received.get(index) ?? sent.get(index);
+    if (message) {
+      const last = events.at(-1);
+      const followsSend = last?.kind === "send" && last.index === message.step;
+      const isJoined = followsSend && detail === "story" && !step.skipped && !startsCycle(trace, last.index, index);
+      if (isJoined) events.pop();
+      const from = placeOf({ pid: message.fromPid, process: message.from });
+      events.push({ ...messageEvent(message, index, isJoined), from, to });
     }
-    const label = step.failure === undefined ? note(step) : `${step.text}: ${step.failure}`;
-    const repeatsMessage = (incoming ?? outgoing) !== undefined && label.startsWith(step.text);
-    if (step.failure !== undefined) events.push({ index, kind: "failure", from: own, to: own, label });
-    else if (label !== "" && !repeatsMessage) events.push({ index, kind: "note", from: to, to, label });
+    if (step.failure !== undefined) {
+      events.push({ index, kind: "failure", from: to, to, label: `${step.text}: ${step.failure}` });
+    } else {
+      const label = index < detailFrom ? noteOf(step) : message ? "" : stepNote(step, isTelling);
+      if (label !== "") events.push({ index, kind: "note", from: to, to, label });
+    }
   }
   return arrange(trace.processes, events);
+}
+
+function messageEvent(message: TraceMessage, index: number, isJoined: boolean): Omit<ChartEvent, "from" | "to"> {
+  const { step, received } = message;
+  const label = `${message.channel}: ${message.text}`;
+  if (isJoined || step === received) return { index: step, kind: "message", label };
+  if (index === received) return { index, kind: "receive", label: `${label}  (from step ${step + 1})` };
+  const fate = received === null ? "not received" : `received at step ${received + 1}`;
+  return { index, kind: "send", label: `${label}  (${fate})` };
+}
+
+function stepNote({ text, changes, rewrites }: TraceStep, isTelling: (change: Change) => boolean): string {
+  const effect = rewrites ? assignments([rewrites]) : changeText(changes.filter(isTelling));
+  return effect === "" || effect === text ? text : `${text}  [${effect}]`;
 }
 
 function startsCycle({ cycleStart }: Trace, after: number, upTo: number): boolean {

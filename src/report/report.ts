@@ -5,7 +5,6 @@ import type { Coverage } from "../machine/search";
 import type { Diagnostic } from "../source/diagnostic";
 import { type Position, statementPosition } from "../source/span";
 import { buildTrace } from "../trace/build";
-import { plainExplanation } from "../trace/explain";
 import type { Trace } from "../trace/trace";
 import type { CheckResult, InconclusiveReason, Verification } from "../verify/options";
 
@@ -62,8 +61,7 @@ function buildResult(model: Model, { check, verdict, ...figures }: CheckResult, 
   switch (verdict.kind) {
     case "holds": {
       if (!verdict.witness) return { ...subject, verdict: "holds", ...figures };
-      const explanation = plainExplanation("This run bears the formula out.");
-      const witness = { ...buildTrace(model, verdict.witness, { check, maxSteps }), explanation };
+      const witness = buildTrace(model, verdict.witness, { check, maxSteps, account: verdict.account });
       return { ...subject, verdict: "holds", ...figures, witness };
     }
     case "violated":
@@ -72,7 +70,7 @@ function buildResult(model: Model, { check, verdict, ...figures }: CheckResult, 
         verdict: "violated",
         ...figures,
         trail: trails?.get(check),
-        trace: buildTrace(model, verdict.run, { check, maxSteps }),
+        trace: buildTrace(model, verdict.run, { check, maxSteps, account: verdict.account }),
       };
     case "inconclusive":
       return { ...subject, verdict: "inconclusive", reason: verdict.reason, coverage: verdict.coverage, ...figures };

@@ -1,6 +1,7 @@
 import { createStepper } from "../codegen/stepper";
 import type { Move, Moves, Run, Stepper, StepState } from "../codegen/stepper-types";
 import type { Atom, Model } from "../ir/model";
+import type { Account, Watched } from "../verify/options";
 import { findMove, isFailure } from "./choices";
 import { Ending } from "./ending";
 import { Explainer, plainExplanation } from "./explain";
@@ -12,6 +13,7 @@ export interface TraceOptions {
   readonly check?: string;
   /** A longer run keeps at most this many steps: from its start, its end and the start of its cycle. */
   readonly maxSteps?: number;
+  readonly account?: Account;
 }
 
 export function atomsOf(model: Model, check: string | undefined): readonly Atom[] {
@@ -20,8 +22,8 @@ export function atomsOf(model: Model, check: string | undefined): readonly Atom[
 }
 
 /** Executes a run again, with every variable's true value, and describes it. */
-export function buildTrace(model: Model, run: Run, { check, maxSteps = Infinity }: TraceOptions = {}): Trace {
-  const atoms = atomsOf(model, check);
+export function buildTrace(model: Model, run: Run, { check, maxSteps = Infinity, account }: TraceOptions = {}): Trace {
+  const atoms = account?.watched ?? atomsOf(model, check);
   const stepper = createStepper(model, { probes: atoms.map(({ expression }) => expression) });
   const start = stepper.initial();
   if (isFailure(start)) {
@@ -35,12 +37,12 @@ export function buildTrace(model: Model, run: Run, { check, maxSteps = Infinity 
     if (!move) throw new Error(`Step ${index + 1} of the run for ${check} cannot be executed`);
     builder.add(offered, move);
   }
-  return builder.finish(check);
+  return builder.finish(check, account);
 }
 
 interface BuilderSettings {
   /** The stepper's probes. */
-  readonly atoms: readonly Atom[];
+  readonly atoms: readonly Watched[];
   readonly maxSteps: number;
   readonly cycleStart?: number;
 }
@@ -84,14 +86,17 @@ export class TraceBuilder {
     this.length++;
   }
 
-  finish(check: string | undefined): Trace {
+  finish(check: string | undefined, account?: Account): Trace {
     const { model, stepper, recorder, ending, length, steps } = this;
     const cycleStart = this.settings.cycleStart ?? null;
     for (let index = length - this.held.length; index < length; index++) {
       steps.push(recorder.record(this.held[index % this.ringSize]));
     }
     ending.see(stepper.moves(ending.state), cycleStart !== null);
-    const explanation = new Explainer(model, stepper, recorder.names, cycleStart !== null, ending).explain(check);
+    const explanation = new Explainer(model, stepper, recorder.names, cycleStart !== null, ending).explain(
+      check,
+      account,
+    );
     const { initial, messages } = recorder;
     return { length, cycleStart, explanation, processes: recorder.processes(), initial, steps, messages };
   }

@@ -1,12 +1,13 @@
 import type { Move, Snapshot, Stepper, StepState } from "../codegen/stepper-types";
-import type { Location, Model, Property } from "../ir/model";
+import type { Location, Model, ProcessType, Property } from "../ir/model";
 import { processExpressions } from "../ir/traverse";
 import { type Excerpt, excerpt } from "../source/diagnostic";
 import { type Span, statementPosition, statementSpan } from "../source/span";
+import type { Account } from "../verify/options";
 import type { Ending } from "./ending";
 import { Inspector } from "./inspect";
 import type { Names } from "./names";
-import { truthText } from "./recorder";
+import { truthText, watchedText } from "./recorder";
 import type { Explanation, NamedValue, Wait } from "./trace";
 
 export function plainExplanation(summary: string): Explanation {
@@ -23,10 +24,11 @@ export class Explainer {
     private readonly ending: Ending,
   ) {}
 
-  explain(check: string | undefined): Explanation {
+  explain(check: string | undefined, account?: Account): Explanation {
     const { last } = this.ending;
     const property = this.model.properties.find((candidate) => candidate.check === check);
-    if (property) return this.property(property);
+    if (property) return { ...this.property(property), ...(account && { summary: account.summary }) };
+    if (account) return this.accountedFor(account);
     if (check === "assertions" && last?.move.failure) return this.failure(last.move, last.before);
     if (check === "acceptance") return this.acceptance();
     const summaries: Record<string, string> = {
@@ -52,7 +54,7 @@ export class Explainer {
     const waiting = this.isLasso ? this.waiting() : [];
     const at = place(property.span);
     if (property.kind === "never") {
-      const summary = `The never claim ${this.isLasso ? "accepts" : "is completed by"} this run.`;
+      const summary = `On this run the never claim ${this.claimEnd(property.claim)}.`;
       return { summary, at, atoms: [], values: inspector.valuesOf(processExpressions(property.claim)), waiting };
     }
     const last = this.stepper.probe(this.ending.visible);
@@ -63,6 +65,21 @@ export class Explainer {
     });
     const values = inspector.valuesOf(property.atoms.map(({ expression }) => expression));
     return { summary: `This run refutes ${property.text}`, at, atoms, values, waiting };
+  }
+
+  private accountedFor({ summary, watched = [] }: Account): Explanation {
+    const inspector = this.inspector(this.stepper.snapshot(this.ending.visible));
+    const read = inspector.valuesOf(watched.map(({ expression }) => expression));
+    const last = this.stepper.probe(this.ending.visible);
+    const own = watched.map((one, index): NamedValue => ({ name: one.text, value: watchedText(one, last[index]) }));
+    const values = [...new Map([...own, ...read].map((value) => [value.name, value])).values()];
+    return { summary, atoms: [], values, waiting: this.isLasso ? this.waiting() : [] };
+  }
+
+  private claimEnd({ transitions }: ProcessType): string {
+    const canAssert = transitions.some(({ action }) => action.kind === "assert");
+    if (this.isLasso) return this.ending.moved.size > 0 ? "passes an accept label for ever" : "accepts the last state";
+    return canAssert ? "fails an assertion or reaches its end" : "reaches its end";
   }
 
   private acceptance(): Explanation {

@@ -6,7 +6,7 @@ import type { Statement } from "./trace";
 
 export function statementOf({ pid, type, transition }: Actor): Statement {
   const { file, line } = statementPosition(transition.span);
-  return { pid, process: type.name, file, line, text: transition.text };
+  return { pid, process: type.name, file, line, text: transition.action.kind === "exit" ? "(exits)" : transition.text };
 }
 
 /** Turns the numbers of a state back into the names that the model gave them. */

@@ -1,5 +1,6 @@
 import type { Actor, Move, Snapshot, Stepper, StepState } from "../codegen/stepper-types";
-import type { Atom, Model, Transition } from "../ir/model";
+import type { Model, Transition } from "../ir/model";
+import type { Watched } from "../verify/options";
 import { changesBetween, NOTHING } from "./changes";
 import { Inspector } from "./inspect";
 import { type Draft, MessageLog } from "./messages";
@@ -24,7 +25,7 @@ export class Recorder {
   constructor(
     private readonly model: Model,
     private readonly stepper: Stepper,
-    private readonly atoms: readonly Atom[],
+    private readonly atoms: readonly Watched[],
     private state: StepState,
   ) {
     this.names = new Names(model);
@@ -88,10 +89,15 @@ export class Recorder {
     if (this.shown === NOTHING) this.noteProcesses(current);
     const changes = changesBetween(this.shown, current, this.names);
     this.shown = current;
-    const truths = this.stepper.probe(this.state).map((value) => value && 1);
+    const truths = this.stepper
+      .probe(this.state)
+      .map((value, index) => (this.atoms[index].valueNames ? value : value && 1));
     truths.forEach((truth, index) => {
       if (index < this.atomValues.length && truth === this.atomValues[index]) return;
-      changes.push({ kind: "atom", name: this.atoms[index].text, value: truthText(truth) });
+      const { text, valueNames } = this.atoms[index];
+      const kind = valueNames ? "variable" : "atom";
+      if (changes.some((change) => change.kind === kind && change.name === text && change.pid === undefined)) return;
+      changes.push({ kind, name: text, value: watchedText(this.atoms[index], truth) });
     });
     this.atomValues = truths;
     // The copy drops the spare room of an array that has grown, which adds up over millions of steps.
@@ -117,4 +123,8 @@ export class Recorder {
 
 export function truthText(value: number | undefined): string {
   return value === undefined ? "a run-time error" : String(value !== 0);
+}
+
+export function watchedText({ valueNames }: Watched, value: number | undefined): string {
+  return valueNames && value !== undefined ? (valueNames.get(value) ?? String(value)) : truthText(value);
 }

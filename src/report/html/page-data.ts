@@ -1,7 +1,7 @@
 import type { Simulation } from "../../simulate/simulate";
 import type { SourceFile } from "../../source/span";
 import type { Trace } from "../../trace/trace";
-import { type Chart, type ChartEvent, changeFilter, chartOf, stepNote } from "../events";
+import { type Chart, type ChartEvent, chartOf } from "../events";
 import { outline } from "../outline";
 import { type Report, type Result, traceOf } from "../report";
 import { counted, findings, remarks, simulationOutcome, waitSentences } from "../words";
@@ -56,11 +56,7 @@ function pageChart(trace: Trace, { lanes, events }: Chart): PageChart {
 
 function pageRun(whole: Trace): PageRun {
   const { messages, ...trace } = whole;
-  const isTelling = changeFilter(whole);
-  const everyStep = pageChart(
-    whole,
-    chartOf(whole, (step) => stepNote(step, isTelling)),
-  );
+  const everyStep = pageChart(whole, chartOf(whole, "every-step"));
   return { trace, everyStep, mainEvents: messages.length > 0 ? pageChart(whole, chartOf(whole)) : undefined };
 }
 

@@ -31,7 +31,8 @@ export function columnsView(trace: Trace, terminal: Terminal): Iterable<string> 
   const widths = names.map((name, column) =>
     widest([name, ...shown.filter((step) => columnOf.get(processKey(step)) === column).map(textOf)]),
   );
-  const lastWidth = Math.min(widths[widths.length - 1], Math.max(MIN_TEXT_WIDTH, Math.floor(room / processes.length)));
+  const besideNames = Math.min(room / 2, room - (processes.length - 1) * (widest(names) + 2));
+  const lastWidth = Math.min(widths[widths.length - 1], Math.max(MIN_TEXT_WIDTH, Math.floor(besideNames)));
   const roomy = Math.max(MIN_SPACING, ...widths.slice(0, -1)) + 2;
   const spacing = Math.min(roomy, Math.floor((room - lastWidth) / Math.max(1, processes.length - 1)));
   if (spacing < MIN_SPACING || widest(names) > Math.max(lastWidth, spacing)) return undefined;

@@ -5,6 +5,7 @@ import type { Run, StepState } from "../../codegen/stepper-types";
 import type { Expression, Variable } from "../../ir/expression";
 import type { Model, Property } from "../../ir/model";
 import type { Fairness } from "../../machine/search";
+import { REFINEMENT_CHECK } from "../../refine/refinement";
 import { simplify } from "../../simplify/simplify";
 import { atomsOf } from "../build";
 import { isFailure, isValidEnd } from "../choices";
@@ -15,7 +16,7 @@ import { cannotExecute, readWord, type Word } from "./word";
 
 export type Confirmation =
   | { readonly kind: "confirmed" }
-  /** The run is one of the model's, but no single run can decide a CTL formula. */
+  /** The run is one of the model's, but no single run can decide a CTL formula or refinement. */
   | { readonly kind: "executed" }
   | { readonly kind: "rejected"; readonly reason: string };
 
@@ -41,14 +42,13 @@ export function confirmViolation(model: Model, check: string, fairness: Fairness
   const start = executor.stepper.initial();
   if (isFailure(start)) return confirmedIf(check === "assertions" && run.choices.length === 0, start.message);
   if (check === "assertions" || check === "deadlock") return confirmEnd(executor, start, check, run);
-  if (!property && !labelProbe) return rejected(`the model has no check '${check}'`);
-
-  if (property?.kind === "ctl") {
+  if (property?.kind === "ctl" || check === REFINEMENT_CHECK) {
     const stretch = executor.execute(start, run.choices);
     return typeof stretch === "number" ? rejected(cannotExecute(stretch)) : { kind: "executed" };
   }
+  if (!property && !labelProbe) return rejected(`the model has no check '${check}'`);
   const ignored = (): Set<Variable> =>
-    new Set(simplify(model, { observed: probes, claim, reduce: true }).unstored?.keys());
+    new Set(simplify(model, { observed: probes, reduce: true }).unstored?.keys());
   const word = readWord(executor, start, run, { fairness, ignored });
   if (typeof word === "string") return rejected(word);
   return property ? confirmProperty(executor, start, property, word) : confirmLabels(check, word);

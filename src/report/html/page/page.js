@@ -131,7 +131,7 @@ function figureOf({ kind, from, to }) {
     `figure ${isDot ? "dot" : to < from || (to === from && kind !== "send") ? "leftwards" : "rightwards"}`,
   );
   figure.style.setProperty("--first", `${Math.min(from, to)}`);
-  figure.style.setProperty("--span", `${isDot ? 0 : Math.abs(to - from) || 0.45}`);
+  figure.style.setProperty("--span", `${isDot ? 0 : Math.abs(to - from) || 0.4}`);
   return figure;
 }
 
@@ -216,6 +216,7 @@ class RunView {
   }
 }
 
+const withRuns = data.entries.filter(({ run }) => run);
 const sourcePane = new SourcePane();
 /** @type {PageEntry} */
 let selected;
@@ -255,7 +256,7 @@ const KEYS = {
   End: () => view?.goTo(Infinity),
   c: () => view?.goToIndex(view.run.trace.cycleStart ?? view.index),
   e: () => everyStep.click(),
-  n: () => selected && select(data.entries[(data.entries.indexOf(selected) + 1) % data.entries.length]),
+  n: () => withRuns.length > 0 && select(withRuns[(withRuns.indexOf(selected) + 1) % withRuns.length]),
 };
 
 document.addEventListener("keydown", (event) => {
@@ -281,4 +282,4 @@ for (const [at, entry] of data.entries.entries()) {
 }
 byId("explanation").replaceChildren(...problemLines());
 byId("run").hidden = true;
-if (data.entries.length > 0) select(data.entries.find(({ run }) => run) ?? data.entries[0]);
+if (data.entries.length > 0) select(withRuns[0] ?? data.entries[0]);
