@@ -4,7 +4,7 @@ import { ExitStatus } from "./exit-status";
 import { showProblem } from "./output";
 import { addReplayCommand } from "./replay";
 import { addSimulateCommand } from "./simulate";
-import { addVerifyCommand } from "./verify";
+import { addRefineCommand, addVerifyCommand } from "./verify";
 
 const program = new Command("whorl")
   .description("A model checker for Promela.")
@@ -12,6 +12,7 @@ const program = new Command("whorl")
   .exitOverride()
   .configureOutput({ outputError: () => {} });
 addVerifyCommand(program);
+addRefineCommand(program);
 addReplayCommand(program);
 addSimulateCommand(program);
 

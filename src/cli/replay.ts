@@ -17,7 +17,7 @@ type ReplayFlags = ViewFlags & Pick<SourceFlags, "include">;
 const NO_SEARCH = { states: 0, transitions: 0, depth: 0, bytes: 0, stateBytes: 0, seconds: 0 };
 const NOTES = {
   confirmed: "Replayed from the trail, and confirmed.",
-  executed: "Replayed from the trail. One run cannot confirm a CTL formula's violation; only a search can.",
+  executed: "Replayed from the trail. One run cannot confirm a violation of CTL or refinement; only a search can.",
 };
 
 export function addReplayCommand(program: Command): void {

@@ -1,46 +1,39 @@
-import { freemem } from "node:os";
-import { type Command, Option } from "commander";
-import type { Fairness, StoreKind } from "../machine/search";
-import { loadModelFile } from "../node/model-file";
-import { writeAtomically } from "../node/text-file";
+import type { Command } from "commander";
+import { loadSubject } from "../node/model-file";
 import { TrailDirectory } from "../node/trail-directory";
-import { htmlPieces } from "../report/html/html";
-import { reportPage } from "../report/html/page-data";
+import { REFINEMENT_CHECK } from "../refine/refinement";
 import { buildReport, EMPTY_REPORT, mergeReports, type Report } from "../report/report";
 import { unplacedDiagnostic } from "../source/diagnostic";
 import type { SourceFile } from "../source/span";
+import type { VerifyOptions } from "../verify/options";
 import { checkNames, verifyModel } from "../verify/verify";
-import { exitStatusOf } from "./exit-status";
+import { deliver } from "./deliver";
 import {
+  addSearchOptions,
   addSourceOptions,
   addViewOptions,
-  bytes,
   collect,
+  type SearchFlags,
   type SourceFlags,
-  seconds,
+  searchOptionsOf,
   stepsNeeded,
   type ViewFlags,
-  wholeNumber,
 } from "./options";
-import { showReport } from "./output";
 
-interface VerifyFlags extends SourceFlags, ViewFlags {
+interface VerifyFlags extends SourceFlags, SearchFlags, ViewFlags {
   readonly check?: readonly string[];
   readonly ltl?: readonly string[];
   readonly ctl?: readonly string[];
-  readonly fair?: Fairness;
-  readonly reduce: "all" | "none";
-  readonly store: StoreKind;
-  readonly workers?: number;
-  readonly maxMemory?: number;
-  readonly maxTime?: number;
+  readonly refines?: string;
+  readonly map?: readonly string[];
+  readonly hide?: readonly string[];
   readonly failFast?: boolean;
   readonly trailDir?: string;
 }
 
 interface Job {
   readonly flags: VerifyFlags;
-  readonly deadline: number | undefined;
+  readonly search: VerifyOptions;
   readonly sources: SourceFile[];
   readonly trails: TrailDirectory | undefined;
 }
@@ -53,43 +46,49 @@ export function addVerifyCommand(program: Command): void {
     .option("--check <name>", "run only this check (repeatable)", collect)
     .option("--ltl <formula>", "check this LTL formula (repeatable)", collect)
     .option("--ctl <formula>", "check this CTL formula (repeatable)", collect)
-    .addOption(new Option("--fair <kind>", "process fairness for cycle searches").choices(["weak", "strong"]))
-    .addOption(new Option("--reduce <which>", "reductions to use").choices(["all", "none"]).default("all"))
-    .addOption(
-      new Option("--store <kind>", "how states are kept").choices(["exact", "compact", "bitstate"]).default("exact"),
-    )
-    .option("--workers <n>", "threads to use", wholeNumber(1))
-    .option("--max-memory <size>", "stop at this much memory, such as 500M or 8G", bytes)
-    .option("--max-time <seconds>", "stop after this long", seconds)
+    .option("--refines <specification>", "check refinement of this model, as 'whorl refine' does");
+  addCommonOptions(command).action(verify);
+}
+
+export function addRefineCommand(program: Command): void {
+  const command = program
+    .command("refine")
+    .description("check that a specification allows every behaviour of an implementation")
+    .argument("<implementation>", "a Promela file")
+    .argument("<specification>", "a Promela file, whose globals are what is observed");
+  addCommonOptions(command).action((path: string, refines: string, flags: VerifyFlags) =>
+    verify([path], { ...flags, refines }),
+  );
+}
+
+function addCommonOptions(command: Command): Command {
+  command
+    .option("--map <name=expression>", "give a global of the specification its value (repeatable)", collect)
+    .option("--hide <name>", "do not observe this global of the specification (repeatable)", collect)
     .option("--fail-fast", "stop at the first violation")
     .option("--trail-dir <dir>", "save each counterexample in this folder");
-  addViewOptions(addSourceOptions(command)).action(verify);
+  return addViewOptions(addSourceOptions(addSearchOptions(command)));
 }
 
 async function verify(paths: readonly string[], flags: VerifyFlags): Promise<void> {
-  const deadline = flags.maxTime === undefined ? undefined : Date.now() + flags.maxTime * 1000;
   const reports: Report[] = [];
   const job: Job = {
     flags,
-    deadline,
+    search: searchOptionsOf(flags),
     sources: [],
     trails: flags.trailDir ? new TrailDirectory(flags.trailDir) : undefined,
   };
   for (const path of paths) reports.push(await verifyFile(path, job));
-  const error =
-    flags.html && writeAtomically(flags.html, "the page", htmlPieces(reportPage(mergeReports(reports), job.sources)));
-  const report = mergeReports([...reports, { ...EMPTY_REPORT, errors: error ? [error] : [] }]);
-  process.exitCode = exitStatusOf(report);
-  await showReport(report, flags.json ? "json" : flags.trace);
+  await deliver(mergeReports(reports), job.sources, flags);
 }
 
-async function verifyFile(path: string, { flags, deadline, sources, trails }: Job): Promise<Report> {
+async function verifyFile(path: string, { flags, search, sources, trails }: Job): Promise<Report> {
   const { define: defines = [], include: includeDirectories = [], ltl = [], ctl = [], fair: fairness = "none" } = flags;
-  const loaded = loadModelFile(path, { defines, includeDirectories, ltl, ctl });
+  const loaded = loadSubject(path, { defines, includeDirectories, ltl, ctl }, flags);
   const { warnings } = loaded;
   if (loaded.kind === "refused") return { ...EMPTY_REPORT, errors: loaded.errors, warnings };
 
-  const known = checkNames(loaded.model);
+  const known = [...checkNames(loaded.model), ...loaded.requested.filter((check) => check === REFINEMENT_CHECK)];
   const asked = [...new Set([...(flags.check ?? []), ...loaded.requested])];
   const errors = asked
     .filter((check) => !known.includes(check))
@@ -98,11 +97,8 @@ async function verifyFile(path: string, { flags, deadline, sources, trails }: Jo
 
   const verification = await verifyModel(loaded.model, {
     checks: asked.length > 0 ? asked : undefined,
-    fairness: flags.fair,
-    reduce: flags.reduce !== "none",
-    store: flags.store,
-    maxBytes: flags.maxMemory ?? freemem(),
-    deadline,
+    ...search,
+    refinement: loaded.refinement,
     failFast: flags.failFast,
   });
   sources.push(...loaded.model.files);

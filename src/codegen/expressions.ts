@@ -150,6 +150,10 @@ export class ExpressionCode {
         return `(${this.condition(expression.condition)} ? ${this.value(expression.whenTrue)} : ${this.value(expression.whenFalse)})`;
       case "channelStatus":
         return this.channel(expression.channel).length();
+      case "messageField": {
+        const channel = this.channel(expression.channel);
+        return `(${channel.length()} > ${expression.message} ? ${channel.field(expression.field, `${expression.message}`)} : 0)`;
+      }
       case "system":
         return this.systemValue(expression);
       case "processQuery":

@@ -71,6 +71,8 @@ export type Expression =
       readonly fields: readonly ReceiveField[];
       readonly random: boolean;
     }
+  /** A field of a buffered channel's message, counted from the oldest; 0 if there is none. Only refinement asks. */
+  | { readonly kind: "messageField"; readonly channel: Expression; readonly message: number; readonly field: number }
   /** `_pid`, `_nr_pr`, `_last` and `timeout`. */
   | { readonly kind: "system"; readonly value: "pid" | "processCount" | "last" | "timeout" }
   /** Whether some process is at a label of this kind: `np_` is the negation of "progress". */

@@ -24,6 +24,7 @@ export function operands(expression: Expression): readonly Expression[] {
     case "conditional":
       return [expression.condition, expression.whenTrue, expression.whenFalse];
     case "channelStatus":
+    case "messageField":
       return [expression.channel];
     case "poll":
       return [expression.channel, ...fieldOperands(expression.fields.filter(({ kind }) => kind === "match"))];

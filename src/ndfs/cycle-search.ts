@@ -27,7 +27,10 @@ const BASE_EFFORT = 8192;
 const EFFORT_SHARE = 1 / 16;
 const SHORTENING_MEMORY = 1 / 8;
 
-/** Searches the product of a model and a claim for the claim's end, or for a fair cycle through an accepting state. */
+/**
+ * Searches the product of a model and a claim for the claim's end, or for a fair cycle through an accepting state.
+ * With fairness, a cycle that leaves the `MayCycle` states never counts.
+ */
 export function createCycleSearch(machine: Machine, options: CycleOptions, settings: SearchSettings): Search {
   return new CycleSearch(machine, options, settings);
 }

@@ -1,6 +1,7 @@
 import { type Machine, NO_MOVER } from "../machine/machine";
 import type { Fairness, Path } from "../machine/search";
 import type { Exploration } from "../safety/graph";
+import { sameWords } from "../store/words";
 import { findFairComponents } from "./components";
 import { FairnessLedger, PID_WORDS } from "./ledger";
 import { beginAt, lastNode, type Route, Router } from "./routes";
@@ -28,7 +29,7 @@ export function findSubgraphLasso(
 ): Path | undefined {
   const { machine, fairness } = subgraph;
   const graph = subgraph.graph();
-  const components = findFairComponents(graph, { fairness, accepting: true });
+  const components = findFairComponents(graph, { fairness, accepting: true, within: graph.mayCycle() });
   if (!components) return undefined;
   const router = new Router(graph);
   const nearest = lastNode(router.toNode(sources, (node) => components.has(node) && graph.isAccepting(node)));
@@ -78,9 +79,8 @@ export function starvedProcesses(machine: Machine, lasso: Path, fairness: "weak"
 function stepBetween(machine: Machine, from: Int32Array, to: Int32Array): { mover: number; rivals: Uint8Array } {
   const count = machine.expandFully(from, 0, 0);
   const rivals = machine.movers.subarray(0, count);
-  const mover = rivals.find((_, index) =>
-    to.every((word, place) => word === machine.successors[index * machine.code.words + place]),
-  );
+  const { words } = machine.code;
+  const mover = rivals.find((_, index) => sameWords(machine.successors, index * words, to, 0, words));
   if (mover === undefined) throw new Error("a path takes a step that the machine does not have");
   return { mover, rivals };
 }

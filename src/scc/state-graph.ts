@@ -53,6 +53,15 @@ export class StateGraph {
     return (this.rows[this.rowOf[node] + Row.Shape] & ClaimClass.Accepting) !== 0;
   }
 
+  /** 1 for each recorded node that has `ClaimClass.MayCycle`. */
+  mayCycle(): Uint8Array {
+    const set = new Uint8Array(this.size);
+    for (let node = 0; node < this.size; node++) {
+      if (this.isRecorded(node) && this.rows[this.rowOf[node] + Row.Shape] & ClaimClass.MayCycle) set[node] = 1;
+    }
+    return set;
+  }
+
   /** False for a reduced state, which counts as neither enabling nor disabling any process. */
   knowsEnabled(node: number): boolean {
     return (this.rows[this.rowOf[node] + Row.Status] & Status.Reduced) === 0;

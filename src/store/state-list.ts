@@ -1,5 +1,6 @@
 import { hashWords } from "./hash";
 import { type Budget, Region } from "./memory";
+import { copyWords, sameWords } from "./words";
 
 /** Each record is its hash, the number (from 1) of the record before it in its bucket, and then the state. */
 const HASH = 0;
@@ -53,7 +54,7 @@ export class StateList {
     if (this.length === this.buckets.length && !this.growBuckets()) return ABSENT;
     const { words } = this.records;
     words[record + HASH] = hash;
-    for (let word = 0; word < this.width; word++) words[record + HEADER + word] = states[offset + word];
+    copyWords(states, offset, words, record + HEADER, this.width);
     this.link(this.length);
     return this.length++;
   }
@@ -76,11 +77,7 @@ export class StateList {
     let index = this.buckets.words[hash & (this.buckets.length - 1)] - 1;
     while (index !== ABSENT) {
       const record = index * this.stride;
-      if (words[record + HASH] === hash) {
-        let word = 0;
-        while (word < this.width && words[record + HEADER + word] === states[offset + word]) word++;
-        if (word === this.width) break;
-      }
+      if (words[record + HASH] === hash && sameWords(words, record + HEADER, states, offset, this.width)) break;
       index = words[record + EARLIER] - 1;
     }
     return index;

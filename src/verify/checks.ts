@@ -1,12 +1,14 @@
 import type { Expression } from "../ir/expression";
 import type { LtlFormula } from "../ir/formula";
-import type { Model, Property } from "../ir/model";
+import type { Model } from "../ir/model";
 import { invariantOf, isStutterInvariant } from "../ltl2ba/classify";
 import { translate } from "../ltl2ba/translate";
-import { isStutterInvariantClaim } from "../por/ample";
+import { isStutterInvariantClaim } from "../por/stutter";
+import { REFINEMENT_CHECK, type Refinement } from "../refine/refinement";
 import type { Span } from "../source/span";
 import type { ClaimCheck } from "./claim-checks";
 import { claimOf, premisesOf, propositionOf } from "./claims";
+import type { CtlCheck } from "./ctl-checks";
 import { atomExpressions } from "./results";
 import type { SafetyCheck } from "./safety-checks";
 
@@ -14,7 +16,8 @@ import type { SafetyCheck } from "./safety-checks";
 export type Check =
   | SafetyCheck
   | ClaimCheck
-  | Extract<Property, { kind: "ctl" }>
+  | CtlCheck
+  | { readonly kind: "refinement"; readonly check: string; readonly refinement: Refinement }
   | { readonly kind: "too-large"; readonly check: string; readonly reason: string };
 
 const MARK: LtlFormula = { kind: "atom", index: 0 };
@@ -54,7 +57,8 @@ function formulaCheck(check: string, span: Span, formula: LtlFormula, atoms: rea
   return { kind: "claim", check, span, claim, stutter: check !== "progress", obstacle, atoms, premises };
 }
 
-export function planCheck(model: Model, check: string): Check {
+export function planCheck(model: Model, check: string, refinement?: Refinement): Check {
+  if (check === REFINEMENT_CHECK && refinement) return { kind: "refinement", check, refinement };
   if (check === "assertions" || check === "deadlock") return { kind: check, check };
   if (check === "acceptance" || check === "progress") {
     const span = { file: model.files[0], start: 0, end: 0 };

@@ -1,11 +1,15 @@
 import type { Run } from "../codegen/stepper-types";
+import type { Expression } from "../ir/expression";
 import type { Coverage, Fairness, SearchStatistics, SearchThread, StoreKind } from "../machine/search";
+import type { Refinement } from "../refine/refinement";
 import type { Diagnostic } from "../source/diagnostic";
 import type { Span } from "../source/span";
 
 export interface VerifyOptions {
   /** Names from `checkNames`; all of them by default. */
   readonly checks?: readonly string[];
+  /** From `loadRefinement`. It adds the check "refinement". */
+  readonly refinement?: Refinement;
   readonly fairness?: Fairness;
   /** False turns every reduction off. */
   readonly reduce?: boolean;
@@ -48,9 +52,22 @@ export type InconclusiveReason =
   /** Not searched to the end because of `failFast`. */
   | "skipped";
 
+/** An expression whose value a trace follows. With `valueNames` it is a number, and otherwise a condition. */
+export interface Watched {
+  readonly text: string;
+  readonly expression: Expression;
+  readonly valueNames?: ReadonlyMap<number, string>;
+}
+
+/** What a run shows, where that takes more than the run to know. */
+export interface Account {
+  readonly summary: string;
+  readonly watched?: readonly Watched[];
+}
+
 export type Verdict =
-  | { readonly kind: "holds"; readonly witness?: Run }
-  | { readonly kind: "violated"; readonly run: Run }
+  | { readonly kind: "holds"; readonly witness?: Run; readonly account?: Account }
+  | { readonly kind: "violated"; readonly run: Run; readonly account?: Account }
   | { readonly kind: "inconclusive"; readonly reason: InconclusiveReason; readonly coverage?: Coverage };
 
 export interface CheckResult {

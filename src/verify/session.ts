@@ -5,7 +5,8 @@ import type { Model } from "../ir/model";
 import { type Machine, Outgrown } from "../machine/machine";
 import { createMachine, type Observer } from "../machine/runtime";
 import type { Search, SearchEnd, SearchSettings, SearchStatistics } from "../machine/search";
-import { planAmpleSets, type ReductionOptions } from "../por/ample";
+import { planAmpleSets } from "../por/ample";
+import type { ReductionOptions } from "../por/obstacles";
 import { ShapeLearner } from "../shape/learner";
 import type { Shape } from "../shape/shape";
 import { buildSystem } from "../shape/system";
@@ -58,12 +59,12 @@ function settingsOf(options: VerifyOptions): SearchSettings {
     workers: options.startThread ? (options.workers ?? 1) : 1,
     startThread: options.startThread ?? noThreads,
     largeFrom: options.tuning?.largeFrom ?? LARGE_FROM,
-    variant: options.shard ? options.shard.index - 1 : 0,
+    variant: options.shard?.index ?? 0,
   };
 }
 
 /** Whether one expansion alone could use up the memory. */
-function isTooRoomy({ maxFanOut, maxLoopStates }: Shape, words: number, maxBytes: number): boolean {
+export function isTooRoomy({ maxFanOut, maxLoopStates }: Shape, words: number, maxBytes: number): boolean {
   const grown =
     (maxFanOut > 1024 ? maxFanOut * 4 * words : 0) +
     (maxLoopStates > 4096 ? maxLoopStates * (LOOP_STATE_BYTES + 16 * words) : 0);

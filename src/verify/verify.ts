@@ -1,9 +1,12 @@
 import type { Model } from "../ir/model";
 import { MAX_INVARIANTS } from "../machine/machine";
+import { REFINEMENT_CHECK } from "../refine/refinement";
 import type { Diagnostic } from "../source/diagnostic";
 import { type Check, checkNames, planCheck } from "./checks";
 import { checkClaim } from "./claim-checks";
+import { checkCtl } from "./ctl-checks";
 import type { CheckResult, Verification, VerifyOptions } from "./options";
+import { checkRefinement } from "./refinement-check";
 import { unsearched } from "./results";
 import { checkSafety, type SafetyCheck } from "./safety-checks";
 
@@ -13,7 +16,7 @@ function isSafety(check: Check): check is SafetyCheck {
   return check.kind === "assertions" || check.kind === "deadlock" || check.kind === "invariant";
 }
 
-/** One search for as many safety checks as fit, then one for each other check. */
+/** One search for as many safety checks as fit, one for each claim, and one for all CTL formulas. */
 function searchesFor(model: Model, checks: readonly Check[], options: VerifyOptions): (() => Promise<Verification>)[] {
   const invariants = checks.filter((check) => check.kind === "invariant");
   const passes: SafetyCheck[][] = [checks.filter(isSafety).filter(({ kind }) => kind !== "invariant")];
@@ -21,10 +24,13 @@ function searchesFor(model: Model, checks: readonly Check[], options: VerifyOpti
     passes[Math.floor(index / MAX_INVARIANTS)] ??= [];
     passes[Math.floor(index / MAX_INVARIANTS)].push(invariant);
   });
+  const branching = checks.filter((check) => check.kind === "ctl");
   const others = checks.flatMap((check) => {
     switch (check.kind) {
       case "claim":
         return () => checkClaim(model, check, options);
+      case "refinement":
+        return () => checkRefinement(model, check.refinement, options);
       case "too-large":
         return async () => ({ results: [unsearched(check.check, "formula-too-large", [check.reason])], warnings: [] });
       default:
@@ -34,13 +40,16 @@ function searchesFor(model: Model, checks: readonly Check[], options: VerifyOpti
   return [
     ...passes.filter((pass) => pass.length > 0).map((pass) => () => checkSafety(model, pass, options)),
     ...others,
+    ...(branching.length > 0 ? [() => checkCtl(model, branching, options)] : []),
   ];
 }
 
 /** Gives each check its own verdict. */
 export async function verifyModel(model: Model, options: VerifyOptions = {}): Promise<Verification> {
-  const names = [...new Set(options.checks ?? checkNames(model))];
-  const checks = names.map((name) => planCheck(model, name));
+  const names = [
+    ...new Set(options.checks ?? [...checkNames(model), ...(options.refinement ? [REFINEMENT_CHECK] : [])]),
+  ];
+  const checks = names.map((name) => planCheck(model, name, options.refinement));
   const results = new Map<string, CheckResult>();
   const warnings = new Map<string, Diagnostic>();
   let unreached: Verification["unreached"];

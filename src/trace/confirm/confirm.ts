@@ -47,8 +47,7 @@ export function confirmViolation(model: Model, check: string, fairness: Fairness
     return typeof stretch === "number" ? rejected(cannotExecute(stretch)) : { kind: "executed" };
   }
   if (!property && !labelProbe) return rejected(`the model has no check '${check}'`);
-  const ignored = (): Set<Variable> =>
-    new Set(simplify(model, { observed: probes, reduce: true }).unstored?.keys());
+  const ignored = (): Set<Variable> => new Set(simplify(model, { observed: probes, reduce: true }).unstored?.keys());
   const word = readWord(executor, start, run, { fairness, ignored });
   if (typeof word === "string") return rejected(word);
   return property ? confirmProperty(executor, start, property, word) : confirmLabels(check, word);

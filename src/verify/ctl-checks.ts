@@ -1,0 +1,67 @@
+import { Explainer } from "../codegen/explain";
+import { type CtlAnswer, CtlSearch } from "../ctl/ctl-search";
+import type { CtlFormula } from "../ir/formula";
+import type { Model, Property } from "../ir/model";
+import { simplify } from "../simplify/simplify";
+import type { CheckResult, Verdict, Verification, VerifyOptions } from "./options";
+import { atomExpressions, blockedRunWarnings, resultOf, verdictWithoutFinding } from "./results";
+import { type Outcome, runJob } from "./session";
+
+export type CtlCheck = Extract<Property, { kind: "ctl" }>;
+
+function shiftAtoms(formula: CtlFormula, by: number): CtlFormula {
+  if (formula.kind === "atom") return { kind: "atom", index: formula.index + by };
+  if ("operand" in formula) return { ...formula, operand: shiftAtoms(formula.operand, by) };
+  if (!("left" in formula)) return formula;
+  return { ...formula, left: shiftAtoms(formula.left, by), right: shiftAtoms(formula.right, by) };
+}
+
+function verdictOf({ text }: CtlCheck, answer: CtlAnswer | undefined, outcome: Outcome<CtlAnswer>): Verdict {
+  if (!answer) return verdictWithoutFinding(outcome);
+  if (!answer.path) return { kind: "holds" };
+  const run = new Explainer(outcome.context).run(answer.path);
+  const claim = { holds: "holds", fails: "fails", faulty: "cannot be decided" }[answer.kind];
+  const account = { summary: `${text} ${claim}. ${answer.account}` };
+  return answer.kind === "holds" ? { kind: "holds", witness: run, account } : { kind: "violated", run, account };
+}
+
+/** Labels one graph with all the formulas. Only the reductions that keep every step and every branch are used. */
+export async function checkCtl(
+  model: Model,
+  checks: readonly CtlCheck[],
+  options: VerifyOptions,
+): Promise<Verification> {
+  const { fairness = "none", reduce = true, store = "exact" } = options;
+  const atoms = checks.flatMap((check) => check.atoms);
+  let atomCount = 0;
+  const formulas = checks.map((check) => {
+    atomCount += check.atoms.length;
+    return shiftAtoms(check.formula, atomCount - check.atoms.length);
+  });
+  const probes = atomExpressions(atoms);
+  const questions = { formulas, atomTexts: atoms.map(({ text }) => text), fairness };
+  const notes = store === "exact" ? [] : ["CTL needs the whole graph, so it always uses the exact store."];
+  const { answered, warnings } = await runJob(
+    {
+      checks: checks.map(({ check }) => check),
+      model: simplify({ ...model, eventMonitor: undefined }, { observed: probes, reduce }),
+      machine: { probes, fair: fairness !== "none" },
+      search: (machine, settings) => new CtlSearch(machine, questions, settings),
+      conclude: (outcome) => ({
+        answered: checks.map((check, index) => {
+          const answer = outcome.findings.get(index);
+          const result = resultOf(check.check, verdictOf(check, answer, outcome), outcome, notes);
+          return { check, result, faulty: answer?.kind === "faulty" };
+        }),
+        warnings: blockedRunWarnings(outcome),
+      }),
+    },
+    options,
+  );
+  const results: CheckResult[] = [];
+  for (const { check, result, faulty } of answered) {
+    // The run-time error may have been in another formula's atom.
+    results.push(faulty && checks.length > 1 ? (await checkCtl(model, [check], options)).results[0] : result);
+  }
+  return { results, warnings };
+}
