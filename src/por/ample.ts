@@ -1,21 +1,87 @@
-import type { Expression } from "../ir/expression";
-import type { Model, ProcessType } from "../ir/model";
-import type { System } from "../shape/system";
-import type { AmplePlan } from "./plan";
+import type { Transition } from "../ir/model";
+import { processExpressions, systemExpressions } from "../ir/traverse";
+import type { ProcessInstance, System } from "../shape/system";
+import { buildAmpleGraph, type Node } from "./ample-graph";
+import { chooseCuts } from "./cuts";
+import { Effects } from "./effects";
+import { Interference } from "./interference";
+import { type ReductionOptions, reductionObstacle } from "./obstacles";
+import { type Persistence, PersistenceAnalysis } from "./persistence";
+import type { AmplePlan, AmpleRule } from "./plan";
+import type { ProcessGraph } from "./process-graph";
+import { findRemoteReferences } from "./watchers";
 
-export interface ReductionOptions {
-  readonly observed: readonly Expression[];
-  readonly fair: boolean;
+interface ProcessPlan {
+  readonly graph: ProcessGraph;
+  readonly nodes: readonly Node[];
 }
 
-export function planAmpleSets(_system: System, _options: ReductionOptions & { readonly hasClaim: boolean }): AmplePlan {
-  return new Map();
+function findRules(effects: Effects, interference: Interference): Map<number, Persistence> {
+  const analysis = new PersistenceAnalysis(effects, interference);
+  const rules = new Map<number, Persistence>();
+  for (const location of effects.graph.stops) {
+    const persistence = analysis.at(location);
+    if (persistence) rules.set(location, persistence);
+  }
+  return rules;
 }
 
-export function reductionObstacle(_model: Model, _options: ReductionOptions): string | undefined {
-  return undefined;
+/** For each channel that a step can use, its number if the step fills it, and minus that if the step drains it. */
+function flowsOf({ analysis }: ProcessGraph, { action }: Transition): number[] {
+  if (action.kind !== "send" && (action.kind !== "receive" || action.peek)) return [];
+  return analysis.channels(action.channel).map(({ number }) => (action.kind === "send" ? number : -number));
 }
 
-export function isStutterInvariantClaim(_claim: ProcessType): boolean {
-  return false;
+/** By flow, the pids that can cause it in an ample step. */
+function ampleFlows(plans: readonly ProcessPlan[]): Map<number, Set<number>> {
+  const pids = new Map<number, Set<number>>();
+  for (const { graph, nodes } of plans) {
+    for (const { transition } of nodes.flatMap(({ edges }) => edges)) {
+      for (const flow of transition ? flowsOf(graph, transition) : []) {
+        pids.set(flow, (pids.get(flow) ?? new Set<number>()).add(graph.process.pid));
+      }
+    }
+  }
+  return pids;
+}
+
+/** Finds where one process's steps are an ample set (Peled, "All from one, one for all", 1993). */
+export function planAmpleSets(system: System, options: ReductionOptions & { readonly hasClaim: boolean }): AmplePlan {
+  const { observed, fair, hasClaim } = options;
+  const plan = new Map<ProcessInstance, Map<number, AmpleRule>>();
+  if (reductionObstacle(system.model, options)) return plan;
+  const monitor = system.model.eventMonitor?.body;
+  const references = findRemoteReferences([
+    ...observed,
+    ...systemExpressions(system.model),
+    ...(monitor ? processExpressions(monitor) : []),
+  ]);
+  const processes = system.processes.map((process) => new Effects(system, process, references, fair));
+  const interference = new Interference(system, processes, observed);
+  const plans = processes.map((effects): ProcessPlan => {
+    return { graph: effects.graph, nodes: buildAmpleGraph(effects.graph, findRules(effects, interference)) };
+  });
+  const flows = ampleFlows(plans);
+  for (const { graph, nodes } of plans) {
+    const { process } = graph;
+    // A send repeats only if receives do, and the other way round. Merging moves one process alone; and with a claim,
+    // by induction, no lower pid moves in a cycle of ample steps.
+    const repeats = (pid: number): boolean => (hasClaim ? pid >= process.pid : pid === process.pid);
+    const runsOut = (step: Transition): boolean => {
+      const own = flowsOf(graph, step);
+      return own.length > 0 && !own.some((flow) => [...(flows.get(-flow) ?? [])].some(repeats));
+    };
+    const { onCycle, cut } = chooseCuts(system, graph, nodes, runsOut);
+    const rules = new Map<number, AmpleRule>();
+    for (const node of nodes) {
+      if (!node.persistence) continue;
+      rules.set(node.location, {
+        condition: node.persistence.condition,
+        onCycle: onCycle.has(node),
+        cutsCycle: cut.has(node),
+      });
+    }
+    plan.set(process, rules);
+  }
+  return plan;
 }

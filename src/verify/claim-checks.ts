@@ -60,7 +60,7 @@ function attempt(model: Model, check: ClaimCheck, options: VerifyOptions, maxSta
   const fairness = needsCycle ? (options.fairness ?? "none") : "none";
   const fair = fairness !== "none";
   const observed = check.atoms ?? processExpressions(claim);
-  const reduced = reduceFor({ ...model, eventMonitor: undefined }, { observed, fair, claim, obstacle }, options);
+  const reduced = reduceFor({ ...model, eventMonitor: undefined }, { observed, fair, obstacle }, options);
   const invariants = check.premises.slice(0, MAX_INVARIANTS).map(not);
 
   function conclude(outcome: Outcome<Path>): Attempt {

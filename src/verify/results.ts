@@ -1,7 +1,7 @@
 import type { Expression } from "../ir/expression";
-import type { Model, ProcessType } from "../ir/model";
+import type { Model } from "../ir/model";
 import { Status } from "../machine/machine";
-import { type ReductionOptions, reductionObstacle } from "../por/ample";
+import { type ReductionOptions, reductionObstacle } from "../por/obstacles";
 import { simplify } from "../simplify/simplify";
 import { type Diagnostic, diagnostic } from "../source/diagnostic";
 import type { Span } from "../source/span";
@@ -18,11 +18,11 @@ export interface Reduced {
 /** Applies the reductions that are sound for what is observed. `obstacle` is the property's own objection. */
 export function reduceFor(
   model: Model,
-  property: ReductionOptions & { readonly claim?: ProcessType; readonly obstacle?: string },
+  property: ReductionOptions & { readonly obstacle?: string },
   { reduce = true }: VerifyOptions,
 ): Reduced {
-  const { observed, fair, claim } = property;
-  const simplified = simplify(model, { observed, claim, reduce });
+  const { observed, fair } = property;
+  const simplified = simplify(model, { observed, reduce });
   if (!reduce) return { model: simplified, notes: [] };
   const obstacle = property.obstacle ?? reductionObstacle(simplified, { observed, fair });
   return obstacle

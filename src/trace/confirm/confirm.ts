@@ -4,6 +4,7 @@ import { createStepper } from "../../codegen/stepper";
 import type { Run, StepState } from "../../codegen/stepper-types";
 import type { Expression, Variable } from "../../ir/expression";
 import type { Model, Property } from "../../ir/model";
+import { processExpressions } from "../../ir/traverse";
 import type { Fairness } from "../../machine/search";
 import { REFINEMENT_CHECK } from "../../refine/refinement";
 import { simplify } from "../../simplify/simplify";
@@ -47,7 +48,8 @@ export function confirmViolation(model: Model, check: string, fairness: Fairness
     return typeof stretch === "number" ? rejected(cannotExecute(stretch)) : { kind: "executed" };
   }
   if (!property && !labelProbe) return rejected(`the model has no check '${check}'`);
-  const ignored = (): Set<Variable> => new Set(simplify(model, { observed: probes, reduce: true }).unstored?.keys());
+  const ignored = (): Set<Variable> =>
+    new Set(simplify(model, { observed: claim ? processExpressions(claim) : probes, reduce: true }).unstored?.keys());
   const word = readWord(executor, start, run, { fairness, ignored });
   if (typeof word === "string") return rejected(word);
   return property ? confirmProperty(executor, start, property, word) : confirmLabels(check, word);

@@ -1,0 +1,94 @@
+import type { Expression } from "../ir/expression";
+import type { ProcessType, Transition } from "../ir/model";
+import { operands } from "../ir/traverse";
+import { asComparison, negated } from "./comparisons";
+import { keyOf } from "./conditions";
+import { keepsControl } from "./process-graph";
+
+const MAX_ATOMS = 8;
+/** Sets of states are the bits of an integer. */
+const MAX_STATES = 30;
+
+/** A claim as a Büchi automaton over the truth values of its atoms. */
+export interface ClaimTable {
+  /** For each letter and state, the set of successors. */
+  readonly letters: readonly (readonly number[])[];
+  readonly accepting: number;
+  readonly start: number;
+}
+
+type Letter = (atom: string) => boolean;
+
+/** A comparison and its negation are one atom. Other atoms count as independent, which only adds letters. */
+function evaluate(expression: Expression, letter: Letter): boolean {
+  if (expression.kind === "constant") return expression.value !== 0;
+  if (expression.kind === "unary" && expression.operator === "!") return !evaluate(expression.operand, letter);
+  if (expression.kind === "binary" && (expression.operator === "&&" || expression.operator === "||")) {
+    const [left, right] = operands(expression).map((operand) => evaluate(operand, letter));
+    return expression.operator === "&&" ? left && right : left || right;
+  }
+  const { left, right, orders } = asComparison(expression);
+  const canonical = Math.min(orders, negated(orders));
+  return letter(`${keyOf(left)} ${canonical} ${keyOf(right)}`) === (canonical === orders);
+}
+
+function executable(claim: ProcessType, location: number, letter: Letter): Transition[] {
+  const { levels, insideDStep } = claim.locations[location];
+  for (const level of levels) {
+    const taken: Transition[] = [];
+    for (const transition of level) {
+      const { action, isElse, dStepEntry } = transition;
+      if (taken.length > 0 && (isElse || insideDStep)) continue;
+      if (dStepEntry !== undefined && taken.at(-1)?.dStepEntry === dStepEntry) continue;
+      if (action.kind !== "guard" || evaluate(action.condition, letter)) taken.push(transition);
+    }
+    if (taken.length > 0) return taken;
+  }
+  return [];
+}
+
+/** Where one step can end, a failed assertion counting as the claim's end. Undefined if it blocks or loops inside. */
+function stepTargets(claim: ProcessType, from: number, letter: Letter): number[] | undefined {
+  const targets: number[] = [];
+  const visited = new Set([from]);
+  for (const location of visited) {
+    const taken = executable(claim, location, letter);
+    if (location !== from && (taken.length === 0 || claim.locations[location].accept)) return undefined;
+    for (const transition of taken) {
+      const { action, target } = transition;
+      if (action.kind === "assert" && !evaluate(action.condition, letter)) targets.push(claim.final);
+      else if (!keepsControl(claim, transition) || target === claim.final) targets.push(target);
+      else if (visited.has(target)) return undefined;
+      else visited.add(target);
+    }
+  }
+  return targets;
+}
+
+/** Undefined for a claim that is too large, or does more than test, assert and print. */
+export function tabulateClaim(claim: ProcessType): ClaimTable | undefined {
+  const atoms: string[] = [];
+  for (const { action } of claim.transitions) {
+    if (action.kind === "print") continue;
+    if (action.kind !== "guard" && action.kind !== "assert") return undefined;
+    evaluate(action.condition, (atom) => atoms.includes(atom) || atoms.push(atom) > 0);
+    if (atoms.length > MAX_ATOMS) return undefined;
+  }
+  // A local's initial value would remember the first state, which the atoms do not show.
+  if (claim.locals.variables.length > 0) return undefined;
+  const letters = Array.from({ length: 2 ** atoms.length }, (): number[] => []);
+  const states = [claim.start];
+  for (const from of states) {
+    for (const [bits, rows] of letters.entries()) {
+      const letter: Letter = (atom) => ((bits >> atoms.indexOf(atom)) & 1) === 1;
+      const targets = from === claim.final ? [from] : stepTargets(claim, from, letter);
+      if (!targets) return undefined;
+      for (const target of targets) if (!states.includes(target)) states.push(target);
+      if (states.length > MAX_STATES) return undefined;
+      rows.push(targets.reduce((set, target) => set | (1 << states.indexOf(target)), 0));
+    }
+  }
+  const isAccepting = (location: number): boolean => location === claim.final || claim.locations[location].accept;
+  const accepting = states.reduce((set, location, state) => (isAccepting(location) ? set | (1 << state) : set), 0);
+  return { letters, accepting, start: 0 };
+}

@@ -1,0 +1,112 @@
+import type { Expression } from "../ir/expression";
+import type { Location, Transition } from "../ir/model";
+import { someExpression } from "../ir/traverse";
+import type { ProcessInstance, System } from "../shape/system";
+import { type Access, only } from "./access";
+import { Footprint } from "./footprint";
+import { keepsControl, ProcessGraph } from "./process-graph";
+import { Watchers } from "./watchers";
+
+export function isTimeout(expression: Expression): boolean {
+  return expression.kind === "system" && expression.value === "timeout";
+}
+
+/** The transitions whose being executable takes another one away: by `else`, `unless` or the order in a d_step. */
+function overriding({ levels }: Location): Set<Transition> {
+  return new Set(
+    levels.flatMap((level, depth) => {
+      const end = depth < levels.length - 1 ? level.length : level.findLastIndex(({ isElse }) => isElse);
+      return level.filter(({ dStepEntry }, at) => {
+        return at < end || (dStepEntry !== undefined && level.at(at + 1)?.dStepEntry === dStepEntry);
+      });
+    }),
+  );
+}
+
+/** What the steps of one process touch. */
+export class Effects {
+  readonly graph: ProcessGraph;
+  private readonly watchers: Watchers;
+
+  constructor(
+    private readonly system: System,
+    readonly process: ProcessInstance,
+    remoteReferences: readonly Expression[],
+    private readonly fair: boolean,
+  ) {
+    this.graph = new ProcessGraph(system, process);
+    this.watchers = new Watchers(process, remoteReferences);
+  }
+
+  /** The accesses that decide whether a step is executable and what it does, or that it makes. */
+  ofStep(source: number, transition: Transition, blockingShows: boolean): Access[] {
+    const { type, channels } = this.process;
+    const { action, target } = transition;
+    const footprint = this.footprint();
+    if (type.provided) footprint.truth(type.provided, undefined);
+    footprint.action(action, blockingShows);
+    if (action.kind === "exit") {
+      // Only the highest pid can be removed, so two removals never compete.
+      footprint.touch("deaths", true, { stored: only(0) });
+      footprint.touch("births", false);
+      footprint.replaceChannels(channels);
+    }
+    if (this.watchers.notice(source, transition)) footprint.touch("everything", false);
+    for (const { action: next } of this.graph.stepsAt(target))
+      if (next.kind === "receive") footprint.await(next.channel);
+    return footprint.accesses;
+  }
+
+  /** All that the process can do from a location in one step, as it concerns the ample sets of others. */
+  at(source: number): Access[] {
+    const { type } = this.process;
+    const location = type.locations[source];
+    const isHeld = this.graph.isHeld(source) && !this.isDelayableSend(source);
+    const shows = this.fair || type.deterministic || location.insideDStep || isHeld;
+    const overriders = overriding(location);
+    return location.levels.flat().flatMap((transition) => {
+      // A process never acts on being unable to receive by rendezvous, so "waiting" is only ever read by senders.
+      const accesses = this.ofStep(source, transition, shows || overriders.has(transition));
+      return accesses.filter(({ space, write }) => !(space === "waiting" && write));
+    });
+  }
+
+  atBirth(): Access[] {
+    const footprint = this.footprint();
+    for (const { values } of this.process.type.locals.initializers) for (const value of values) footprint.value(value);
+    footprint.replaceChannels(this.process.channels);
+    return footprint.accesses;
+  }
+
+  /**
+   * The rendezvous in `atomic { private step; c!v }`. Stopping in the middle because no receiver waits shows nothing,
+   * as the private step can as well be put off until the send happens or nothing else can.
+   */
+  private isDelayableSend(location: number): boolean {
+    const { graph } = this;
+    const { type } = this.process;
+    const usesRendezvous = (channel: Expression): boolean[] =>
+      graph.analysis.channels(channel).map(({ declaration }) => declaration.capacity === 0);
+    const [{ action }, ...others] = type.locations[location].levels.flat();
+    if (others.length > 0 || action.kind !== "send" || usesRendezvous(action.channel).includes(false)) return false;
+    return graph.arrivals[location].every(({ source, transition }) => {
+      if (!keepsControl(type, transition)) return true;
+      const { levels } = type.locations[source];
+      const step = transition.action;
+      const isPlain = step.kind === "assign" || (step.kind === "guard" && !transition.isElse);
+      if (!isPlain || type.provided || levels.length > 1 || transition.dStepEntry !== undefined) return false;
+      return (
+        !graph.isHeld(source) &&
+        !someExpression(step.kind === "guard" ? step.condition : step.value, isTimeout) &&
+        this.ofStep(source, transition, true).length === 0 &&
+        !levels[0].some(
+          ({ action: option }) => option.kind === "receive" && usesRendezvous(option.channel).includes(true),
+        )
+      );
+    });
+  }
+
+  private footprint(): Footprint {
+    return new Footprint(this.system, this.graph.analysis, this.graph.valuesOf);
+  }
+}

@@ -1,0 +1,189 @@
+import { constant, type Expression } from "../ir/expression";
+import { actionExpressions } from "../ir/traverse";
+import type { ProcessInstance, System } from "../shape/system";
+import { ValueAnalysis, type Values } from "../shape/values";
+import { type Access, conflictKey, only, type Space } from "./access";
+import { compare, overlap, withOrders } from "./comparisons";
+import { and, binary, FALSE, keyOf, not, or, TRUE, withTruth } from "./conditions";
+import type { Effects } from "./effects";
+import { Footprint } from "./footprint";
+
+/** A condition that waits for more processes than this is seldom true and slow to test. */
+const MAX_AWAITED_PROCESSES = 3;
+const MAX_SELECTED_ELEMENTS = 32;
+/** Past these sizes a process's accesses are lumped together, which keeps the analysis near-linear. */
+const MAX_DISTINCT_USES = 64;
+const MAX_FOLLOWED_LOCATIONS = 1024;
+/** The place of what a process touches while it is being created. */
+const BIRTH = -1;
+
+/** Like accesses of one process to one space. */
+interface Use {
+  readonly access: Access;
+  readonly places: number[];
+}
+
+type Conflict = (other: Access) => boolean;
+
+function observerAccesses(system: System, observed: readonly Expression[]): Access[] {
+  const analysis = new ValueAnalysis(system, undefined);
+  const footprint = new Footprint(system, analysis, (expression) => analysis.of(expression));
+  for (const expression of observed) footprint.truth(expression, undefined);
+  for (const { action } of system.model.eventMonitor?.body.transitions ?? []) {
+    for (const expression of actionExpressions(action)) footprint.value(expression);
+    if (action.kind === "send" || action.kind === "receive")
+      footprint.replaceChannels(analysis.channels(action.channel));
+  }
+  footprint.touch("everything", true);
+  return footprint.accesses;
+}
+
+function addUse(uses: Map<string, Use>, access: Access, place: number): void {
+  const { space, write, when } = access;
+  const isLumped = uses.size >= MAX_DISTINCT_USES && !uses.has(conflictKey(access));
+  const kept = isLumped ? { space, write, when, elements: { min: 0, max: Number.POSITIVE_INFINITY } } : access;
+  const key = conflictKey(kept);
+  const use = uses.get(key) ?? { access: kept, places: [] };
+  use.places.push(place);
+  uses.set(key, use);
+}
+
+function entry<Key, Value>(map: Map<Key, Value>, key: Key, create: () => Value): Value {
+  const value = map.get(key) ?? create();
+  map.set(key, value);
+  return value;
+}
+
+function conflictsWithWrite({ stored }: Access, other: Access): boolean {
+  if (!stored) return true;
+  if (other.write)
+    return !(stored.min === stored.max && other.stored?.min === stored.min && other.stored.max === stored.max);
+  const { test } = other;
+  return test?.wanted === undefined || compare(test.orders, stored, test.bound) !== test.wanted;
+}
+
+/** Knows what every process and property touches, and so when one access is safe from all the others. */
+export class Interference {
+  private readonly uses = new Map<Space, Map<Effects, Map<string, Use>>>();
+  private readonly observed = new Map<Space, Map<string, Use>>();
+  private readonly created = new Set<number>();
+  private readonly distances = new Map<Use, ReadonlySet<number>>();
+  private readonly answers = new Map<Space, Map<string, Expression>>();
+
+  constructor(system: System, processes: readonly Effects[], observed: readonly Expression[]) {
+    for (const { action } of system.model.processTypes.flatMap(({ transitions }) => transitions)) {
+      if (action.kind === "run") this.created.add(action.processType);
+    }
+    for (const effects of processes) {
+      const record = (accesses: readonly Access[], place: number): void => {
+        for (const access of accesses) {
+          const byProcess = entry(this.uses, access.space, () => new Map());
+          addUse(
+            entry(byProcess, effects, () => new Map()),
+            access,
+            place,
+          );
+        }
+      };
+      for (const location of effects.graph.steps.keys()) record(effects.at(location), location);
+      if (this.created.has(effects.process.processType)) record(effects.atBirth(), BIRTH);
+    }
+    for (const access of observerAccesses(system, observed)) {
+      addUse(
+        entry(this.observed, access.space, () => new Map()),
+        access,
+        BIRTH,
+      );
+    }
+  }
+
+  /**
+   * A condition under which the access is invisible, and commutes with all that others can do until the process moves.
+   * With `mustPass`, states in which the access's test blocks its step are of no interest.
+   */
+  safety(process: ProcessInstance, access: Access, mustPass: boolean): Expression {
+    const { elements, selector, when } = access;
+    const count = elements.only?.length ?? elements.max - elements.min + 1;
+    const safeAt = (values: Values): Expression => this.elementSafety(process, access, values, mustPass);
+    const everywhere = safeAt(elements);
+    if (everywhere === TRUE || !selector || count === 1 || count > MAX_SELECTED_ELEMENTS)
+      return or(not(when), everywhere);
+    const better = (elements.only ?? Array.from({ length: count }, (_, offset) => elements.min + offset))
+      .map((element) => ({ element, safe: safeAt(only(element)) }))
+      .filter(({ safe }) => keyOf(safe) !== keyOf(everywhere))
+      .map(({ element, safe }) => and(binary("==", selector, constant(element)), safe));
+    return or(not(when), ...better, everywhere);
+  }
+
+  private elementSafety(process: ProcessInstance, access: Access, elements: Values, mustPass: boolean): Expression {
+    const unseen = this.invisibility(access, elements);
+    if (unseen === FALSE) return FALSE;
+    const key = conflictKey({ ...access, elements });
+    const avoid = (variant: string, conflict: Conflict): Expression =>
+      entry(
+        entry(this.answers, access.space, () => new Map()),
+        `${process.key} ${key} ${variant}`,
+        () => this.absence(process, access.space, (other) => overlap(elements, other.elements) && conflict(other)),
+      );
+    if (access.write)
+      return and(
+        unseen,
+        avoid("", (other) => conflictsWithWrite(access, other)),
+      );
+    const unwritten = avoid("", ({ write }) => write);
+    const { test } = access;
+    if (!test || unwritten === TRUE) return unwritten;
+    const lasting = [true, false]
+      .filter((truth) => !mustPass || test.wanted !== !truth)
+      .map((truth) => {
+        const spoils: Conflict = ({ write, stored }) =>
+          write && (!stored || compare(test.orders, stored, test.bound) !== truth);
+        const kept = avoid(`${truth}`, spoils);
+        return keyOf(kept) === keyOf(unwritten) ? FALSE : and(withTruth(test.expression, truth), kept);
+      });
+    return or(...lasting, unwritten);
+  }
+
+  /** A write is invisible to a comparison with a constant that has the same truth before and after it. */
+  private invisibility({ space, write, stored, target }: Access, elements: Values): Expression {
+    const conditions = [...(this.observed.get(space)?.values() ?? [])].map(({ access: other }) => {
+      if (!(write || other.write) || !overlap(elements, other.elements)) return TRUE;
+      const { test } = other;
+      if (!test || !stored || !target || test.bound.min !== test.bound.max) return FALSE;
+      const after = compare(test.orders, stored, test.bound);
+      if (after === undefined) return FALSE;
+      return withTruth(withOrders(test.orders, target, constant(test.bound.min)), after);
+    });
+    return and(...conditions);
+  }
+
+  /** A condition under which no other process, born or unborn, can come to a conflicting access. */
+  private absence(process: ProcessInstance, space: Space, conflict: Conflict): Expression {
+    const conditions: Expression[] = [];
+    let fearsBirth = false;
+    for (const [other, uses] of this.uses.get(space) ?? []) {
+      const { pid, processType, type } = other.process;
+      if (pid === process.pid) continue;
+      const cannotDie = space === "deaths" && pid < process.pid;
+      const conflicting = [...uses.values()].filter(({ access }) => conflict(access) && !(cannotDie && access.write));
+      if (conflicting.length === 0) continue;
+      if (conditions.length === MAX_AWAITED_PROCESSES || type.locations.length > MAX_FOLLOWED_LOCATIONS) return FALSE;
+      const near = new Set(conflicting.flatMap((use) => [...this.leadingTo(other, use)]));
+      // A new process always gets a pid above those that are alive.
+      fearsBirth ||= pid > process.pid && this.created.has(processType) && (near.has(type.start) || near.has(BIRTH));
+      const locations = other.graph.stops.filter((location) => near.has(location));
+      if (locations.length === other.graph.stops.length) return FALSE;
+      if (locations.length === 0) continue;
+      conditions.push(not({ kind: "remoteLabel", processType, pid: constant(pid), locations }));
+    }
+    if (fearsBirth && space !== "births") conditions.push(this.absence(process, "births", ({ write }) => write));
+    return and(...conditions);
+  }
+
+  private leadingTo({ graph }: Effects, use: Use): ReadonlySet<number> {
+    return entry(this.distances, use, () => {
+      const near = graph.leadingTo(use.places.filter((place) => place !== BIRTH));
+      return use.places.includes(BIRTH) ? near.add(BIRTH) : near;
+    });
+  }
+}

@@ -1,0 +1,29 @@
+import type { Expression } from "../ir/expression";
+import type { Model } from "../ir/model";
+import { someExpression, systemExpressions } from "../ir/traverse";
+import { isTimeout } from "./effects";
+
+export interface ReductionOptions {
+  /** What the properties evaluate in stored states. */
+  readonly observed: readonly Expression[];
+  readonly fair: boolean;
+}
+
+function findObstacle(model: Model, { observed, fair }: ReductionOptions): string | undefined {
+  if (model.usesPriorities) return "with priorities, any step can decide which process may move next.";
+  const system = systemExpressions(model);
+  const all = [...system, ...observed];
+  const uses = (expressions: readonly Expression[], test: (part: Expression) => boolean): boolean =>
+    expressions.some((expression) => someExpression(expression, test));
+  if (uses(all, (part) => part.kind === "system" && part.value === "last")) return "every step can change _last.";
+  if (uses(all, (part) => part.kind === "processQuery")) return "any step can change what enabled or pc_value gives.";
+  if (uses(observed, isTimeout)) return "the property reads timeout, which any step can change.";
+  if (fair && uses(system, isTimeout)) return "under fairness, any step can enable a process that waits for timeout.";
+  return undefined;
+}
+
+/** A sentence that says why partial-order reduction would be unsound here, if it would. */
+export function reductionObstacle(model: Model, options: ReductionOptions): string | undefined {
+  const obstacle = findObstacle(model, options);
+  return obstacle && `Partial-order reduction is off: ${obstacle}`;
+}

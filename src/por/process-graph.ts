@@ -1,0 +1,85 @@
+import { analyseControlFlow } from "../codegen/control-flow";
+import type { Expression } from "../ir/expression";
+import type { Location, ProcessType, Transition } from "../ir/model";
+import type { ProcessInstance, System } from "../shape/system";
+import { ValueAnalysis, type Values } from "../shape/values";
+
+import { decide, type Valuation } from "./comparisons";
+
+/** The transitions of a location that can be executable. */
+export function possibleSteps({ levels }: Location, valuesOf: Valuation): Transition[] {
+  return levels.flatMap((level) => {
+    let elseIsOpen = true;
+    return level.filter(({ action, isElse }) => {
+      if (isElse) return elseIsOpen;
+      if (action.kind !== "guard") return true;
+      const truth = decide(action.condition, valuesOf);
+      if (truth) elseIsOpen = false;
+      return truth !== false;
+    });
+  });
+}
+
+/** Whether the process goes on after this step without any other moving in between, if it can. */
+export function keepsControl(type: ProcessType, { atomic, target }: Transition): boolean {
+  return atomic || type.locations[target].insideDStep;
+}
+
+export interface Arrival {
+  readonly source: number;
+  readonly transition: Transition;
+}
+
+/**
+ * One process's control graph under the shape. While an ample set is pending its process can move, so `timeout` is
+ * false throughout, and steps that need it are left out.
+ */
+export class ProcessGraph {
+  readonly analysis: ValueAnalysis;
+  /** The steps from each location that the process can reach, by timeouts too. */
+  readonly steps = new Map<number, readonly Transition[]>();
+  readonly arrivals: readonly Arrival[][];
+  /** The reachable locations at which other processes can move. */
+  readonly stops: readonly number[];
+
+  constructor(
+    system: System,
+    readonly process: ProcessInstance,
+  ) {
+    const { locations, start } = process.type;
+    this.analysis = new ValueAnalysis(system, process);
+    this.arrivals = locations.map(() => []);
+    const reached = new Set([start]);
+    for (const source of reached) {
+      const steps = possibleSteps(locations[source], this.valuesOf);
+      this.steps.set(source, steps);
+      for (const transition of steps) this.arrivals[transition.target].push({ source, transition });
+      const taken = steps.length === locations[source].levels.flat().length ? steps : this.withTimeout(source);
+      for (const { target } of taken) reached.add(target);
+    }
+    this.stops = [...analyseControlFlow(system.model, process.type, false).storable].filter((at) => reached.has(at));
+  }
+
+  readonly valuesOf = (expression: Expression): Values =>
+    expression.kind === "system" && expression.value === "timeout" ? { min: 0, max: 0 } : this.analysis.of(expression);
+
+  stepsAt(location: number): readonly Transition[] {
+    return this.steps.get(location) ?? [];
+  }
+
+  /** Whether the process can be here in the middle of an atomic sequence or d_step. */
+  isHeld(location: number): boolean {
+    return this.arrivals[location].some(({ transition }) => keepsControl(this.process.type, transition));
+  }
+
+  /** The locations from which one of these can be reached. */
+  leadingTo(locations: Iterable<number>): Set<number> {
+    const found = new Set(locations);
+    for (const location of found) for (const { source } of this.arrivals[location]) found.add(source);
+    return found;
+  }
+
+  private withTimeout(location: number): Transition[] {
+    return possibleSteps(this.process.type.locations[location], (expression) => this.analysis.of(expression));
+  }
+}
