@@ -9,6 +9,13 @@ function readValue(words: Int32Array, field: Field, element = 0): number {
   return truncate(readRaw(words, field, element) + field.offset, field.cell.type);
 }
 
+/** `Array.from` is several times slower, and a trace takes a snapshot at every step. */
+function tabulate<Item>(length: number, itemAt: (index: number) => Item): Item[] {
+  const items = new Array<Item>(length);
+  for (let index = 0; index < length; index++) items[index] = itemAt(index);
+  return items;
+}
+
 export function placeIn(words: Int32Array, slot: Slot): Slot["places"][number] {
   return slot.places[readRaw(words, slot.counter, 0)];
 }
@@ -22,8 +29,7 @@ export function takeSnapshot({ system, layout }: Context, words: Int32Array): Sn
       order.map((variable) => {
         const cell = cells.get(variable);
         const field = cell && layout.fields.get(cell);
-        const values =
-          field && Array.from({ length: field.cell.count }, (_, element) => readValue(words, field, element));
+        const values = field && tabulate(field.cell.count, (element) => readValue(words, field, element));
         return [variable, values ?? fixedChannels.get(variable) ?? []];
       }),
     );
@@ -31,11 +37,11 @@ export function takeSnapshot({ system, layout }: Context, words: Int32Array): Sn
     scope.channels.map(({ declaration, length, fields }) => ({
       declaration,
       owner,
-      messages: Array.from({ length: readValue(words, fieldOf(layout, length)) }, (_, message) =>
+      messages: tabulate(readValue(words, fieldOf(layout, length)), (message) =>
         fields.map((cell) => readValue(words, fieldOf(layout, cell), message)),
       ),
     }));
-  const places = layout.slots.flatMap((slot) => placeIn(words, slot) ?? []);
+  const places = layout.slots.map((slot) => placeIn(words, slot)).filter((place) => place !== undefined);
   return {
     globals: variablesOf(system.globals, system.model.globals.variables),
     processes: places.map(({ process, location }) => {
@@ -43,7 +49,7 @@ export function takeSnapshot({ system, layout }: Context, words: Int32Array): Sn
       const locals = variablesOf(process, process.type.locals.variables);
       return { type: process.type, location, priority: priority ? readValue(words, priority) : 1, locals };
     }),
-    channels: [...channelsOf(system.globals), ...places.flatMap(({ process }) => channelsOf(process, process.pid))],
+    channels: channelsOf(system.globals).concat(...places.map(({ process }) => channelsOf(process, process.pid))),
   };
 }
 

@@ -2,7 +2,8 @@ import { loadCode } from "../machine/runtime";
 import type { System } from "../shape/system";
 import type { Context, Continuation, GenerateOptions } from "./context";
 import { generate } from "./generate";
-import type { Actor, Failure, Move, Moves, StepState } from "./stepper-types";
+import { OfferBuffer } from "./offers";
+import type { Failure, Move, Moves, Offers, StepState } from "./stepper-types";
 
 interface EntryPoints {
   start(): void;
@@ -17,45 +18,43 @@ export class StepMachine {
   readonly context: Context;
   private readonly state: Int32Array;
   private readonly entryPoints: EntryPoints;
-  private readonly actors: readonly Actor[];
-  private reported: Move[] = [];
+  private readonly reported: OfferBuffer;
   private claimed: StepState[] = [];
 
-  constructor(
-    system: System,
-    options: Omit<GenerateOptions, "mode">,
-    private readonly generation = 0,
-  ) {
+  constructor(system: System, options: Omit<GenerateOptions, "mode">, generation = 0) {
     const { code, context } = generate(system, { ...options, mode: "step" });
     this.context = context;
     this.state = new Int32Array(code.workWords);
-    this.actors = context.actors.items.map(({ process: { pid, type }, transition }) => ({ pid, type, transition }));
+    this.reported = new OfferBuffer(context, this.state, generation);
     this.entryPoints = loadCode(code, this.state, {
-      report: this.report.bind(this),
-      reportClaim: () => this.claimed.push(this.current(0)),
+      report: this.reported.report,
+      reportClaim: () => this.claimed.push({ words: this.state.slice(), control: 0, generation }),
     });
   }
 
+  /** The initial state is reported like a move, by nobody. */
   initial(): StepState | Failure {
-    this.reported = [];
+    this.reported.count = 0;
     this.entryPoints.start();
-    const [{ next, failure }] = this.reported;
-    return failure ?? (next as StepState);
+    return this.reported.failure(0) ?? this.reported.next(0);
   }
 
   /** The moves of the process that has control, if any; none if it is blocked. */
-  resume({ words, control }: StepState): Move[] {
-    this.state.set(words);
-    this.reported = [];
-    if (control !== 0) this.entryPoints.resume(control);
+  resume(state: StepState): Move[] {
+    this.enter(state);
+    return this.reported.moves();
+  }
+
+  offers(state: StepState): Offers {
+    this.enter(state);
+    this.reported.exclusive = this.reported.count > 0;
+    if (!this.reported.exclusive) this.entryPoints.moveAll();
     return this.reported;
   }
 
   moves(state: StepState): Moves {
-    const moves = this.resume(state);
-    const exclusive = moves.length > 0;
-    if (!exclusive) this.entryPoints.moveAll();
-    return { moves, exclusive };
+    const { exclusive } = this.offers(state);
+    return { moves: this.reported.moves(), exclusive };
   }
 
   claimSteps({ words }: StepState): StepState[] {
@@ -75,24 +74,9 @@ export class StepMachine {
     return this.context.continuations.at(control >> 1);
   }
 
-  private current(control: number): StepState {
-    return { words: this.state.slice(), control, generation: this.generation };
-  }
-
-  private report(
-    control: number,
-    actor: number,
-    partner: number,
-    channel: number,
-    values: number[],
-    site: number,
-    value: number,
-  ): void {
-    const failure = site === 0 ? undefined : this.context.failures.at(site)(value);
-    const next = failure?.kind === "run-time error" ? undefined : this.current(control);
-    // The initial state is reported like a move, by nobody.
-    const { pid, type, transition } = this.actors[actor - 1] ?? {};
-    const receiver = partner === 0 ? undefined : this.actors[partner - 1];
-    this.reported.push({ pid, type, transition, partner: receiver, values, channel, failure, next });
+  private enter({ words, control }: StepState): void {
+    for (let word = 0; word < words.length; word++) this.state[word] = words[word];
+    this.reported.count = 0;
+    if (control !== 0) this.entryPoints.resume(control);
   }
 }

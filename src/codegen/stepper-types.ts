@@ -40,6 +40,21 @@ export interface Moves {
   readonly exclusive: boolean;
 }
 
+/** The moves of a state by number, for long runs: nothing is built unless asked for. The stepper's next call ends it. */
+export interface Offers {
+  /** A process's moves are adjacent. */
+  readonly count: number;
+  readonly exclusive: boolean;
+  actor(index: number): Actor;
+  partner(index: number): Actor | undefined;
+  failure(index: number): Failure | undefined;
+  valuesOf(index: number): readonly number[];
+  /** Not for a run-time error. It may take over the memory of `spent`, a state that the caller no longer needs. */
+  next(index: number, spent?: StepState): StepState;
+  move(index: number): Move;
+  moves(): Move[];
+}
+
 export interface Snapshot {
   readonly globals: ReadonlyMap<Variable, readonly number[]>;
   /** By pid. */
@@ -62,6 +77,7 @@ export interface Stepper {
   /** A failure if an initial value cannot be computed. */
   initial(): StepState | Failure;
   moves(state: StepState): Moves;
+  offers(state: StepState): Offers;
   snapshot(state: StepState): Snapshot;
   /** The values of the probe expressions that the stepper was made with; undefined where one is a run-time error. */
   probe(state: StepState): (number | undefined)[];

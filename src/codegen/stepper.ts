@@ -7,7 +7,7 @@ import { layoutOf } from "./layout";
 import { readRaw } from "./packing";
 import { placeIn, takeSnapshot, transcode } from "./snapshot";
 import { StepMachine } from "./step-machine";
-import type { Stepper, StepState } from "./stepper-types";
+import type { Offers, Stepper, StepState } from "./stepper-types";
 
 export interface StepperOptions {
   readonly probes?: readonly Expression[];
@@ -36,18 +36,24 @@ export function createStepper(model: Model, options: StepperOptions = {}): Stepp
     return { words, control: 2 * (index + 1) + (state.control & 1), generation: machines.length - 1 };
   }
 
+  function offers(state: StepState): Offers {
+    for (;;) {
+      try {
+        return machine.offers(current(state));
+      } catch (error) {
+        if (!(error instanceof Outgrown)) throw error;
+        learner.learn(error.miss);
+        machine = compile();
+      }
+    }
+  }
+
   return {
     initial: () => machine.initial(),
+    offers,
     moves(state) {
-      for (;;) {
-        try {
-          return machine.moves(current(state));
-        } catch (error) {
-          if (!(error instanceof Outgrown)) throw error;
-          learner.learn(error.miss);
-          machine = compile();
-        }
-      }
+      const offered = offers(state);
+      return { moves: offered.moves(), exclusive: offered.exclusive };
     },
     snapshot: (state) => takeSnapshot(machines[state.generation].context, state.words),
     probe: (state) => machine.probe(current(state)),

@@ -1,26 +1,27 @@
-import type { Move } from "../codegen/stepper-types";
+import type { Offers } from "../codegen/stepper-types";
 
 /** A Weyl sequence through MurmurHash3's finaliser, after Steele, Lea and Flood's SplitMix (2014). */
 export class Random {
-  private counter: number;
+  private readonly origin: number;
 
   constructor(seed: number) {
-    this.counter = mix(seed | 0) ^ Math.floor(seed / 2 ** 32);
+    this.origin = mix(seed | 0) ^ Math.floor(seed / 2 ** 32);
   }
 
-  below(bound: number): number {
-    this.counter = (this.counter + 0x9e3779b9) | 0;
-    return Math.floor(((mix(this.counter) >>> 0) / 2 ** 32) * bound);
-  }
-
-  /** First a process and then one of its moves, so that a process with many options does not crowd out the others. */
-  pick(moves: readonly Move[]): Move {
-    if (moves.length === 1) return moves[0];
+  /**
+   * The number of the move to take at this step of a run. It picks first a process and then one of its moves, so
+   * that a process with many options does not crowd out the others.
+   */
+  pick(offers: Offers, step: number): number {
+    if (offers.count === 1) return 0;
     let processes = 0;
-    for (let first = 0; first < moves.length; first = endOfProcess(moves, first)) processes++;
+    for (let first = 0; first < offers.count; first = endOfProcess(offers, first)) processes++;
+    // The whole part chooses the process, and the fraction its move.
+    const draw = ((mix((this.origin + Math.imul(step + 1, 0x9e3779b9)) | 0) >>> 0) / 2 ** 32) * processes;
+    const process = Math.floor(draw);
     let first = 0;
-    for (let passed = this.below(processes); passed > 0; passed--) first = endOfProcess(moves, first);
-    return moves[first + this.below(endOfProcess(moves, first) - first)];
+    for (let passed = 0; passed < process; passed++) first = endOfProcess(offers, first);
+    return first + Math.floor((draw - process) * (endOfProcess(offers, first) - first));
   }
 }
 
@@ -30,9 +31,9 @@ function mix(value: number): number {
   return twice ^ (twice >>> 16);
 }
 
-/** A process's moves are adjacent. */
-function endOfProcess(moves: readonly Move[], first: number): number {
+function endOfProcess(offers: Offers, first: number): number {
+  const { pid } = offers.actor(first);
   let end = first + 1;
-  while (end < moves.length && moves[end].pid === moves[first].pid) end++;
+  while (end < offers.count && offers.actor(end).pid === pid) end++;
   return end;
 }

@@ -13,6 +13,7 @@ export class Session {
   readonly names: Names;
   private readonly random: Random;
   private readonly history: Move[] = [];
+  private draws = 0;
 
   constructor(
     readonly model: Model,
@@ -32,14 +33,19 @@ export class Session {
     return this.history.findLast(({ next }) => next)?.next ?? this.start;
   }
 
+  private get hasFailed(): boolean {
+    return this.history.at(-1)?.failure !== undefined;
+  }
+
   /** None after a failure, which ends the run. */
   moves(): readonly Move[] {
-    return this.history.at(-1)?.failure ? [] : this.stepper.moves(this.state).moves;
+    return this.hasFailed ? [] : this.stepper.moves(this.state).moves;
   }
 
   randomMove(): Move | undefined {
-    const moves = this.moves();
-    return moves.length > 0 ? this.random.pick(moves) : undefined;
+    const offers = this.stepper.offers(this.state);
+    // Counting draws and not steps lets a random move come out differently after an undo.
+    return this.hasFailed || offers.count === 0 ? undefined : offers.move(this.random.pick(offers, this.draws++));
   }
 
   /** Gives what the move changed. */
@@ -58,7 +64,7 @@ export class Session {
   }
 
   end(): SimulationEnd {
-    return endOf(this.stepper, this.state, this.history.at(-1));
+    return endOf(this.stepper, this.state, this.hasFailed);
   }
 
   simulation(maxSteps: number): Simulation {

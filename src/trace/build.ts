@@ -1,5 +1,5 @@
 import { createStepper } from "../codegen/stepper";
-import type { Move, Moves, Run, Stepper, StepState } from "../codegen/stepper-types";
+import type { Run, Stepper, StepState } from "../codegen/stepper-types";
 import type { Atom, Model } from "../ir/model";
 import type { Account, Watched } from "../verify/options";
 import { findMove, isFailure } from "./choices";
@@ -21,91 +21,57 @@ export function atomsOf(model: Model, check: string | undefined): readonly Atom[
   return property && "atoms" in property ? property.atoms : [];
 }
 
+function watchedBy(model: Model, { check, account }: TraceOptions): readonly Watched[] {
+  return account?.watched ?? atomsOf(model, check);
+}
+
 /** Executes a run again, with every variable's true value, and describes it. */
-export function buildTrace(model: Model, run: Run, { check, maxSteps = Infinity, account }: TraceOptions = {}): Trace {
-  const atoms = account?.watched ?? atomsOf(model, check);
-  const stepper = createStepper(model, { probes: atoms.map(({ expression }) => expression) });
+export function buildTrace(model: Model, run: Run, options: TraceOptions = {}): Trace {
+  const probes = watchedBy(model, options).map(({ expression }) => expression);
+  const stepper = createStepper(model, { probes });
   const start = stepper.initial();
-  if (isFailure(start)) {
-    const explanation = plainExplanation(`An initial value cannot be computed: ${start.message}.`);
-    return { length: 0, cycleStart: null, explanation, processes: [], initial: [], steps: [], messages: [] };
-  }
-  const builder = new TraceBuilder(model, stepper, start, { atoms, maxSteps, cycleStart: run.cycleStart });
-  for (const [index, choice] of run.choices.entries()) {
-    const offered = stepper.moves(builder.state);
-    const move = findMove(offered.moves, choice);
+  if (!isFailure(start)) return buildTraceFrom(model, { stepper, start, state: start, index: 0 }, run, options);
+  const explanation = plainExplanation(`An initial value cannot be computed: ${start.message}.`);
+  return { length: 0, cycleStart: null, explanation, processes: [], initial: [], steps: [], messages: [] };
+}
+
+/** A point of a run: `state` comes `index` steps after `start`. The stepper's probes are what the check watches. */
+export interface Resumption {
+  readonly stepper: Stepper;
+  readonly start: StepState;
+  readonly state: StepState;
+  readonly index: number;
+}
+
+/** Like `buildTrace`, for a run of which `rest` has only the choices after some point. */
+export function buildTraceFrom(model: Model, from: Resumption, rest: Run, options: TraceOptions): Trace {
+  const { check, maxSteps = Infinity, account } = options;
+  const { stepper } = from;
+  const length = from.index + rest.choices.length;
+  const cycleStart = rest.cycleStart ?? null;
+  const recorder = new Recorder(model, stepper, watchedBy(model, options), from.start);
+  if (from.index > 0) recorder.jump(from.state, from.index);
+  const ending = new Ending(stepper, from.state);
+  const steps: TraceStep[] = [];
+  const reach = length <= maxSteps ? Infinity : Math.floor(maxSteps / 4);
+  rest.choices.forEach((choice, offset) => {
+    const index = from.index + offset;
+    const offers = stepper.offers(ending.state);
+    const move = findMove(offers, choice);
     if (!move) throw new Error(`Step ${index + 1} of the run for ${check} cannot be executed`);
-    builder.add(offered, move);
-  }
-  return builder.finish(check, account);
-}
+    const inCycle = cycleStart !== null && index >= cycleStart;
+    ending.see(offers, inCycle);
+    ending.take(move, inCycle);
+    const distance = Math.min(index + 1, Math.abs(index + 0.5 - (cycleStart ?? 0)), length - index);
+    if (distance <= reach) steps.push(recorder.record(move));
+    else recorder.skip(move);
+  });
+  ending.see(stepper.offers(ending.state), cycleStart !== null);
 
-interface BuilderSettings {
-  /** The stepper's probes. */
-  readonly atoms: readonly Watched[];
-  readonly maxSteps: number;
-  readonly cycleStart?: number;
-}
-
-/** Takes a run move by move, without knowing its length. */
-export class TraceBuilder {
-  private readonly recorder: Recorder;
-  private readonly ending: Ending;
-  private readonly steps: TraceStep[] = [];
-  /** A ring of the latest moves, held back until it is known whether they are near the end. */
-  private readonly held: Move[] = [];
-  private readonly ringSize: number;
-  /** How many steps are kept at the start, and on each side of the start of the cycle. */
-  private readonly share: number;
-  private length = 0;
-
-  constructor(
-    private readonly model: Model,
-    private readonly stepper: Stepper,
-    start: StepState,
-    private readonly settings: BuilderSettings,
-  ) {
-    this.recorder = new Recorder(model, stepper, settings.atoms, start);
-    this.ending = new Ending(stepper, start);
-    this.share = Math.floor(settings.maxSteps / 4);
-    this.ringSize = Number.isFinite(this.share) ? Math.max(1, this.share) : 1;
-  }
-
-  get state(): StepState {
-    return this.ending.state;
-  }
-
-  /** `offered` are the moves of the current state. */
-  add(offered: Moves, move: Move): void {
-    const inCycle = this.length >= (this.settings.cycleStart ?? Infinity);
-    this.ending.see(offered, inCycle);
-    this.ending.take(move, inCycle);
-    const slot = this.length % this.ringSize;
-    if (this.length >= this.ringSize) this.release(this.length - this.ringSize, this.held[slot]);
-    this.held[slot] = move;
-    this.length++;
-  }
-
-  finish(check: string | undefined, account?: Account): Trace {
-    const { model, stepper, recorder, ending, length, steps } = this;
-    const cycleStart = this.settings.cycleStart ?? null;
-    for (let index = length - this.held.length; index < length; index++) {
-      steps.push(recorder.record(this.held[index % this.ringSize]));
-    }
-    ending.see(stepper.moves(ending.state), cycleStart !== null);
-    const explanation = new Explainer(model, stepper, recorder.names, cycleStart !== null, ending).explain(
-      check,
-      account,
-    );
-    const { initial, messages } = recorder;
-    return { length, cycleStart, explanation, processes: recorder.processes(), initial, steps, messages };
-  }
-
-  private release(index: number, move: Move): void {
-    const { share } = this;
-    // A cycle that starts early, or none at all, leaves its share to the start.
-    const fromCycle = index - Math.max(this.settings.cycleStart ?? 0, 2 * share);
-    if (index < share || (fromCycle >= -share && fromCycle < share)) this.steps.push(this.recorder.record(move));
-    else this.recorder.skip(move);
-  }
+  const explanation = new Explainer(model, stepper, recorder.names, cycleStart !== null, ending).explain(
+    check,
+    account,
+  );
+  const { initial, messages } = recorder;
+  return { length, cycleStart, explanation, processes: recorder.processes(), initial, steps, messages };
 }

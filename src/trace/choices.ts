@@ -1,4 +1,4 @@
-import type { Choice, Failure, Move, Snapshot, StepState } from "../codegen/stepper-types";
+import type { Choice, Failure, Move, Offers, Snapshot, StepState } from "../codegen/stepper-types";
 
 export function isFailure(start: StepState | Failure): start is Failure {
   return "message" in start;
@@ -13,12 +13,24 @@ export function choiceOf({ pid, transition, partner }: Move): Choice {
   return { pid, transition: transition.id, partner: { pid: partner.pid, transition: partner.transition.id } };
 }
 
-export function findMove(moves: readonly Move[], choice: Choice): Move | undefined {
-  return moves.find(
-    ({ pid, transition, partner }) =>
-      pid === choice.pid &&
-      transition.id === choice.transition &&
-      partner?.pid === choice.partner?.pid &&
-      partner?.transition.id === choice.partner?.transition,
-  );
+export function findMove(offers: Offers, choice: Choice): Move | undefined {
+  for (let index = 0; index < offers.count; index++) {
+    const { pid, transition } = offers.actor(index);
+    if (pid !== choice.pid || transition.id !== choice.transition) continue;
+    const partner = offers.partner(index);
+    if (partner?.pid === choice.partner?.pid && partner?.transition.id === choice.partner?.transition) {
+      return offers.move(index);
+    }
+  }
+  return undefined;
+}
+
+/** The processes that can move. One whose only moves are run-time errors cannot. */
+export function enabledPids(offers: Offers): number[] {
+  const pids: number[] = [];
+  for (let index = 0; index < offers.count; index++) {
+    const { pid } = offers.actor(index);
+    if (pid !== pids.at(-1) && offers.failure(index)?.kind !== "run-time error") pids.push(pid);
+  }
+  return pids;
 }

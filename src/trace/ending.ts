@@ -1,5 +1,6 @@
-import type { Move, Moves, Stepper, StepState } from "../codegen/stepper-types";
+import type { Move, Offers, Stepper, StepState } from "../codegen/stepper-types";
 import type { Location } from "../ir/model";
+import { enabledPids } from "./choices";
 
 /** Follows a run, and keeps the little about its end and its cycle that an explanation needs. */
 export class Ending {
@@ -24,11 +25,11 @@ export class Ending {
   }
 
   /** Takes in the current state, whose moves these are. */
-  see({ moves, exclusive }: Moves, inCycle: boolean): void {
-    if (exclusive) return;
+  see(offers: Offers, inCycle: boolean): void {
+    if (offers.exclusive) return;
     this.visible = this.state;
     if (!inCycle) return;
-    for (const { pid, next } of moves) if (next) this.enabled.add(pid);
+    for (const pid of enabledPids(offers)) this.enabled.add(pid);
     this.stepper.probe(this.state).forEach((value, atom) => {
       this.atomValues[atom] = (this.atomValues[atom] ?? new Set()).add(value && 1);
     });

@@ -5,35 +5,45 @@ import type { TraceMessage } from "./trace";
 export type Draft<Data> = { -readonly [Key in keyof Data]: Data[Key] };
 type Message = Draft<TraceMessage>;
 
+interface Queued {
+  readonly values: readonly number[];
+  /** Undefined if it was sent in a step that is left out. */
+  readonly message: Message | undefined;
+}
+
 /** Pairs each send with the receive that takes its message. */
 export class MessageLog {
   readonly messages: Message[] = [];
-  /**
-   * By channel, then by content, oldest first. Equal messages leave a channel in the order in which they came, even
-   * under sorted sends and random receives. A message sent in a step that is left out is undefined.
-   */
-  private readonly inFlight = new Map<number, Map<string, (Message | undefined)[]>>();
+  /** By channel number - 1, in the order of sending. */
+  private inFlight: Queued[][] = [];
 
   constructor(private readonly names: Names) {}
 
   /** `state` is the state before the move, or undefined if the step is left out of the trace. */
   record(move: Move, step: number, state: Snapshot | undefined): void {
-    const { action } = move.transition;
-    if (!move.next) return;
+    const { transition, channel, values, partner, next } = move;
+    const { action } = transition;
+    if (!next) return;
     if (action.kind === "send") {
       const message = state && this.send(move, step, state);
-      if (move.partner) deliver(message, move.partner, step);
-      else this.queue(move).push(message);
+      if (partner) deliver(message, partner, step);
+      else this.queue(channel).push({ values, message });
     } else if (action.kind === "receive" && !action.peek) {
-      const queue = this.queue(move);
-      deliver(queue.shift(), move, step);
-      if (queue.length === 0) this.inFlight.get(move.channel)?.delete(move.values.join());
+      // Equal messages leave a channel in the order in which they came, even under sorted sends and random receives.
+      const queue = this.queue(channel);
+      const place = queue.findIndex((queued) => queued.values.every((value, field) => value === values[field]));
+      deliver(queue.splice(place, 1)[0].message, move, step);
     }
+  }
+
+  /** Starts from a state whose messages were sent in steps that are left out. */
+  assumeSent({ channels }: Snapshot): void {
+    this.inFlight = channels.map(({ messages }) => messages.map((values) => ({ values, message: undefined })));
   }
 
   /** Forgets the channels that left with their owner, since their numbers will be used again. */
   keepChannels(count: number): void {
-    for (const channel of this.inFlight.keys()) if (channel > count) this.inFlight.delete(channel);
+    this.inFlight.splice(count);
   }
 
   private send({ pid, type, channel, values }: Move, step: number, state: Snapshot): Message {
@@ -51,12 +61,9 @@ export class MessageLog {
     return message;
   }
 
-  private queue({ channel, values }: Move): (Message | undefined)[] {
-    const queues = this.inFlight.get(channel) ?? new Map<string, (Message | undefined)[]>();
-    const content = values.join();
-    const queue = queues.get(content) ?? [];
-    this.inFlight.set(channel, queues.set(content, queue));
-    return queue;
+  private queue(channel: number): Queued[] {
+    this.inFlight[channel - 1] ??= [];
+    return this.inFlight[channel - 1];
   }
 }
 

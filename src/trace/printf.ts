@@ -1,22 +1,38 @@
-import type { Move } from "../codegen/stepper-types";
 import type { Expression } from "../ir/expression";
-import type { Model } from "../ir/model";
+import type { Action, Model } from "../ir/model";
 import { mtypeName } from "./names";
 
-/** A width has at most three digits, so that a format cannot ask for a huge string. */
-const CONVERSION = /%([-0]*)(\d{0,3})([cdeiouxX%])/g;
+type Print = Extract<Action, { kind: "print" }>;
+type Piece = string | ((values: readonly number[]) => string);
 
-/** What a move prints, if it is a `printf` or `printm`. */
-export function printedText(model: Model, { transition: { action }, values, next }: Move): string | undefined {
-  if (action.kind !== "print" || !next) return undefined;
+/** A width has at most three digits, so that a format cannot ask for a huge string. */
+const CONVERSION = /(%[-0]*\d{0,3}[cdeiouxX%])/;
+
+const piecesByPrint = new WeakMap<Print, readonly Piece[]>();
+
+/** What an action prints with these values, if it is a `printf` or `printm`. */
+export function printedText(model: Model, action: Action, values: readonly number[]): string | undefined {
+  if (action.kind !== "print") return undefined;
+  let text = "";
+  for (const piece of piecesByPrint.get(action) ?? parseFormat(model, action)) {
+    text += typeof piece === "string" ? piece : piece(values);
+  }
+  return text;
+}
+
+function parseFormat(model: Model, print: Print): readonly Piece[] {
   let used = 0;
-  return action.format.replace(CONVERSION, (whole: string, flags: string, width: string, letter: string) => {
-    if (letter === "%") return "%";
-    if (used >= values.length) return whole;
-    const text = convert(model, letter, values[used], action.values[used]);
-    used++;
-    return pad(text, flags, Number(width));
+  const pieces = print.format.split(CONVERSION).map((piece, place): Piece => {
+    if (place % 2 === 0) return piece;
+    const [, flags, width, letter] = /^%([-0]*)(\d*)(.)$/.exec(piece) ?? [];
+    if (letter === "%") return letter;
+    const at = used++;
+    if (at >= print.values.length) return piece;
+    const converted = (values: readonly number[]): string => convert(model, letter, values[at], print.values[at]);
+    return width === "" ? converted : (values) => pad(converted(values), flags, Number(width));
   });
+  piecesByPrint.set(print, pieces);
+  return pieces;
 }
 
 function convert(model: Model, letter: string, value: number, source: Expression): string {

@@ -45,7 +45,7 @@ export class Recorder {
     const { pid, process, file, line, text } = this.statement(move);
     const step: Draft<TraceStep> = { index, pid, process, file, line, text, changes: this.catchUp() };
     const { action } = move.transition;
-    const output = printedText(this.model, move);
+    const output = move.next && printedText(this.model, action, move.values);
     if (action.kind === "assign" && action.target && move.next && step.changes.length === 0) {
       step.rewrites = new Inspector(this.model, this.names, this.shown, pid).read({
         kind: "read",
@@ -64,6 +64,16 @@ export class Recorder {
   skip(move: Move): void {
     this.skipped++;
     this.advance(move, undefined);
+  }
+
+  /** Passes the first steps of a run without even seeing their moves. */
+  jump(state: StepState, steps: number): void {
+    this.state = state;
+    this.count = steps;
+    this.skipped = steps;
+    const snapshot = this.stepper.snapshot(state);
+    this.noteProcesses(snapshot);
+    this.log.assumeSent(snapshot);
   }
 
   processes(): TraceProcess[] {

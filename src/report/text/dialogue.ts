@@ -67,7 +67,7 @@ export class Dialogue {
     const described = this.describe(move, this.session.stepper.snapshot(this.session.state));
     const changes = printable(changeText(this.session.take(move)));
     yield `  took ${described}${changes && paint(this.terminal, "cyan", `  [${changes}]`)}`;
-    const output = printedText(this.session.model, move);
+    const output = move.next && printedText(this.session.model, move.transition.action, move.values);
     if (output) yield printableOutput(output.replace(/\n$/, ""));
   }
 

@@ -19,9 +19,11 @@ export function printable(text: string): string {
   return text.replace(UNSAFE, (found) => ESCAPES[found] ?? `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
+const UNSAFE_IN_OUTPUT = new RegExp(`(?![\\n\\t])${UNSAFE.source}`, "gu");
+
 /** Like `printable`, for a model's own output, which keeps its line ends and tabs. */
 export function printableOutput(text: string): string {
-  return text.replace(UNSAFE, (found) => (found === "\n" || found === "\t" ? found : printable(found)));
+  return text.replace(UNSAFE_IN_OUTPUT, printable);
 }
 
 const NARROW = /^[ -~]*$/;

@@ -1,5 +1,5 @@
 import type { Choice, Move, Stepper, StepState } from "../../codegen/stepper-types";
-import { findMove } from "../choices";
+import { enabledPids, findMove } from "../choices";
 
 /** The truth of each probe in a state that properties can see. */
 export type Letter = readonly boolean[];
@@ -30,13 +30,13 @@ export class Executor {
     let last: Move | undefined;
     for (const [index, choice] of choices.entries()) {
       if (last && !last.next) return index;
-      const { moves, exclusive } = this.stepper.moves(end);
-      last = findMove(moves, choice);
+      const offers = this.stepper.offers(end);
+      last = findMove(offers, choice);
       if (!last) return index;
-      if (!exclusive) {
+      if (!offers.exclusive) {
         letters.push(this.letter(end));
         movers.add(last.pid);
-        for (const pid of new Set(moves.filter(({ next }) => next).map((move) => move.pid))) {
+        for (const pid of enabledPids(offers)) {
           enabledCounts.set(pid, (enabledCounts.get(pid) ?? 0) + 1);
         }
       }

@@ -1,0 +1,99 @@
+import type { Context } from "./context";
+import type { Actor, Move, Offers, StepState } from "./stepper-types";
+
+/** What is kept of each move besides its state, as offsets before the state's words. */
+const Fact = { Control: 0, Actor: 1, Partner: 2, Channel: 3, FailureSite: 4, FailureValue: 5 } as const;
+const FACTS = 6;
+
+/** Collects what generated code reports, without allocating: most moves are never taken. */
+export class OfferBuffer implements Offers {
+  count = 0;
+  exclusive = false;
+  private readonly actors: readonly Actor[];
+  private readonly stride: number;
+  private readonly values: (readonly number[])[] = [];
+  private records: Int32Array;
+
+  /** `state` is the array on which the generated code works. */
+  constructor(
+    private readonly context: Context,
+    private readonly state: Int32Array,
+    private readonly generation: number,
+  ) {
+    this.actors = context.actors.items.map(({ process: { pid, type }, transition }) => ({ pid, type, transition }));
+    this.stride = FACTS + state.length;
+    this.records = new Int32Array(4 * this.stride);
+  }
+
+  readonly report = (
+    control: number,
+    actor: number,
+    partner: number,
+    channel: number,
+    values: readonly number[],
+    site: number,
+    value: number,
+  ): void => {
+    const at = this.count * this.stride;
+    if (at === this.records.length) this.grow();
+    const { records, state } = this;
+    records[at + Fact.Control] = control;
+    records[at + Fact.Actor] = actor;
+    records[at + Fact.Partner] = partner;
+    records[at + Fact.Channel] = channel;
+    records[at + Fact.FailureSite] = site;
+    records[at + Fact.FailureValue] = value;
+    for (let word = 0; word < state.length; word++) records[at + FACTS + word] = state[word];
+    this.values[this.count++] = values;
+  };
+
+  actor(index: number): Actor {
+    return this.actors[this.fact(index, Fact.Actor) - 1];
+  }
+
+  partner(index: number): Actor | undefined {
+    const partner = this.fact(index, Fact.Partner);
+    return partner === 0 ? undefined : this.actors[partner - 1];
+  }
+
+  failure(index: number): Move["failure"] {
+    const site = this.fact(index, Fact.FailureSite);
+    return site === 0 ? undefined : this.context.failures.at(site)(this.fact(index, Fact.FailureValue));
+  }
+
+  valuesOf(index: number): readonly number[] {
+    return this.values[index];
+  }
+
+  next(index: number, spent?: StepState): StepState {
+    const { records, generation } = this;
+    const words = spent?.generation === generation ? spent.words : new Int32Array(this.state.length);
+    const start = index * this.stride + FACTS;
+    for (let word = 0; word < words.length; word++) words[word] = records[start + word];
+    return { words, control: this.fact(index, Fact.Control), generation };
+  }
+
+  move(index: number): Move {
+    const { pid, type, transition } = this.actor(index);
+    const failure = this.failure(index);
+    const next = failure?.kind === "run-time error" ? undefined : this.next(index);
+    const channel = this.fact(index, Fact.Channel);
+    return { pid, type, transition, partner: this.partner(index), values: this.values[index], channel, failure, next };
+  }
+
+  moves(): Move[] {
+    const moves: Move[] = [];
+    for (let index = 0; index < this.count; index++) moves.push(this.move(index));
+    return moves;
+  }
+
+  private fact(index: number, fact: number): number {
+    return this.records[index * this.stride + fact];
+  }
+
+  private grow(): void {
+    const larger = new Int32Array(2 * this.records.length);
+    larger.set(this.records);
+    this.records = larger;
+  }
+}
