@@ -1,7 +1,14 @@
 import type { ScalarType } from "../ir/expression";
 import type { ProcessType } from "../ir/model";
 import type { Domain } from "../shape/shape";
-import { type Cell, instantiateObserver, type ProcessInstance, type ScopeInstance, type System } from "../shape/system";
+import {
+  type Cell,
+  DIVERGED_CELL,
+  instantiateObserver,
+  type ProcessInstance,
+  type ScopeInstance,
+  type System,
+} from "../shape/system";
 import { analyseControlFlow, type ControlFlow } from "./control-flow";
 import { type Field, type Group, pack, unplacedField } from "./packing";
 
@@ -25,6 +32,7 @@ export interface ProcessLayout {
 }
 
 export interface Layout {
+  readonly needs: LayoutNeeds;
   readonly words: number;
   readonly workWords: number;
   readonly wordOwners: readonly number[];
@@ -116,7 +124,7 @@ export function layOut(system: System, needs: LayoutNeeds): Layout {
 
   const globals = scopeFields(system.globals);
   const last = needs.last ? byteField("last") : undefined;
-  const diverged = byteField("diverged", { low: 0, high: 0 });
+  const diverged = byteField(DIVERGED_CELL, { low: 0, high: 0 });
   groups.push({ owner: -1, alternatives: [[...globals.stored, diverged, ...(last ? [last] : [])]] });
   scratchGroups.push({ owner: -1, alternatives: [globals.scratch] });
 
@@ -133,7 +141,19 @@ export function layOut(system: System, needs: LayoutNeeds): Layout {
   const wordOwners = [...owners];
   pack(scratchGroups, owners);
   const words = wordOwners.length;
-  return { words, workWords: owners.length, wordOwners, fields, slots, processes, claim, monitor, last, diverged };
+  return {
+    needs,
+    words,
+    workWords: owners.length,
+    wordOwners,
+    fields,
+    slots,
+    processes,
+    claim,
+    monitor,
+    last,
+    diverged,
+  };
 }
 
 export function layoutOf(layout: Layout, process: ProcessInstance): ProcessLayout {

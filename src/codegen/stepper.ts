@@ -5,6 +5,7 @@ import { ShapeLearner } from "../shape/learner";
 import { buildSystem } from "../shape/system";
 import { layoutOf } from "./layout";
 import { readRaw } from "./packing";
+import { rehearseRuns } from "./rehearsal";
 import { placeIn, takeSnapshot, transcode } from "./snapshot";
 import { StepMachine } from "./step-machine";
 import type { Offers, Stepper, StepState } from "./stepper-types";
@@ -16,7 +17,7 @@ export interface StepperOptions {
 
 /** When a `run` needs a new layout, the stepper compiles again and translates older states as they come back. */
 export function createStepper(model: Model, options: StepperOptions = {}): Stepper {
-  const learner = new ShapeLearner(model);
+  const learner = new ShapeLearner(model, rehearseRuns(model));
   const machines: StepMachine[] = [];
   const compile = (): StepMachine => {
     const system = buildSystem(model, learner.shape());

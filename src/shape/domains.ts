@@ -3,7 +3,7 @@ import type { Domain } from "./shape";
 import { type Cell, fullDomain, LENGTH_TYPE } from "./system";
 
 /** The shortest interval that holds the values, where a byte's 255 may count as -1: models use it for "none". */
-function tightest(values: readonly number[], type: ScalarType): Domain {
+export function tightest(values: readonly number[], type: ScalarType): Domain {
   const readings = [type.signed, true].map((signed) => {
     const read = values.map((value) => truncate(value, { ...type, signed }));
     return { low: read.reduce((a, b) => Math.min(a, b)), high: read.reduce((a, b) => Math.max(a, b)) };

@@ -14,14 +14,14 @@ function stack(model: Model, first: { pid: number; channels: number }, processTy
   return keys;
 }
 
-/** The initial processes, then one for each `run` in the order of the text. Most models need no others. */
-export function likelyProcesses(model: Model): ProcessKey[] {
+/** The initial processes, then those `started`: by default, one for each `run` in the order of the text. */
+export function likelyProcesses(model: Model, started?: readonly number[]): ProcessKey[] {
   const order = model.initialProcesses.map(({ processType }) => processType);
-  for (const parent of new Set(order)) {
+  for (const parent of started ? [] : new Set(order)) {
     for (const { action } of model.processTypes[parent].transitions)
       if (action.kind === "run") order.push(action.processType);
   }
-  return stack(model, { pid: 0, channels: model.globals.channels.length }, order);
+  return stack(model, { pid: 0, channels: model.globals.channels.length }, [...order, ...(started ?? [])]);
 }
 
 /** A process that was not foreseen, and as many again as its type has below it: a loop is probably at work. */

@@ -49,6 +49,8 @@ export interface ChannelInstance {
 }
 
 export const GLOBAL_KEY = "global";
+/** The flag of the sink that stands for an endless atomic sequence. It takes no bit until one is met. */
+export const DIVERGED_CELL = "diverged";
 export const LENGTH_TYPE: ScalarType = { name: "int", bits: 32, signed: true };
 
 export function fullDomain({ bits, signed }: ScalarType): Domain {
@@ -138,6 +140,12 @@ export function buildSystem(model: Model, shape: Shape): System {
   for (const process of processes) slots[process.pid].push(process);
   const channels = [globals, ...processes].flatMap((scope) => scope.channels);
   return { model, shape, globals, processes, slots, channels };
+}
+
+/** The cells of all variables and channels. */
+export function cellsOf(system: System): Cell[] {
+  const variables = [system.globals, ...system.processes].flatMap(({ cells }) => [...cells.values()]);
+  return [...variables, ...system.channels.flatMap(({ length, fields }) => [length, ...fields])];
 }
 
 /** The scope that holds a variable which `process` names. */

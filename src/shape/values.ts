@@ -80,6 +80,7 @@ export class ValueAnalysis {
   constructor(
     private readonly system: System,
     private readonly process: ProcessInstance | undefined,
+    private readonly valuesIn: (cell: Cell) => Values = cellValues,
   ) {}
 
   of(expression: Expression): Values {
@@ -148,6 +149,6 @@ export class ValueAnalysis {
     const numbers = scope.fixedChannels.get(variable);
     if (numbers) return oneOf(this.elements(reference).map((element) => numbers[element]));
     const cell = scope.cells.get(variable);
-    return cell && this.system.model.unstored?.get(variable) !== "dropped" ? cellValues(cell) : ANY;
+    return cell && this.system.model.unstored?.get(variable) !== "dropped" ? this.valuesIn(cell) : ANY;
   }
 }

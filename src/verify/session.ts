@@ -1,13 +1,15 @@
 import type { Context, GenerateOptions } from "../codegen/context";
 import { Coverage } from "../codegen/coverage";
 import { generate } from "../codegen/generate";
+import { layOut } from "../codegen/layout";
+import { rehearseRuns } from "../codegen/rehearsal";
 import type { Model } from "../ir/model";
 import { type Machine, Outgrown } from "../machine/machine";
 import { createMachine, type Observer } from "../machine/runtime";
 import type { Search, SearchEnd, SearchSettings, SearchStatistics } from "../machine/search";
 import { planAmpleSets } from "../por/ample";
 import type { ReductionOptions } from "../por/obstacles";
-import { ShapeLearner } from "../shape/learner";
+import { FIRST_MAX_FAN_OUT, FIRST_MAX_LOOP_STATES, ShapeLearner } from "../shape/learner";
 import type { Shape } from "../shape/shape";
 import { buildSystem } from "../shape/system";
 import { wander } from "../shape/wander";
@@ -66,8 +68,8 @@ function settingsOf(options: VerifyOptions): SearchSettings {
 /** Whether one expansion alone could use up the memory. */
 export function isTooRoomy({ maxFanOut, maxLoopStates }: Shape, words: number, maxBytes: number): boolean {
   const grown =
-    (maxFanOut > 1024 ? maxFanOut * 4 * words : 0) +
-    (maxLoopStates > 4096 ? maxLoopStates * (LOOP_STATE_BYTES + 16 * words) : 0);
+    (maxFanOut > FIRST_MAX_FAN_OUT ? maxFanOut * 4 * words : 0) +
+    (maxLoopStates > FIRST_MAX_LOOP_STATES ? maxLoopStates * (LOOP_STATE_BYTES + 16 * words) : 0);
   return grown > Math.min(maxBytes / 2, 2 ** 31) || maxLoopStates > MAX_LOOP_STATES;
 }
 
@@ -81,7 +83,7 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
   const started = performance.now();
   const seconds = (): number => (performance.now() - started) / 1000;
   const settings = settingsOf(options);
-  const learner = new ShapeLearner(job.model);
+  const learner = new ShapeLearner(job.model, rehearseRuns(job.model));
   const coverage = new Coverage(job.model);
   let lastBreath = started;
 
@@ -138,7 +140,7 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
       const end = await drive(search);
       if (end) return conclude(end);
       wander(machine);
-      learner.startNarrowing((processType, transition) => coverage.has(processType, transition, "ran"));
+      learner.startNarrowing((shape) => layOut(buildSystem(job.model, shape), context.layout.needs).words);
     } catch (error) {
       if (!(error instanceof Outgrown)) throw error;
       learner.learn(error.miss);
