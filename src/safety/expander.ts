@@ -17,7 +17,7 @@ export const Tally = {
 
 /** The most ids that one call expands. Wide states take longer, so they come in smaller chunks. */
 export function chunkSizeFor(store: StateStore): number {
-  return 2 * store.seats;
+  return store.seats;
 }
 
 /** One thread's part in a breadth-first search: it expands states in batches and stores their successors. */
@@ -124,7 +124,8 @@ export class Expander implements Job {
     if (store.isCompressed) {
       for (let seat = 0, successor = 0; seat < seats; seat++) while (successor < ends[seat]) seatOf[successor++] = seat;
     }
-    return store.insertAll(this.machine.successors, 0, count, seatOf, this.ids);
+    const needsIds = this.recorder !== undefined || (this.tally[Tally.StatusSeen] & Status.NeedsProviso) !== 0;
+    return store.insertAll(this.machine.successors, 0, count, seatOf, needsIds ? this.ids : undefined);
   }
 
   /** The proviso: by way of rising ids, every reduced state leads to a fully expanded one, so no step is ignored. */

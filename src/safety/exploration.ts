@@ -117,7 +117,7 @@ class BreadthFirstSearch extends SlicedSearch implements Exploration {
     this.startStatus = machine.status[0];
     this.report(this.startStatus, () => []);
     const states = machine.successors.slice(0, count * store.words);
-    while (!store.insertAll(states, 0, count, new Int32Array(count), new Int32Array(count))) {
+    while (!store.insertAll(states, 0, count, new Int32Array(count))) {
       if (!(yield* this.makeRoom())) return false;
     }
     this.initialCount = store.roots.idCount;

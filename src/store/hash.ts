@@ -1,40 +1,45 @@
 // xxHash32 (Yann Collet) over whole little-endian words. It is inlined because a call into xxhash-wasm costs
 // several times as much as the hash.
 
-const PRIME_1 = 0x9e3779b1 | 0;
-const PRIME_2 = 0x85ebca77 | 0;
-const PRIME_3 = 0xc2b2ae3d | 0;
-const PRIME_4 = 0x27d4eb2f | 0;
-const PRIME_5 = 0x165667b1 | 0;
+/** An enum, since the bundler writes its values in place. */
+enum Prime {
+  One = 0x9e3779b1 | 0,
+  Two = 0x85ebca77 | 0,
+  Three = 0xc2b2ae3d | 0,
+  Four = 0x27d4eb2f | 0,
+  Five = 0x165667b1,
+}
+
+export type Hasher = (keys: Int32Array, offset: number) => number;
 
 function rotate(value: number, bits: number): number {
   return (value << bits) | (value >>> (32 - bits));
 }
 
 function stripe(lane: number, word: number): number {
-  return Math.imul(rotate((lane + Math.imul(word, PRIME_2)) | 0, 13), PRIME_1);
+  return Math.imul(rotate((lane + Math.imul(word, Prime.Two)) | 0, 13), Prime.One);
 }
 
 function absorb(hash: number, word: number): number {
-  return Math.imul(rotate((hash + Math.imul(word, PRIME_3)) | 0, 17), PRIME_4);
+  return Math.imul(rotate((hash + Math.imul(word, Prime.Three)) | 0, 17), Prime.Four);
 }
 
 /** A bijection in which every bit of the input affects every bit of the output. */
 export function avalanche(value: number): number {
-  const once = Math.imul(value ^ (value >>> 15), PRIME_2);
-  const twice = Math.imul(once ^ (once >>> 13), PRIME_3);
+  const once = Math.imul(value ^ (value >>> 15), Prime.Two);
+  const twice = Math.imul(once ^ (once >>> 13), Prime.Three);
   return twice ^ (twice >>> 16);
 }
 
 export function hashWords(states: Int32Array, offset: number, words: number, seed: number): number {
   const end = offset + words;
   let at = offset;
-  let hash = (seed + PRIME_5) | 0;
+  let hash = (seed + Prime.Five) | 0;
   if (words >= 4) {
-    let a = (seed + PRIME_1 + PRIME_2) | 0;
-    let b = (seed + PRIME_2) | 0;
+    let a = (seed + Prime.One + Prime.Two) | 0;
+    let b = (seed + Prime.Two) | 0;
     let c = seed | 0;
-    let d = (seed - PRIME_1) | 0;
+    let d = (seed - Prime.One) | 0;
     for (; at + 4 <= end; at += 4) {
       a = stripe(a, states[at]);
       b = stripe(b, states[at + 1]);
@@ -48,15 +53,15 @@ export function hashWords(states: Int32Array, offset: number, words: number, see
   return avalanche(hash);
 }
 
-/** Hashes `count` consecutive keys with seed 0. */
-export function hashAll(keys: Int32Array, offset: number, words: number, count: number, hashes: Int32Array): void {
-  if (words === 2) {
-    for (let i = 0, at = offset; i < count; i++, at += 2) {
-      hashes[i] = avalanche(absorb(absorb(PRIME_5 + 8, keys[at]), keys[at + 1]));
-    }
-  } else {
-    for (let i = 0, at = offset; i < count; i++, at += words) hashes[i] = hashWords(keys, at, words, 0);
-  }
+const UNROLLED: readonly Hasher[] = [
+  (keys, at) => avalanche(absorb(Prime.Five + 4, keys[at])),
+  (keys, at) => avalanche(absorb(absorb(Prime.Five + 8, keys[at]), keys[at + 1])),
+  (keys, at) => avalanche(absorb(absorb(absorb(Prime.Five + 12, keys[at]), keys[at + 1]), keys[at + 2])),
+];
+
+/** `hashWords` with seed 0, for keys of one width. */
+export function hasherFor(words: number): Hasher {
+  return UNROLLED[words - 1] ?? ((keys, at) => hashWords(keys, at, words, 0));
 }
 
 /**
@@ -64,7 +69,7 @@ export function hashAll(keys: Int32Array, offset: number, words: number, count: 
  * under one seed of xxHash32 often collide under the next.
  */
 export function rehashWords(states: Int32Array, offset: number, words: number, seed: number): number {
-  let hash = seed ^ PRIME_1;
+  let hash = seed ^ Prime.One;
   for (let at = offset; at < offset + words; at++) hash = avalanche((hash + states[at]) | 0);
   return hash;
 }

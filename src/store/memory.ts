@@ -35,7 +35,7 @@ export class Region {
   words: Int32Array = new Int32Array(0);
   /** The words paid for. */
   length = 0;
-  private reserved = false;
+  isShared = false;
 
   constructor(private readonly budget: Budget) {}
 
@@ -45,7 +45,7 @@ export class Region {
     if (4 * (length - this.length) > this.budget.free) return false;
     if (length > this.words.length) {
       if (length > COPY_LIMIT) this.share();
-      else if (!this.reserved) this.moveTo(new Int32Array(Math.max(length, 2 * this.words.length)));
+      else if (!this.isShared) this.moveTo(new Int32Array(Math.max(length, 2 * this.words.length)));
       if (length > this.words.length) return false;
     }
     this.budget.take(4 * (length - this.length));
@@ -60,9 +60,9 @@ export class Region {
 
   /** Moves to shared memory for good. */
   share(): Int32Array {
-    if (!this.reserved) {
+    if (!this.isShared) {
       this.moveTo(reserve(Math.min(MAX_LENGTH, Math.ceil(this.budget.maxBytes / 4)), this.length));
-      this.reserved = true;
+      this.isShared = true;
     }
     return this.words;
   }
@@ -72,7 +72,7 @@ export class Region {
     this.budget.release(4 * this.length);
     this.words = new Int32Array(0);
     this.length = 0;
-    this.reserved = false;
+    this.isShared = false;
   }
 
   private moveTo(words: Int32Array): void {

@@ -33,7 +33,7 @@ export class StateStore {
     /** One element: states with lower ids are stored as the roots of trees. */
     private readonly foldedBelow: Int32Array,
   ) {
-    this.seats = Math.max(8, Math.min(200, Math.floor(8192 / words)));
+    this.seats = Math.max(8, Math.min(400, Math.floor(8192 / words)));
     this.loaded = roots.memory.keys;
   }
 
@@ -68,7 +68,7 @@ export class StateStore {
    * Finds or adds consecutive states and writes their ids. It is quickest if state i differs little from the one
    * loaded into `seats[i]`. False if the store is full: make room and repeat.
    */
-  insertAll(states: Int32Array, offset: number, count: number, seats: Int32Array, ids: Int32Array): boolean {
+  insertAll(states: Int32Array, offset: number, count: number, seats: Int32Array, ids?: Int32Array): boolean {
     if (!this.isCompressed) return this.roots.insertAll(states, offset, count, ids);
     const roots = this.tree.fold(states, offset, count, seats);
     return roots !== undefined && this.roots.insertAll(roots, 0, count, ids);

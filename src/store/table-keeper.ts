@@ -5,6 +5,8 @@ const FIRST_SLOTS = 1024;
 const MAX_SLOTS = 2 ** 31 - 1;
 /** Tables grow fourfold up to this many slots, and double once more. */
 const SMALL_SLOTS = 1 << 22;
+/** From this size the arrays stay where they are. */
+const SETTLED_SLOTS = 1 << 16;
 const USUAL_LOAD = 0.78;
 /** The load that is borne when there is no memory for more slots. */
 const MAX_LOAD = 0.92;
@@ -55,8 +57,7 @@ export class TableKeeper {
 
   share(): TableMemory {
     for (const region of [this.keys, this.slots, this.holes]) region.share();
-    this.table.memory = this.memory();
-    return this.table.memory;
+    return this.publish();
   }
 
   makeRoom(): Room {
@@ -64,7 +65,8 @@ export class TableKeeper {
     const resized = header[Header.IdLimit] >= Math.floor(header[Header.Slots] * USUAL_LOAD) && this.resize();
     const load = header[Header.IdLimit] < Math.floor(header[Header.Slots] * USUAL_LOAD) ? USUAL_LOAD : MAX_LOAD;
     const extended = this.extend(Math.floor(header[Header.Slots] * load));
-    this.table.memory = this.memory();
+    if (header[Header.Slots] >= SETTLED_SLOTS || this.keys.isShared) this.share();
+    else this.publish();
     if (resized) return "resized";
     return extended ? "extended" : "none";
   }
@@ -107,6 +109,15 @@ export class TableKeeper {
       }
     }
     return false;
+  }
+
+  /** The table compiles new code for new memory, so it gets that only if an array has moved. */
+  private publish(): TableMemory {
+    const { keys, slots, holes } = this.table.memory;
+    if (keys !== this.keys.words || slots !== this.slots.words || holes !== this.holes.words) {
+      this.table.memory = this.memory();
+    }
+    return this.table.memory;
   }
 
   private memory(): TableMemory {

@@ -17,6 +17,8 @@ export interface VisitedSet {
   has(states: Int32Array, offset: number, mark: number): boolean;
   /** States that were given mark 0. */
   readonly count: number;
+  /** What a lossy set has put to use of the memory that it took. */
+  readonly bytes?: number;
   /** Undefined if the set is exact. */
   coverage(): Coverage | undefined;
 }

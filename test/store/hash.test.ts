@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import xxhash from "xxhash-wasm";
-import { hashAll, hashWords, rehashWords } from "../../src/store/hash";
+import { hasherFor, hashWords, rehashWords } from "../../src/store/hash";
 
 const { h32Raw } = await xxhash();
 
@@ -15,11 +15,9 @@ test("hashWords is xxHash32", () => {
   );
 });
 
-test.each([1, 2, 3, 4, 5, 9])("hashAll agrees with hashWords on keys of %i words", (words) => {
-  const keys = Int32Array.from({ length: 1 + 10 * words }, (_, index) => Math.imul(index, 0x7654321));
-  const hashes = new Int32Array(10);
-  hashAll(keys, 1, words, 10, hashes);
-  expect([...hashes]).toEqual([...hashes].map((_, key) => hashWords(keys, 1 + key * words, words, 0)));
+test.each([1, 2, 3, 4, 5, 9])("the hasher for %i words agrees with hashWords", (words) => {
+  const keys = Int32Array.from({ length: 1 + words }, (_, index) => Math.imul(index, 0x7654321));
+  expect(hasherFor(words)(keys, 1)).toBe(hashWords(keys, 1, words, 0));
 });
 
 test("keys that share the first half of a fingerprint differ in the second", () => {

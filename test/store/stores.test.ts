@@ -77,14 +77,18 @@ describe("the exact store", () => {
   });
 
   test("can still be read if memory runs out while it is compressed", () => {
-    const budget = new Budget(1 << 18);
+    const budget = new Budget(1 << 21);
     const keeper = new StoreKeeper(40, budget);
     const stateOf = (index: number): Int32Array => new Int32Array(40).with(0, index);
     let count = 0;
-    for (; count < 416; count++) keeper.intern(stateOf(count), 0);
-    budget.take(budget.free - 3000);
-    while (keeper.intern(stateOf(count), 0) === count) count++;
-    expect([keeper.store.isCompressed, keeper.intern(stateOf(0), 0)]).toEqual([true, -1]);
+    for (; 160 * count <= 1 << 19; count++) keeper.intern(stateOf(count), 0);
+    const steps = keeper.makeRoom();
+    let step = steps.next();
+    for (; !step.done; step = steps.next()) {
+      if (step.value) keeper.store.doChore(step.value.chore, 0, step.value.count);
+      else budget.take(budget.free);
+    }
+    expect([step.value, keeper.store.isCompressed, keeper.intern(stateOf(0), 0)]).toEqual([false, true, -1]);
     for (let id = 0; id < count; id++) expect(keeper.store.copyOf(id)).toEqual(stateOf(id));
   });
 });

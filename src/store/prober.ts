@@ -1,0 +1,159 @@
+import type { Hasher } from "./hash";
+import type { Strangers } from "./sieve";
+
+/** See `TableMemory` and `KeyTable`. */
+export interface ProberParts {
+  readonly words: number;
+  readonly keys: Int32Array;
+  readonly slots: Int32Array;
+  readonly holes: Int32Array;
+  readonly block: Int32Array;
+  readonly takeBlock: () => boolean;
+  readonly hash: Hasher;
+}
+
+/**
+ * Linear probing for a group of keys at a time. Each access that will miss the cache is first made for the whole
+ * group in a loop that does nothing else, so that the processor waits for many at once.
+ */
+export interface Prober {
+  /** Gives the first `count` strangers their ids. False if ids ran out. */
+  insert(count: number, slotCount: number, alone: boolean): boolean;
+  /** Enters stored keys, known to be distinct, into the slots. */
+  index(firstId: number, count: number, slotCount: number, alone: boolean): void;
+}
+
+/** Self-contained, for `specialise`, which also folds away the tests of `words`. */
+export function createProber(parts: ProberParts, strangers: Strangers): Prober {
+  const { words, takeBlock, hash } = parts;
+  const groupSize = strangers.hashes.length;
+  const scratch = {
+    // Touching goes four at a time, and may run past the end.
+    places: new Int32Array(groupSize + 3),
+    /** The strangers whose probing has stopped at a slot with their tag. */
+    doubtful: new Int32Array(groupSize),
+    /** Keeps the compiler from dropping the loads that only warm the cache. */
+    touched: new Int32Array(1),
+  };
+
+  /** There are always fewer ids than slots. */
+  const idBitsFor = (slotCount: number): number => 32 - Math.clz32(slotCount - 1);
+
+  const touchSlots = (count: number, slotCount: number): void => {
+    const { slots } = parts;
+    const { hashes } = strangers;
+    const { places } = scratch;
+    const scale = slotCount / 2 ** 31;
+    for (let i = 0; i < count; i++) places[i] = (hashes[i] >>> 1) * scale;
+    let sum = 0;
+    for (let i = 0; i < count; i += 4) {
+      sum |= slots[places[i]] | slots[places[i + 1]] | slots[places[i + 2]] | slots[places[i + 3]];
+    }
+    scratch.touched[0] = sum;
+  };
+
+  const isStored = (from: number, at: number): boolean => {
+    const { keys } = parts;
+    const sought = strangers.keys;
+    let difference = sought[from] ^ keys[at];
+    if (words > 1) difference |= sought[from + 1] ^ keys[at + 1];
+    if (words > 2) difference |= sought[from + 2] ^ keys[at + 2];
+    if (words > 3) difference |= sought[from + 3] ^ keys[at + 3];
+    for (let word = 4; word < words; word++) difference |= sought[from + word] ^ keys[at + word];
+    return difference === 0;
+  };
+
+  const store = (from: number, at: number): void => {
+    const { keys } = parts;
+    const sought = strangers.keys;
+    keys[at] = sought[from];
+    if (words > 1) keys[at + 1] = sought[from + 1];
+    if (words > 2) keys[at + 2] = sought[from + 2];
+    if (words > 3) keys[at + 3] = sought[from + 3];
+    for (let word = 4; word < words; word++) keys[at + word] = sought[from + word];
+  };
+
+  /**
+   * Probes for each doubtful stranger, up to an empty slot, where it is added, or to one with its tag, where it
+   * stays doubtful. Returns how many do, or -1 if ids ran out.
+   */
+  const probe = (count: number, slotCount: number, alone: boolean): number => {
+    const { slots, block } = parts;
+    const { hashes, ids } = strangers;
+    const { places, doubtful } = scratch;
+    const idBits = idBitsFor(slotCount);
+    const tagMask = -1 << idBits;
+    let left = 0;
+    for (let n = 0; n < count; n++) {
+      const i = doubtful[n];
+      const tag = hashes[i] << idBits;
+      for (let place = places[i]; ; ) {
+        const entry = slots[place];
+        if (entry === 0) {
+          if (block[0] === block[1] && (alone || !takeBlock())) return -1;
+          const id = block[0];
+          store(i * words, id * words);
+          if (alone) slots[place] = tag | (id + 1);
+          else if (Atomics.compareExchange(slots, place, 0, tag | (id + 1)) !== 0) continue;
+          block[0] = id + 1;
+          ids[i] = id;
+          break;
+        }
+        if (++place === slotCount) place = 0;
+        if ((entry & tagMask) === tag) {
+          ids[i] = (entry & ~tagMask) - 1;
+          places[i] = place;
+          doubtful[left++] = i;
+          break;
+        }
+      }
+    }
+    return left;
+  };
+
+  /** Compares the doubtful strangers with the keys that they met. Returns how many differ, and must probe on. */
+  const compare = (count: number): number => {
+    const { keys } = parts;
+    const { ids } = strangers;
+    const { doubtful } = scratch;
+    let sum = 0;
+    for (let n = 0; n < count; n++) sum |= keys[ids[doubtful[n]] * words];
+    scratch.touched[0] = sum;
+    let left = 0;
+    for (let n = 0; n < count; n++) {
+      const i = doubtful[n];
+      if (!isStored(i * words, ids[i] * words)) doubtful[left++] = i;
+    }
+    return left;
+  };
+
+  return {
+    insert(count, slotCount, alone): boolean {
+      const { doubtful } = scratch;
+      touchSlots(count, slotCount);
+      for (let i = 0; i < count; i++) doubtful[i] = i;
+      for (let left = count; left > 0; left = compare(left)) {
+        left = probe(left, slotCount, alone);
+        if (left < 0) return false;
+      }
+      return true;
+    },
+    index(firstId, count, slotCount, alone): void {
+      const { keys, slots, holes } = parts;
+      const { hashes } = strangers;
+      const { places } = scratch;
+      const idBits = idBitsFor(slotCount);
+      for (let i = 0; i < count; i++) hashes[i] = hash(keys, (firstId + i) * words);
+      touchSlots(count, slotCount);
+      for (let i = 0, id = firstId; i < count; i++, id++) {
+        if ((holes[id >>> 5] & (1 << id)) !== 0) continue;
+        const entry = (hashes[i] << idBits) | (id + 1);
+        let place = places[i];
+        while (slots[place] !== 0 || (!alone && Atomics.compareExchange(slots, place, 0, entry) !== 0)) {
+          if (++place === slotCount) place = 0;
+        }
+        if (alone) slots[place] = entry;
+      }
+    },
+  };
+}
