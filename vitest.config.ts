@@ -1,5 +1,6 @@
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
-  test: { include: ["test/**/*.test.ts"], testTimeout: 60_000 },
+  // Without `css`, the style sheet of the HTML page would be imported as an empty text.
+  test: { css: true, include: ["test/**/*.test.ts"], testTimeout: 60_000 },
 });

@@ -42,14 +42,18 @@ async function replay(modelPath: string, trailPath: string, flags: ReplayFlags):
   const parsed = parseTrail(text);
   if (parsed.kind === "refused") return refused(parsed.reason);
 
-  const { check, defines, includeDirectories, ltl, ctl } = parsed.trail;
+  const { check, summary, defines, includeDirectories, ltl, ctl } = parsed.trail;
   const directories = [...(flags.include ?? []), ...includeDirectories];
   const loaded = loadModelFile(modelPath, { defines, includeDirectories: directories, ltl, ctl });
   if (loaded.kind === "refused") return { ...EMPTY_REPORT, errors: loaded.errors };
   const replayed = await replayTrail(loaded.model, parsed.trail);
   if (replayed.kind === "refused") return refused(replayed.reason);
 
-  const verdict = { kind: "violated", run: replayed.run } as const;
+  const verdict = {
+    kind: "violated",
+    run: replayed.run,
+    account: summary === undefined ? undefined : { summary },
+  } as const;
   const result: CheckResult = { check, verdict, ...NO_SEARCH, notes: [NOTES[replayed.kind]] };
   const report = buildReport(loaded.model, { results: [result], warnings: [] }, { maxSteps: stepsNeeded(flags) });
   const error =

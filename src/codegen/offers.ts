@@ -1,14 +1,21 @@
+import { MAX_PROCESSES } from "../ir/model";
 import type { Context } from "./context";
 import type { Actor, Move, Offers, StepState } from "./stepper-types";
 
 /** What is kept of each move besides its state, as offsets before the state's words. */
 const Fact = { Control: 0, Actor: 1, Partner: 2, Channel: 3, FailureSite: 4, FailureValue: 5 } as const;
 const FACTS = 6;
+const NOBODY = -1;
 
 /** Collects what generated code reports, without allocating: most moves are never taken. */
 export class OfferBuffer implements Offers {
   count = 0;
+  processCount = 0;
   exclusive = false;
+  private lastPid = NOBODY;
+  private readonly firsts = new Int32Array(MAX_PROCESSES + 1);
+  /** By the number that generated code gives an actor, which counts from 1. */
+  private readonly pids: Int32Array;
   private readonly actors: readonly Actor[];
   private readonly stride: number;
   private readonly values: (readonly number[])[] = [];
@@ -21,6 +28,7 @@ export class OfferBuffer implements Offers {
     private readonly generation: number,
   ) {
     this.actors = context.actors.items.map(({ process: { pid, type }, transition }) => ({ pid, type, transition }));
+    this.pids = Int32Array.from([NOBODY, ...this.actors.map(({ pid }) => pid)]);
     this.stride = FACTS + state.length;
     this.records = new Int32Array(4 * this.stride);
   }
@@ -44,8 +52,22 @@ export class OfferBuffer implements Offers {
     records[at + Fact.FailureSite] = site;
     records[at + Fact.FailureValue] = value;
     for (let word = 0; word < state.length; word++) records[at + FACTS + word] = state[word];
+    if (this.pids[actor] !== this.lastPid) {
+      this.lastPid = this.pids[actor];
+      this.firsts[this.processCount++] = this.count;
+    }
     this.values[this.count++] = values;
   };
+
+  clear(): void {
+    this.count = 0;
+    this.processCount = 0;
+    this.lastPid = NOBODY;
+  }
+
+  firstOf(process: number): number {
+    return process < this.processCount ? this.firsts[process] : this.count;
+  }
 
   actor(index: number): Actor {
     return this.actors[this.fact(index, Fact.Actor) - 1];

@@ -29,7 +29,7 @@ export function bitsFor(valueCount: number): number {
 }
 
 export function lowMask(bits: number): number {
-  return bits >= WORD_BITS ? -1 : 2 ** bits - 1;
+  return bits >= WORD_BITS ? -1 : ~(-1 << bits);
 }
 
 export function unplacedField(cell: Cell): Field {

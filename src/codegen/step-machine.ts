@@ -34,7 +34,7 @@ export class StepMachine {
 
   /** The initial state is reported like a move, by nobody. */
   initial(): StepState | Failure {
-    this.reported.count = 0;
+    this.reported.clear();
     this.entryPoints.start();
     return this.reported.failure(0) ?? this.reported.next(0);
   }
@@ -76,7 +76,7 @@ export class StepMachine {
 
   private enter({ words, control }: StepState): void {
     for (let word = 0; word < words.length; word++) this.state[word] = words[word];
-    this.reported.count = 0;
+    this.reported.clear();
     if (control !== 0) this.entryPoints.resume(control);
   }
 }

@@ -42,9 +42,11 @@ export interface Moves {
 
 /** The moves of a state by number, for long runs: nothing is built unless asked for. The stepper's next call ends it. */
 export interface Offers {
-  /** A process's moves are adjacent. */
   readonly count: number;
   readonly exclusive: boolean;
+  /** The processes with a move are counted from 0. Each has the moves from its `firstOf` to that of the next. */
+  readonly processCount: number;
+  firstOf(process: number): number;
   actor(index: number): Actor;
   partner(index: number): Actor | undefined;
   failure(index: number): Failure | undefined;

@@ -24,9 +24,7 @@ export class TrailDirectory {
     for (const { check, verdict } of results) {
       if (verdict.kind !== "violated") continue;
       const path = this.pathFor(`${basename(model.files[0].path)}.${check.replace(/\W/g, "-")}`);
-      const error = writeAtomically(path, "the trail", [
-        formatTrail(await makeTrail(model, check, verdict.run, setup)),
-      ]);
+      const error = writeAtomically(path, "the trail", [formatTrail(await makeTrail(model, check, verdict, setup))]);
       if (error) errors.push(error);
       else paths.set(check, path);
     }

@@ -1,7 +1,7 @@
 /** What a message sequence chart shows of a trace, whatever it is drawn with. */
 
 import type { Change, ProcessId, Trace, TraceMessage, TraceProcess, TraceStep } from "../trace/trace";
-import { assignments, processKey } from "./words";
+import { assignments, isEvident, processKey } from "./words";
 
 export interface ChartEvent {
   /** The index of its step. */
@@ -21,10 +21,7 @@ export interface Chart {
 
 /** The changes that a run's messages and variables do not already tell. */
 export function changeFilter({ explanation }: Trace): (change: Change) => boolean {
-  // A condition over variables adds nothing to them, unlike one such as `P@label`.
-  return ({ kind, name }) =>
-    kind === "variable" ||
-    (kind === "atom" && (name.includes("@") || !explanation.values.some((value) => name.includes(value.name))));
+  return ({ kind, name }) => kind === "variable" || (kind === "atom" && !isEvident(name, explanation.values));
 }
 
 export function changeText(changes: readonly Change[]): string {

@@ -1,5 +1,6 @@
 /** Lists of steps and messages are this deep: report, results, result, trace, list. */
 const LIST_DEPTH = 5;
+const ITEMS_PER_PIECE = 256;
 
 /** JSON in pieces, because a run of millions of steps is longer than a string can be. It ends with a line end. */
 export function* jsonPieces(value: unknown): Generator<string> {
@@ -12,14 +13,10 @@ function* pieces(value: unknown, depth: number): Generator<string> {
     yield JSON.stringify(value);
   } else if (Array.isArray(value)) {
     yield "[";
-    for (let index = 0; index < value.length; index++) {
-      const separator = index > 0 ? "," : "";
-      if (depth === 1) {
-        yield separator + JSON.stringify(value[index]);
-      } else {
-        yield separator;
-        yield* pieces(value[index], depth - 1);
-      }
+    for (let index = 0; index < value.length; index += depth === 1 ? ITEMS_PER_PIECE : 1) {
+      if (index > 0) yield ",";
+      if (depth === 1) yield JSON.stringify(value.slice(index, index + ITEMS_PER_PIECE)).slice(1, -1);
+      else yield* pieces(value[index], depth - 1);
     }
     yield "]";
   } else {

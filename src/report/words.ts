@@ -2,6 +2,7 @@
 
 import type { Coverage } from "../machine/search";
 import type { Simulation, SimulationEnd } from "../simulate/simulate";
+import { baseName } from "../source/span";
 import type { NamedValue, ProcessId, Statement, Trace, Wait } from "../trace/trace";
 import type { InconclusiveReason } from "../verify/options";
 import type { Result } from "./report";
@@ -34,23 +35,27 @@ const WAIT_WORDS: Readonly<Record<Wait["status"], string>> = {
   "passed-over": "never gets its turn for",
 };
 
+/** Whether a condition says no more than the values beside it do, unlike one such as `P@label`. */
+export function isEvident(condition: string, values: readonly NamedValue[]): boolean {
+  return !condition.includes("@") && values.some(({ name }) => condition.includes(name));
+}
+
 /** The sentences after an explanation's summary, apart from the waiting processes. */
 export function findings({ explanation: { atoms, values }, cycleStart, length }: Trace): string[] {
-  const repeats = cycleStart !== null && cycleStart < length;
-  const shown = new Set(values.map(({ name }) => name));
-  const conditions = atoms.filter(({ name }) => repeats || !shown.has(name));
-  const conditionText = conditions.map(({ name, value }) => `${name} is ${value}`).join(", ");
-  const [whenAtoms, whenValues] = repeats ? ["In the cycle:", "After each lap:"] : ["At the end:", "Values:"];
-  return [
-    ...(conditions.length > 0 ? [`${whenAtoms} ${conditionText}`] : []),
-    ...(values.length > 0 ? [`${whenValues} ${assignments(values)}`] : []),
-  ];
+  const sentence = (opening: string, parts: readonly string[]): string[] =>
+    parts.length > 0 ? [`${opening} ${parts.join(", ")}`] : [];
+  const condition = ({ name, value }: NamedValue): string => `${name} is ${value}`;
+  const assigned = values.map((value) => assignments([value]));
+  if (cycleStart !== null && cycleStart < length) {
+    return [...sentence("In the cycle:", atoms.map(condition)), ...sentence("After each lap:", assigned)];
+  }
+  return sentence("At the end:", [...assigned, ...atoms.filter(({ name }) => !isEvident(name, values)).map(condition)]);
 }
 
 /** The line, with its file's name only if there are several files. */
 export function placeNamer(statements: readonly Statement[]): (statement: Statement) => string {
   const hasOneFile = statements.every(({ file }) => file === statements[0].file);
-  return ({ file, line }) => (hasOneFile ? String(line) : `${file.replace(/^.*[/\\]/, "")}:${line}`);
+  return ({ file, line }) => (hasOneFile ? String(line) : `${baseName(file)}:${line}`);
 }
 
 const MAX_WAITS = 16;

@@ -64,3 +64,7 @@ export function lineText(file: SourceFile, line: number): string {
   const starts = lineStarts(file);
   return file.text.slice(starts[line - 1], line < starts.length ? starts[line] - 1 : undefined);
 }
+
+export function baseName(path: string): string {
+  return path.replace(/^.*[/\\]/, "");
+}

@@ -52,7 +52,8 @@ export class Explainer {
   private property(property: Property): Explanation {
     const inspector = this.inspector(this.stepper.snapshot(this.ending.visible));
     const waiting = this.isLasso ? this.waiting() : [];
-    const at = place(property.span);
+    // A formula from the command line is in no file.
+    const at = this.model.files.includes(statementSpan(property.span).file) ? place(property.span) : undefined;
     if (property.kind === "never") {
       const summary = `On this run the never claim ${this.claimEnd(property.claim)}.`;
       return { summary, at, atoms: [], values: inspector.valuesOf(processExpressions(property.claim)), waiting };

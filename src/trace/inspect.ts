@@ -50,21 +50,18 @@ export class Inspector {
       this.found.set("_nr_pr", String(this.state.processes.length));
     }
     if (!("reference" in part)) return;
-    const isChannel =
-      part.reference.variable.type.name === "chan" && this.state.channels[(this.evaluate(part) ?? 0) - 1];
-    const read = isChannel ? undefined : this.read(part);
-    if (isChannel) this.addChannel(part);
-    if (read) this.found.set(read.name, read.value);
+    const read = this.read(part);
+    // A channel variable is worth a word only where it stands for a channel of another name.
+    if (read && !`:${read.value}`.endsWith(`:${read.name}`)) this.found.set(read.name, read.value);
   }
 
   private addChannel(expression: Expression): void {
     const number = this.evaluate(expression) ?? 0;
     const channel = this.state.channels[number - 1];
-    if (!channel) return;
-    const { capacity } = channel.declaration;
-    const content = this.names.content(number, this.state);
-    const full = channel.messages.length === capacity ? " (full)" : "";
-    this.found.set(this.names.channel(number, this.state), capacity === 0 ? "rendezvous" : content + full);
+    this.add(expression);
+    if (!channel || channel.declaration.capacity === 0) return;
+    const full = channel.messages.length === channel.declaration.capacity ? " (full)" : "";
+    this.found.set(this.names.channel(number, this.state), this.names.content(number, this.state) + full);
   }
 
   private owner(read: Read): number | undefined {

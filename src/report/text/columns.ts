@@ -22,8 +22,8 @@ export function columnsView(trace: Trace, terminal: Terminal): Iterable<string> 
   const processes = trace.processes.filter((process) => movers.has(processKey(process)));
   const columnOf = new Map(processes.map((process, column) => [processKey(process), column]));
   const names = processes.map(({ label }) => printable(label));
-  const placeOf = placeNamer(shown);
-  const textOf = (step: TraceStep): string => printable(`${placeOf(step)}: ${step.text}`);
+  const places = placesOf(shown);
+  const textOf = (step: TraceStep): string => printable(`${places.get(step)}: ${step.text}`);
   const effectOf = effectNamer(trace);
 
   const effectWidth = Math.min(widest(shown.map(effectOf)), Math.floor(frame.width * MAX_EFFECT_SHARE));
@@ -35,7 +35,7 @@ export function columnsView(trace: Trace, terminal: Terminal): Iterable<string> 
   const lastWidth = Math.min(widths[widths.length - 1], Math.max(MIN_TEXT_WIDTH, Math.floor(besideNames)));
   const roomy = Math.max(MIN_SPACING, ...widths.slice(0, -1)) + 2;
   const spacing = Math.min(roomy, Math.floor((room - lastWidth) / Math.max(1, processes.length - 1)));
-  if (spacing < MIN_SPACING || widest(names) > Math.max(lastWidth, spacing)) return undefined;
+  if (spacing < MIN_SPACING || (processes.length - 1) * spacing + widest(names) > frame.width) return undefined;
   const effectStart = Math.min(room, Math.max(...widths.map((width, column) => column * spacing + width))) + 2;
 
   const draw = (step: TraceStep): string[] => {
@@ -52,6 +52,19 @@ export function columnsView(trace: Trace, terminal: Terminal): Iterable<string> 
     );
   };
   return [...frame.header(stackedNames(names, spacing, "·")), ...frame.body(trace.steps, MAX_ROWS, draw)];
+}
+
+/** Names a step's file only where its process has come from another. */
+function placesOf(steps: readonly TraceStep[]): Map<TraceStep, string> {
+  const placeOf = placeNamer(steps);
+  const files = new Map<string, string>();
+  return new Map(
+    steps.map((step) => {
+      const hasStayed = files.get(processKey(step)) === step.file;
+      files.set(processKey(step), step.file);
+      return [step, hasStayed ? String(step.line) : placeOf(step)];
+    }),
+  );
 }
 
 /** More changes than this, as when a process with an array starts, are only counted. */

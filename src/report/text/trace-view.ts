@@ -3,7 +3,6 @@ import { mermaidView } from "../mermaid";
 import { findings, waitSentences } from "../words";
 import { chartView } from "./chart";
 import { columnsView } from "./columns";
-import { MAX_ROWS } from "./frame";
 import { stepsView } from "./steps";
 import { paint, printable, type Style, type Terminal, wrapped } from "./terminal";
 
@@ -41,10 +40,10 @@ function runLines(trace: Trace, view: Exclude<TraceView, "none">, terminal: Term
   switch (view) {
     case "chart":
       return (
-        (trace.messages.length > 0 ? chartView : columnsView)(trace, terminal) ?? stepsView(trace, terminal, MAX_ROWS)
+        (trace.messages.length > 0 ? chartView : columnsView)(trace, terminal) ?? stepsView(trace, terminal, "fitted")
       );
     case "steps":
-      return stepsView(trace, terminal, Infinity);
+      return stepsView(trace, terminal, "whole");
     case "mermaid":
       return mermaidView(trace);
   }

@@ -17,7 +17,7 @@ import { cannotExecute, readWord, type Word } from "./word";
 
 export type Confirmation =
   | { readonly kind: "confirmed" }
-  /** The run is one of the model's, but no single run can decide a CTL formula or refinement. */
+  /** The run is one of the model's, but no single run can decide a CTL formula or refinement or refinement. */
   | { readonly kind: "executed" }
   | { readonly kind: "rejected"; readonly reason: string };
 
@@ -48,6 +48,7 @@ export function confirmViolation(model: Model, check: string, fairness: Fairness
     return typeof stretch === "number" ? rejected(cannotExecute(stretch)) : { kind: "executed" };
   }
   if (!property && !labelProbe) return rejected(`the model has no check '${check}'`);
+
   const ignored = (): Set<Variable> =>
     new Set(simplify(model, { observed: claim ? processExpressions(claim) : probes, reduce: true }).unstored?.keys());
   const word = readWord(executor, start, run, { fairness, ignored });

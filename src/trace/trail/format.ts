@@ -32,6 +32,8 @@ export interface Trail extends TrailSetup {
   readonly model: string;
   readonly fingerprint: string;
   readonly check: string;
+  /** What the search found out that the run alone does not show, as for CTL and refinement. */
+  readonly summary?: string;
   readonly cycleStart: number | null;
   readonly statements: readonly TrailStatement[];
   /** A pid and an index into `statements`; for a rendezvous, the same again for the receiver. */
@@ -70,6 +72,7 @@ const MEMBERS: Readonly<Record<Exclude<keyof Trail, "format" | "version">, Test>
   model: isText,
   fingerprint: isText,
   check: isText,
+  summary: (value) => value === undefined || isText(value),
   defines: listOf(isText),
   includeDirectories: listOf(isText),
   ltl: listOf(isText),

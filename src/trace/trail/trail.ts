@@ -1,6 +1,8 @@
 import { createStepper } from "../../codegen/stepper";
 import type { Actor, Choice, Run } from "../../codegen/stepper-types";
 import type { Model, Transition } from "../../ir/model";
+import { baseName } from "../../source/span";
+import type { Verdict } from "../../verify/options";
 import { findMove, isFailure } from "../choices";
 import { type Confirmation, confirmViolation } from "../confirm/confirm";
 import { type Refusal, refusal, TRAIL_FORMAT, TRAIL_VERSION, type Trail, type TrailSetup } from "./format";
@@ -14,14 +16,17 @@ export async function fingerprintOf(model: Model): Promise<string> {
   return `xxh64:${h64ToString(JSON.stringify(model.files.map(({ text }) => text.trimEnd())))}`;
 }
 
-export async function makeTrail(model: Model, check: string, run: Run, setup: TrailSetup): Promise<Trail> {
+type Violation = Omit<Extract<Verdict, { kind: "violated" }>, "kind">;
+
+export async function makeTrail(model: Model, check: string, violation: Violation, setup: TrailSetup): Promise<Trail> {
+  const { run, account } = violation;
   const used = new Map<Transition, number>();
   const entry = ({ pid, transition }: Actor): number[] => {
     if (!used.has(transition)) used.set(transition, used.size);
     return [pid, used.get(transition) ?? 0];
   };
   // A choice does not say which proctype its pid has; only executing the run tells.
-  const stepper = createStepper(model, {});
+  const stepper = createStepper(model);
   let state = stepper.initial();
   const steps = run.choices.map((choice) => {
     const move = isFailure(state) ? undefined : findMove(stepper.offers(state), choice);
@@ -34,13 +39,14 @@ export async function makeTrail(model: Model, check: string, run: Run, setup: Tr
   return {
     format: TRAIL_FORMAT,
     version: TRAIL_VERSION,
-    model: model.files[0].path.replace(/^.*[/\\]/, ""),
+    model: baseName(model.files[0].path),
     fingerprint: await fingerprintOf(model),
     defines,
     includeDirectories,
     ltl,
     ctl,
     check,
+    ...(account && { summary: account.summary }),
     fairness,
     cycleStart: run.cycleStart ?? null,
     statements: [...used.keys()].flatMap((transition) => named.get(transition) ?? []),

@@ -1,0 +1,39 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { useSandbox } from "../support/command";
+
+const { run, write, directory } = useSandbox();
+const MODEL = '#include "size.h"\nbyte x; active proctype P() { do :: x = (x + STEP) % SIZE od }';
+
+test("a trail brings its defines, include folders and formula, and shows the same run", () => {
+  write("lib/size.h", "#define SIZE 6");
+  write("a/m.pml", MODEL);
+  write("b/m.pml", MODEL);
+  const verified = run("whorl verify a/m.pml b/m.pml -I lib -D STEP=2 --ltl '<> (x == 3)' --trail-dir out/t --json");
+  const { results } = JSON.parse(verified.output);
+  expect(readdirSync(join(directory, "out/t"))).toEqual(["m.pml.ltl-formula-1.2.trail", "m.pml.ltl-formula-1.trail"]);
+
+  const replayed = run(`whorl replay a/m.pml ${results[0].trail} --json --html out/page.html`);
+  expect(replayed.status).toBe(1);
+  expect(JSON.parse(replayed.output).results[0].trace).toEqual(results[0].trace);
+  expect(readdirSync(join(directory, "out"))).toEqual(["page.html", "t"]);
+
+  write("lib/size.h", "#define SIZE 8");
+  expect(run(`whorl replay a/m.pml ${results[0].trail}`)).toEqual({
+    status: 2,
+    output: expect.stringContaining("another text"),
+  });
+});
+
+test("files that cannot be read or written are bad input", () => {
+  write("file", "");
+  expect(run("whorl replay models/turn-lock.pml nothing.trail")).toEqual({
+    status: 2,
+    output: "nothing.trail: error: cannot read the trail: no such file or directory\n",
+  });
+  expect(run("whorl verify models/turn-lock.pml --trail-dir file/below")).toEqual({
+    status: 2,
+    output: expect.stringContaining("cannot write the trail"),
+  });
+});
