@@ -27,9 +27,9 @@ function findRules(effects: Effects, interference: Interference): Map<number, Pe
 }
 
 /** For each channel that a step can use, its number if the step fills it, and minus that if the step drains it. */
-function flowsOf({ analysis }: ProcessGraph, { action }: Transition): number[] {
-  if (action.kind !== "send" && (action.kind !== "receive" || action.peek)) return [];
-  return analysis.channels(action.channel).map(({ number }) => (action.kind === "send" ? number : -number));
+function flowsOf(graph: ProcessGraph, { action }: Transition): number[] {
+  if (action.kind === "receive" && action.peek) return [];
+  return graph.channelsOf(action).map(({ number }) => (action.kind === "send" ? number : -number));
 }
 
 /** By flow, the pids that can cause it in an ample step. */

@@ -5,7 +5,7 @@ import { type System, scopeOf } from "../shape/system";
 import { writtenVariables } from "../simplify/inputs";
 import { only } from "./access";
 import type { Edge, Node } from "./ample-graph";
-import { asComparison } from "./comparisons";
+import { asComparison, type Valuation } from "./comparisons";
 import { type ProcessGraph, possibleSteps } from "./process-graph";
 
 /** A longer loop is cut like an endless one, so that a single expansion stays short. */
@@ -76,11 +76,11 @@ export function countingEdges(
   const stopsAt = (counter: Variable, counts: ReadonlySet<Edge>, limit: number): boolean => {
     const reached = new Set([...counts].map(({ to }) => to));
     for (const { location, edges } of reached) {
-      const open = possibleSteps(graph.process.type.locations[location], (expression) =>
-        reads(expression, counter) ? only(limit) : graph.valuesOf(expression),
-      );
+      const valuesOf: Valuation = (expression) =>
+        reads(expression, counter) ? only(limit) : graph.valuesOf(expression);
+      const open = new Set(possibleSteps(graph.process.type.locations[location], valuesOf));
       for (const edge of edges) {
-        if (!inLoop(edge) || (edge.transition && !open.includes(edge.transition))) continue;
+        if (!inLoop(edge) || (edge.transition && !open.has(edge.transition))) continue;
         if (counts.has(edge)) return false;
         reached.add(edge.to);
       }

@@ -4,7 +4,8 @@ import { someExpression } from "../ir/traverse";
 import type { ProcessInstance, System } from "../shape/system";
 import { type Access, only } from "./access";
 import { Footprint } from "./footprint";
-import { keepsControl, ProcessGraph } from "./process-graph";
+import { entry } from "./memo";
+import { isRendezvous, keepsControl, ProcessGraph } from "./process-graph";
 import { Watchers } from "./watchers";
 
 export function isTimeout(expression: Expression): boolean {
@@ -27,6 +28,7 @@ function overriding({ levels }: Location): Set<Transition> {
 export class Effects {
   readonly graph: ProcessGraph;
   private readonly watchers: Watchers;
+  private readonly arrivals = new Map<number, readonly Access[]>();
 
   constructor(
     private readonly system: System,
@@ -41,7 +43,7 @@ export class Effects {
   /** The accesses that decide whether a step is executable and what it does, or that it makes. */
   ofStep(source: number, transition: Transition, blockingShows: boolean): Access[] {
     const { type, channels } = this.process;
-    const { action, target } = transition;
+    const { action } = transition;
     const footprint = this.footprint();
     if (type.provided) footprint.truth(type.provided, undefined);
     footprint.action(action, blockingShows);
@@ -52,9 +54,17 @@ export class Effects {
       footprint.replaceChannels(channels);
     }
     if (this.watchers.notice(source, transition)) footprint.touch("everything", false);
-    for (const { action: next } of this.graph.stepsAt(target))
-      if (next.kind === "receive") footprint.await(next.channel);
     return footprint.accesses;
+  }
+
+  /** Coming to a location, the process starts to wait for each rendezvous there. */
+  ofArrival(location: number): readonly Access[] {
+    return entry(this.arrivals, location, () => {
+      const footprint = this.footprint();
+      for (const { action } of this.graph.stepsAt(location))
+        if (action.kind === "receive") footprint.await(action.channel);
+      return footprint.accesses;
+    });
   }
 
   /** All that the process can do from a location in one step, as it concerns the ample sets of others. */
@@ -64,11 +74,7 @@ export class Effects {
     const isHeld = this.graph.isHeld(source) && !this.isDelayableSend(source);
     const shows = this.fair || type.deterministic || location.insideDStep || isHeld;
     const overriders = overriding(location);
-    return location.levels.flat().flatMap((transition) => {
-      // A process never acts on being unable to receive by rendezvous, so "waiting" is only ever read by senders.
-      const accesses = this.ofStep(source, transition, shows || overriders.has(transition));
-      return accesses.filter(({ space, write }) => !(space === "waiting" && write));
-    });
+    return location.levels.flat().flatMap((step) => this.ofStep(source, step, shows || overriders.has(step)));
   }
 
   atBirth(): Access[] {
@@ -85,10 +91,9 @@ export class Effects {
   private isDelayableSend(location: number): boolean {
     const { graph } = this;
     const { type } = this.process;
-    const usesRendezvous = (channel: Expression): boolean[] =>
-      graph.analysis.channels(channel).map(({ declaration }) => declaration.capacity === 0);
+
     const [{ action }, ...others] = type.locations[location].levels.flat();
-    if (others.length > 0 || action.kind !== "send" || usesRendezvous(action.channel).includes(false)) return false;
+    if (others.length > 0 || action.kind !== "send" || !graph.channelsOf(action).every(isRendezvous)) return false;
     return graph.arrivals[location].every(({ source, transition }) => {
       if (!keepsControl(type, transition)) return true;
       const { levels } = type.locations[source];
@@ -99,9 +104,7 @@ export class Effects {
         !graph.isHeld(source) &&
         !someExpression(step.kind === "guard" ? step.condition : step.value, isTimeout) &&
         this.ofStep(source, transition, true).length === 0 &&
-        !levels[0].some(
-          ({ action: option }) => option.kind === "receive" && usesRendezvous(option.channel).includes(true),
-        )
+        !levels[0].some(({ action: option }) => option.kind === "receive" && graph.mayMeet(option))
       );
     });
   }

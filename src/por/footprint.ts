@@ -7,6 +7,7 @@ import { actionInputs, failureInputs, mayFail } from "../simplify/inputs";
 import { type Access, only, type Space } from "./access";
 import { asComparison, decide, type Valuation } from "./comparisons";
 import { and, binary, FALSE, or, TRUE, withTruth } from "./conditions";
+import { isRendezvous } from "./process-graph";
 import { isRemote } from "./watchers";
 
 type ChannelAction = Extract<Action, { kind: "send" | "receive" }>;
@@ -28,10 +29,6 @@ function isPrivate(expression: Expression): boolean {
 
 function isConnective(expression: Expression): expression is Connective {
   return expression.kind === "binary" && (expression.operator === "&&" || expression.operator === "||");
-}
-
-function isRendezvous({ declaration }: ChannelInstance): boolean {
-  return declaration.capacity === 0;
 }
 
 /** Collects the shared things that expressions and actions touch, as one process or a property evaluates them. */

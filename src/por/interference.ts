@@ -7,6 +7,7 @@ import { compare, overlap, withOrders } from "./comparisons";
 import { and, binary, FALSE, keyOf, not, or, TRUE, withTruth } from "./conditions";
 import type { Effects } from "./effects";
 import { Footprint } from "./footprint";
+import { entry } from "./memo";
 
 /** A condition that waits for more processes than this is seldom true and slow to test. */
 const MAX_AWAITED_PROCESSES = 3;
@@ -42,16 +43,7 @@ function addUse(uses: Map<string, Use>, access: Access, place: number): void {
   const { space, write, when } = access;
   const isLumped = uses.size >= MAX_DISTINCT_USES && !uses.has(conflictKey(access));
   const kept = isLumped ? { space, write, when, elements: { min: 0, max: Number.POSITIVE_INFINITY } } : access;
-  const key = conflictKey(kept);
-  const use = uses.get(key) ?? { access: kept, places: [] };
-  use.places.push(place);
-  uses.set(key, use);
-}
-
-function entry<Key, Value>(map: Map<Key, Value>, key: Key, create: () => Value): Value {
-  const value = map.get(key) ?? create();
-  map.set(key, value);
-  return value;
+  entry(uses, conflictKey(kept), (): Use => ({ access: kept, places: [] })).places.push(place);
 }
 
 function conflictsWithWrite({ stored }: Access, other: Access): boolean {

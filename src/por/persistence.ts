@@ -6,6 +6,7 @@ import type { Access } from "./access";
 import { and, FALSE, not, or, TRUE, testCount } from "./conditions";
 import type { Effects } from "./effects";
 import type { Interference } from "./interference";
+import { entry } from "./memo";
 import { keepsControl } from "./process-graph";
 
 /** A dearer condition would slow the search more than its rare successes speed it up. */
@@ -22,6 +23,17 @@ export interface Persistence {
 /** Variables and channel numbers that an atomic sequence may have changed so far. */
 type Changes = ReadonlySet<Variable | number>;
 
+const NO_CHANGES: Changes = new Set();
+
+interface Contested {
+  readonly access: Access;
+  readonly transition: Transition;
+}
+
+function isHopeless(condition: Expression): boolean {
+  return condition === FALSE || testCount(condition) > MAX_TESTS;
+}
+
 /** True whenever the transition is executable, and made of what the location's guards read anyway. */
 function enabling({ levels }: Location, transition: Transition): Expression {
   const guardOf = ({ action, isElse }: Transition): Expression | undefined =>
@@ -32,7 +44,21 @@ function enabling({ levels }: Location, transition: Transition): Expression {
   return earlier.length > MAX_TESTS ? TRUE : and(...earlier.map((option) => not(guardOf(option) ?? FALSE)));
 }
 
+/** A receive assigns from left to right, so a later field's index can see an earlier field. */
+function changesWithin({ action }: Transition): Changes {
+  const written = writtenVariables(action);
+  return written.length > 1 ? new Set(written) : NO_CHANGES;
+}
+
+/** The access with nothing that depends on the state. */
+function blurred(access: Access): Access {
+  return { ...access, when: TRUE, selector: undefined, target: undefined, test: undefined };
+}
+
 export class PersistenceAnalysis {
+  private readonly arrivalSafety = new Map<number, Expression>();
+  private readonly contested = new Map<number, readonly Contested[]>();
+
   constructor(
     private readonly effects: Effects,
     private readonly interference: Interference,
@@ -42,40 +68,25 @@ export class PersistenceAnalysis {
     const location = this.effects.process.type.locations[source];
     const offered = location.levels.flat();
     const possible = new Set(this.effects.graph.stepsAt(source));
+    // A lone option that is blocked gives no step, so nothing depends on whether another process can unblock it.
+    const isAlone = offered.length === 1;
     const steps: Transition[] = [];
     let condition = TRUE;
     for (const transition of offered) {
-      // A lone option that is blocked gives no step, so nothing depends on whether another process can unblock it.
-      const isAlone = offered.length === 1;
-      const first = this.effects.ofStep(source, transition, !isAlone || this.mayMeet(transition));
-      const isGuard = transition.action.kind === "guard";
-      const isEffect = ({ space }: Access): boolean => isGuard && space === "waiting";
-      const stable = this.safety(
-        first.filter((access) => !isEffect(access)),
-        this.changesWithin(transition),
-        isAlone,
+      const accesses = this.effects.ofStep(
+        source,
+        transition,
+        !isAlone || this.effects.graph.mayMeet(transition.action),
       );
-      if (stable === FALSE) return undefined;
-      const rest = possible.has(transition)
-        ? and(this.safety(first.filter(isEffect), new Set(), false), this.sequenceSafety(transition))
-        : TRUE;
-      if (rest !== FALSE && possible.has(transition)) steps.push(transition);
-      condition = and(condition, stable, isAlone ? rest : or(not(enabling(location, transition)), rest));
-      if (condition === FALSE || testCount(condition) > MAX_TESTS) return undefined;
+      condition = and(condition, this.safety(accesses, changesWithin(transition), isAlone));
+      if (condition !== FALSE && possible.has(transition)) {
+        const rest = this.sequenceSafety(transition);
+        if (rest !== FALSE) steps.push(transition);
+        if (rest !== TRUE) condition = and(condition, isAlone ? rest : or(not(enabling(location, transition)), rest));
+      }
+      if (isHopeless(condition)) return undefined;
     }
     return steps.length > 0 ? { condition, steps } : undefined;
-  }
-
-  /** Whether the step may be one half of a rendezvous. */
-  private mayMeet({ action }: Transition): boolean {
-    if (action.kind !== "send" && action.kind !== "receive") return false;
-    return this.effects.graph.analysis.channels(action.channel).some(({ declaration }) => declaration.capacity === 0);
-  }
-
-  /** A receive assigns from left to right, so a later field's index can see an earlier field. */
-  private changesWithin({ action }: Transition): Changes {
-    const written = action.kind === "assign" ? [] : writtenVariables(action);
-    return new Set(written.length > 1 ? written : []);
   }
 
   private safety(accesses: readonly Access[], changes: Changes, mustPass: boolean): Expression {
@@ -83,7 +94,7 @@ export class PersistenceAnalysis {
     for (const access of accesses) {
       const safe = this.interference.safety(this.effects.process, this.seenFromStart(access, changes), mustPass);
       condition = and(condition, safe);
-      if (condition === FALSE || testCount(condition) > MAX_TESTS) return FALSE;
+      if (isHopeless(condition)) return FALSE;
     }
     return condition;
   }
@@ -108,45 +119,65 @@ export class PersistenceAnalysis {
     };
   }
 
-  /** The safety of the rest of the atomic sequence or d_step that a transition opens. */
+  /** The safety of all that follows a transition's own action: the rest of its atomic sequence, and where that ends. */
   private sequenceSafety(opening: Transition): Expression {
-    const sequence = this.followSequence(opening);
-    let condition = sequence ? TRUE : FALSE;
-    for (const [source, changes] of sequence ?? []) {
-      for (const transition of this.effects.process.type.locations[source].levels.flat()) {
-        const within = this.changesWithin(transition);
-        const accesses = this.effects.ofStep(source, transition, true);
-        condition = and(
-          condition,
-          this.safety(accesses, within.size > 0 ? new Set([...changes, ...within]) : changes, false),
-        );
-        if (condition === FALSE || testCount(condition) > MAX_TESTS) return FALSE;
+    const { graph, process } = this.effects;
+    const held = new Set<number>();
+    let condition = TRUE;
+    const follow = (transition: Transition): void => {
+      const { target } = transition;
+      const safe = entry(this.arrivalSafety, target, () =>
+        this.safety(this.effects.ofArrival(target), NO_CHANGES, false),
+      );
+      condition = and(condition, safe);
+      if (keepsControl(process.type, transition)) held.add(target);
+    };
+    follow(opening);
+    for (const source of held) {
+      const isLost = ({ access }: Contested): boolean => this.safety([access], NO_CHANGES, false) === FALSE;
+      if (held.size > MAX_SEQUENCE_LOCATIONS || this.contestedAt(source).some(isLost)) return FALSE;
+      graph.stepsAt(source).forEach(follow);
+    }
+    if ([...held].every((source) => this.contestedAt(source).length === 0)) return condition;
+    for (const [source, before] of this.followChanges(opening)) {
+      for (const { access, transition } of this.contestedAt(source)) {
+        condition = and(condition, this.safety([access], new Set([...before, ...changesWithin(transition)]), false));
+        if (isHopeless(condition)) return FALSE;
       }
     }
     return condition;
   }
 
-  /** The locations that the process passes without losing control, or undefined if there are too many. */
-  private followSequence(opening: Transition): Map<number, Changes> | undefined {
+  /** The accesses from a location inside an atomic sequence that are not safe in every state. */
+  private contestedAt(source: number): readonly Contested[] {
+    return entry(this.contested, source, () =>
+      this.effects.process.type.locations[source].levels.flat().flatMap((transition) =>
+        this.effects
+          .ofStep(source, transition, true)
+          .filter((access) => this.safety([blurred(access)], NO_CHANGES, false) !== TRUE)
+          .map((access) => ({ access, transition })),
+      ),
+    );
+  }
+
+  /** What may have changed on the way to each location that the process passes without losing control. */
+  private followChanges(opening: Transition): Map<number, Changes> {
     const { graph, process } = this.effects;
-    const sequence = new Map<number, Set<Variable | number>>();
+    const sequence = new Map<number, Changes>();
     const pending = new Set<number>();
     const follow = (transition: Transition, before: Changes): void => {
       if (!keepsControl(process.type, transition)) return;
       const { action, target, resets = [] } = transition;
-      const channels =
-        action.kind === "send" || action.kind === "receive" ? graph.analysis.channels(action.channel) : [];
       const known = sequence.get(target);
-      const written = [...writtenVariables(action), ...resets, ...channels.map(({ number }) => number)];
-      const changes = new Set([...(known ?? []), ...before, ...written]);
+      const channels = graph.channelsOf(action).map(({ number }) => number);
+      const changes = new Set([...(known ?? []), ...before, ...writtenVariables(action), ...resets, ...channels]);
       if (changes.size !== known?.size) pending.add(target);
       sequence.set(target, changes);
     };
-    follow(opening, new Set());
+    follow(opening, NO_CHANGES);
     for (const source of pending) {
-      if (sequence.size > MAX_SEQUENCE_LOCATIONS) return undefined;
       pending.delete(source);
-      for (const transition of graph.stepsAt(source)) follow(transition, sequence.get(source) ?? new Set());
+      for (const transition of graph.stepsAt(source)) follow(transition, sequence.get(source) ?? NO_CHANGES);
     }
     return sequence;
   }

@@ -1,7 +1,7 @@
 import { analyseControlFlow } from "../codegen/control-flow";
 import type { Expression } from "../ir/expression";
-import type { Location, ProcessType, Transition } from "../ir/model";
-import type { ProcessInstance, System } from "../shape/system";
+import type { Action, Location, ProcessType, Transition } from "../ir/model";
+import type { ChannelInstance, ProcessInstance, System } from "../shape/system";
 import { ValueAnalysis, type Values } from "../shape/values";
 
 import { decide, type Valuation } from "./comparisons";
@@ -23,6 +23,10 @@ export function possibleSteps({ levels }: Location, valuesOf: Valuation): Transi
 /** Whether the process goes on after this step without any other moving in between, if it can. */
 export function keepsControl(type: ProcessType, { atomic, target }: Transition): boolean {
   return atomic || type.locations[target].insideDStep;
+}
+
+export function isRendezvous({ declaration }: ChannelInstance): boolean {
+  return declaration.capacity === 0;
 }
 
 export interface Arrival {
@@ -65,6 +69,16 @@ export class ProcessGraph {
 
   stepsAt(location: number): readonly Transition[] {
     return this.steps.get(location) ?? [];
+  }
+
+  /** The channels that a send or receive can use. */
+  channelsOf(action: Action): ChannelInstance[] {
+    return action.kind === "send" || action.kind === "receive" ? this.analysis.channels(action.channel) : [];
+  }
+
+  /** Whether the action may be one half of a rendezvous. */
+  mayMeet(action: Action): boolean {
+    return this.channelsOf(action).some(isRendezvous);
   }
 
   /** Whether the process can be here in the middle of an atomic sequence or d_step. */
