@@ -7,7 +7,7 @@ const root = process.argv[2] ?? ".";
 mkdirSync(root, { recursive: true });
 if (root !== ".") copyFileSync("package.json", join(root, "package.json"));
 await build({
-  entryPoints: { whorl: "src/cli/main.ts" },
+  entryPoints: { whorl: "src/cli/main.ts", index: "src/index.ts", "search-thread": "src/node/thread-main.ts" },
   outdir: join(root, "dist"),
   outExtension: { ".js": ".cjs" },
   bundle: true,

@@ -1,9 +1,6 @@
-import { freemem } from "node:os";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { Fairness, StoreKind } from "../machine/search";
 import { PAGE_STEPS } from "../report/html/page-data";
 import { STEPS_NEEDED, TRACE_VIEWS, type TraceView } from "../report/text/trace-view";
-import type { VerifyOptions } from "../verify/options";
 
 export function collect(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
@@ -46,8 +43,8 @@ export interface ViewFlags {
 }
 
 /** How many steps of each run the chosen outputs can use. */
-export function stepsNeeded({ trace, json, html }: ViewFlags): number {
-  return json ? Infinity : Math.max(STEPS_NEEDED[trace], html === undefined ? 0 : PAGE_STEPS);
+export function stepsNeeded({ trace, json, html, junit, sarif }: ReportFlags): number {
+  return json ? Infinity : Math.max(STEPS_NEEDED[trace], (html ?? junit ?? sarif) === undefined ? 0 : PAGE_STEPS);
 }
 
 export function addViewOptions(command: Command): Command {
@@ -57,34 +54,17 @@ export function addViewOptions(command: Command): Command {
     .option("--html <file>", "also write a self-contained page");
 }
 
-export interface SearchFlags {
-  readonly fair?: Fairness;
-  readonly reduce: "all" | "none";
-  readonly store: StoreKind;
-  readonly workers?: number;
-  readonly maxMemory?: number;
-  readonly maxTime?: number;
+export interface ReportFlags extends ViewFlags {
+  readonly junit?: string;
+  readonly sarif?: string;
 }
 
-export function addSearchOptions(command: Command): Command {
-  return command
-    .addOption(new Option("--fair <kind>", "process fairness for cycle searches").choices(["weak", "strong"]))
-    .addOption(new Option("--reduce <which>", "reductions to use").choices(["all", "none"]).default("all"))
-    .addOption(
-      new Option("--store <kind>", "how states are kept").choices(["exact", "compact", "bitstate"]).default("exact"),
-    )
-    .option("--workers <n>", "threads to use", wholeNumber(1))
-    .option("--max-memory <size>", "stop at this much memory, such as 500M or 8G", bytes)
-    .option("--max-time <seconds>", "stop after this long", seconds);
+export function addReportOptions(command: Command): Command {
+  return addViewOptions(command)
+    .option("--junit <file>", "also write JUnit XML")
+    .option("--sarif <file>", "also write SARIF 2.1.0");
 }
 
-/** The time limit runs from now. */
-export function searchOptionsOf(flags: SearchFlags): VerifyOptions {
-  return {
-    fairness: flags.fair,
-    reduce: flags.reduce !== "none",
-    store: flags.store,
-    maxBytes: flags.maxMemory ?? freemem(),
-    deadline: flags.maxTime === undefined ? undefined : Date.now() + flags.maxTime * 1000,
-  };
+export function addExamples(command: Command, ...examples: string[]): Command {
+  return command.addHelpText("after", ["\nExamples:", ...examples].join("\n  "));
 }

@@ -1,53 +1,32 @@
+import { join } from "node:path";
 import type { Command } from "commander";
-import { loadSubject } from "../node/model-file";
-import { TrailDirectory } from "../node/trail-directory";
-import { REFINEMENT_CHECK } from "../refine/refinement";
-import { buildReport, EMPTY_REPORT, mergeReports, type Report } from "../report/report";
-import { unplacedDiagnostic } from "../source/diagnostic";
-import type { SourceFile } from "../source/span";
-import type { VerifyOptions } from "../verify/options";
-import { checkNames, verifyModel } from "../verify/verify";
+import { verifyWithSources } from "../library/verify";
+import { writeAtomically } from "../node/text-file";
+import type { Diagnostic } from "../source/diagnostic";
+import { addPropertyOptions, addSearchOptions, type CheckFlags, verifyOptionsOf } from "./check-options";
 import { deliver } from "./deliver";
-import {
-  addSearchOptions,
-  addSourceOptions,
-  addViewOptions,
-  collect,
-  type SearchFlags,
-  type SourceFlags,
-  searchOptionsOf,
-  stepsNeeded,
-  type ViewFlags,
-} from "./options";
+import { interruptible } from "./interrupt";
+import { addExamples, addReportOptions, type ReportFlags, stepsNeeded } from "./options";
+import { progressText, StatusLine } from "./status-line";
 
-interface VerifyFlags extends SourceFlags, SearchFlags, ViewFlags {
-  readonly check?: readonly string[];
-  readonly ltl?: readonly string[];
-  readonly ctl?: readonly string[];
-  readonly refines?: string;
-  readonly map?: readonly string[];
-  readonly hide?: readonly string[];
-  readonly failFast?: boolean;
+interface VerifyFlags extends CheckFlags, ReportFlags {
   readonly trailDir?: string;
-}
-
-interface Job {
-  readonly flags: VerifyFlags;
-  readonly search: VerifyOptions;
-  readonly sources: SourceFile[];
-  readonly trails: TrailDirectory | undefined;
+  readonly dumpCode?: string;
 }
 
 export function addVerifyCommand(program: Command): void {
   const command = program
     .command("verify")
     .description("check every property of each model")
-    .argument("<model...>", "Promela files")
-    .option("--check <name>", "run only this check (repeatable)", collect)
-    .option("--ltl <formula>", "check this LTL formula (repeatable)", collect)
-    .option("--ctl <formula>", "check this CTL formula (repeatable)", collect)
-    .option("--refines <specification>", "check refinement of this model, as 'whorl refine' does");
-  addCommonOptions(command).action(verify);
+    .argument("<model...>", "Promela files");
+  addCommonOptions(addPropertyOptions(command)).action(verify);
+  addExamples(
+    command,
+    "whorl verify lock.pml",
+    "whorl verify lock.pml -D N=4 --check deadlock",
+    "whorl verify lock.pml --ltl '[] (waiting -> <> inside)' --fair weak",
+    "whorl verify large.pml --store bitstate --max-memory 2G --max-time 600",
+  );
 }
 
 export function addRefineCommand(program: Command): void {
@@ -59,50 +38,35 @@ export function addRefineCommand(program: Command): void {
   addCommonOptions(command).action((path: string, refines: string, flags: VerifyFlags) =>
     verify([path], { ...flags, refines }),
   );
+  addExamples(command, "whorl refine am-pm-clock.pml hour-clock.pml --map 'h = (am -> h : h + 12)'");
 }
 
 function addCommonOptions(command: Command): Command {
-  command
-    .option("--map <name=expression>", "give a global of the specification its value (repeatable)", collect)
-    .option("--hide <name>", "do not observe this global of the specification (repeatable)", collect)
-    .option("--fail-fast", "stop at the first violation")
-    .option("--trail-dir <dir>", "save each counterexample in this folder");
-  return addViewOptions(addSourceOptions(addSearchOptions(command)));
+  return addReportOptions(addSearchOptions(command))
+    .option("--trail-dir <dir>", "save each counterexample in this folder")
+    .option("--dump-code <dir>", "save the JavaScript that is generated from the model in this folder");
 }
 
 async function verify(paths: readonly string[], flags: VerifyFlags): Promise<void> {
-  const reports: Report[] = [];
-  const job: Job = {
-    flags,
-    search: searchOptionsOf(flags),
-    sources: [],
-    trails: flags.trailDir ? new TrailDirectory(flags.trailDir) : undefined,
+  const status = new StatusLine();
+  const dumps: (Diagnostic | undefined)[] = [];
+  const dump = (source: string): void => {
+    if (flags.dumpCode === undefined || dumps.some(Boolean)) return;
+    dumps.push(writeAtomically(join(flags.dumpCode, `machine-${dumps.length + 1}.js`), "the code", [source]));
   };
-  for (const path of paths) reports.push(await verifyFile(path, job));
-  await deliver(mergeReports(reports), job.sources, flags);
-}
-
-async function verifyFile(path: string, { flags, search, sources, trails }: Job): Promise<Report> {
-  const { define: defines = [], include: includeDirectories = [], ltl = [], ctl = [], fair: fairness = "none" } = flags;
-  const loaded = loadSubject(path, { defines, includeDirectories, ltl, ctl }, flags);
-  const { warnings } = loaded;
-  if (loaded.kind === "refused") return { ...EMPTY_REPORT, errors: loaded.errors, warnings };
-
-  const known = [...checkNames(loaded.model), ...loaded.requested.filter((check) => check === REFINEMENT_CHECK)];
-  const asked = [...new Set([...(flags.check ?? []), ...loaded.requested])];
-  const errors = asked
-    .filter((check) => !known.includes(check))
-    .map((check) => unplacedDiagnostic(path, `there is no check '${check}'; this model has ${known.join(", ")}`));
-  if (errors.length > 0) return { ...EMPTY_REPORT, errors, warnings };
-
-  const verification = await verifyModel(loaded.model, {
-    checks: asked.length > 0 ? asked : undefined,
-    ...search,
-    refinement: loaded.refinement,
-    failFast: flags.failFast,
-  });
-  sources.push(...loaded.model.files);
-  const saved = await trails?.save(loaded.model, verification, { defines, includeDirectories, ltl, ctl, fairness });
-  const report = buildReport(loaded.model, verification, { maxSteps: stepsNeeded(flags), trails: saved?.paths });
-  return mergeReports([{ ...EMPTY_REPORT, errors: saved?.errors ?? [], warnings }, report]);
+  const { report, sources } = await interruptible((signal) =>
+    verifyWithSources(
+      paths.map((file) => ({ file })),
+      {
+        ...verifyOptionsOf(flags),
+        signal,
+        maxSteps: stepsNeeded(flags),
+        trailDirectory: flags.trailDir,
+        onProgress: (progress) => status.show(progressText(progress)),
+        onCode: dump,
+      },
+    ),
+  ).finally(() => status.clear());
+  const errors = [...report.errors, ...dumps.filter((error) => error !== undefined)];
+  await deliver({ ...report, errors }, sources, flags);
 }

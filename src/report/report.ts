@@ -14,6 +14,15 @@ export interface Report {
   readonly warnings: readonly Diagnostic[];
   /** Statements that no run executes, for each model whose search was complete. */
   readonly unreached: readonly Unreached[];
+  readonly shard?: Shard;
+}
+
+/** Which part of a swarm made a report. */
+export interface Shard {
+  readonly index: number;
+  readonly count: number;
+  /** Equal for shards that check the same text with the same macros, formulas and fairness. */
+  readonly question: string;
 }
 
 export type Result = Omit<CheckResult, "verdict"> & {

@@ -1,6 +1,7 @@
 import { createStepper } from "../../codegen/stepper";
 import type { Actor, Choice, Run } from "../../codegen/stepper-types";
 import type { Model, Transition } from "../../ir/model";
+import { fingerprint } from "../../source/fingerprint";
 import { baseName } from "../../source/span";
 import type { Verdict } from "../../verify/options";
 import { findMove, isFailure } from "../choices";
@@ -9,11 +10,8 @@ import { type Refusal, refusal, TRAIL_FORMAT, TRAIL_VERSION, type Trail, type Tr
 import { nameStatements, statementKey } from "./statements";
 
 /** Depends on the text of the model's files, but not on their paths, line ends or final white space. */
-export async function fingerprintOf(model: Model): Promise<string> {
-  // Compiling the WebAssembly is a cost that only trails should pay.
-  const { default: xxhash } = await import("xxhash-wasm");
-  const { h64ToString } = await xxhash();
-  return `xxh64:${h64ToString(JSON.stringify(model.files.map(({ text }) => text.trimEnd())))}`;
+export function fingerprintOf(model: Model): Promise<string> {
+  return fingerprint(model.files.map(({ text }) => text.trimEnd()));
 }
 
 type Violation = Omit<Extract<Verdict, { kind: "violated" }>, "kind">;

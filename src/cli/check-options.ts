@@ -1,0 +1,72 @@
+/** The options that say what to check and how. `verify` takes them, and so does a `whorl-test` comment. */
+
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { FAIRNESS_KINDS, STORE_KINDS, type VerifyOptions } from "../library/options";
+import type { Fairness, StoreKind } from "../machine/search";
+import { addSourceOptions, bytes, collect, type SourceFlags, seconds, wholeNumber } from "./options";
+
+export interface LimitFlags {
+  readonly workers?: number;
+  readonly maxMemory?: number;
+  readonly maxTime?: number;
+}
+
+export interface CheckFlags extends SourceFlags, LimitFlags {
+  readonly check?: readonly string[];
+  readonly ltl?: readonly string[];
+  readonly ctl?: readonly string[];
+  readonly refines?: string;
+  readonly map?: readonly string[];
+  readonly hide?: readonly string[];
+  readonly fair?: Fairness;
+  readonly reduce: "all" | "none";
+  readonly store: StoreKind;
+  readonly shard?: VerifyOptions["shard"];
+  readonly failFast?: boolean;
+}
+
+function shard(text: string): VerifyOptions["shard"] {
+  const [, index, count] = (/^(\d+)\/(\d+)$/.exec(text) ?? []).map(Number);
+  if (index >= 1 && index <= count) return { index, count };
+  throw new InvalidArgumentError("Give I/N, where I is from 1 to N, such as 3/8.");
+}
+
+export function addPropertyOptions(command: Command): Command {
+  return command
+    .option("--check <name>", "run only this check (repeatable)", collect)
+    .option("--ltl <formula>", "check this LTL formula (repeatable)", collect)
+    .option("--ctl <formula>", "check this CTL formula (repeatable)", collect)
+    .option("--refines <specification>", "check refinement of this model, as 'whorl refine' does");
+}
+
+export function addLimitOptions(command: Command): Command {
+  return command
+    .option("--workers <n>", "threads to use (default: all cores)", wholeNumber(1))
+    .option("--max-memory <size>", "memory for states, such as 500M or 8G (default: what is free)", bytes)
+    .option("--max-time <seconds>", "stop after this long", seconds);
+}
+
+export function addSearchOptions(command: Command): Command {
+  addSourceOptions(command)
+    .option("--map <name=expression>", "give a global of the specification its value (repeatable)", collect)
+    .option("--hide <name>", "do not observe this global of the specification (repeatable)", collect)
+    .addOption(new Option("--fair <kind>", "process fairness for cycle searches").choices(FAIRNESS_KINDS))
+    .addOption(new Option("--reduce <which>", "reductions to use").choices(["all", "none"]).default("all"))
+    .addOption(new Option("--store <kind>", "how states are kept").choices(STORE_KINDS).default("exact"))
+    .option("--shard <i/n>", "run part I of a swarm of N independent searches", shard)
+    .option("--fail-fast", "stop at the first violation");
+  return addLimitOptions(command);
+}
+
+export function verifyOptionsOf(flags: CheckFlags): VerifyOptions {
+  const { ltl, ctl, map, hide, store, shard, failFast, workers, maxMemory, maxTime } = flags;
+  return {
+    ...{ ltl, ctl, map, hide, store, shard, failFast, workers, maxMemory, maxTime },
+    defines: flags.define,
+    includeDirectories: flags.include,
+    checks: flags.check,
+    refines: flags.refines === undefined ? undefined : { file: flags.refines },
+    fairness: flags.fair,
+    reduce: flags.reduce !== "none",
+  };
+}

@@ -1,0 +1,53 @@
+import type { Model } from "../ir/model";
+import { loadModelSource, type ModelSource, readModel } from "../node/model-file";
+import type { RefinementLoad } from "../refine/load";
+import type { Refinement } from "../refine/refinement";
+import { type Diagnostic, unplacedDiagnostic } from "../source/diagnostic";
+import { didYouMean } from "../source/suggest";
+import { checkNames, possibleCheckNames } from "../verify/checks";
+import type { VerifyOptions } from "./options";
+
+/** A model with the checks that are asked of it. */
+export interface Subject {
+  readonly kind: "loaded";
+  readonly model: Model;
+  readonly refinement?: Refinement;
+  readonly checks: readonly string[];
+  readonly warnings: readonly Diagnostic[];
+}
+
+export interface Refusal {
+  readonly kind: "refused";
+  readonly errors: readonly Diagnostic[];
+  readonly warnings: readonly Diagnostic[];
+}
+
+export async function loadSubject(source: ModelSource, options: VerifyOptions): Promise<Subject | Refusal> {
+  const loaded = await load(source, options);
+  if (loaded.kind === "refused") return loaded;
+  const { model, refinement, requested, warnings } = loaded;
+  const known = [...new Set([...possibleCheckNames(model), ...requested])];
+  const asked = [...new Set([...(options.checks ?? []), ...requested])];
+  const errors = asked
+    .filter((check) => !known.includes(check))
+    .map((check) => {
+      const hint = known.includes(`ltl:${check}`) ? `; did you mean 'ltl:${check}'?` : didYouMean(check, known);
+      return unplacedDiagnostic(model.files[0].path, `there is no check '${check}' among ${known.join(", ")}${hint}`);
+    });
+  if (errors.length > 0) return { kind: "refused", errors, warnings };
+  return { kind: "loaded", model, refinement, checks: asked.length > 0 ? asked : checkNames(model), warnings };
+}
+
+/** A specification is read with the same macros as the model. */
+async function load(source: ModelSource, options: VerifyOptions): Promise<RefinementLoad> {
+  const { defines, includeDirectories, ltl, ctl, refines, map, hide } = options;
+  if (!refines) return loadModelSource(source, { defines, includeDirectories, ltl, ctl });
+  const implementation = readModel(source, { defines, includeDirectories, ltl, ctl });
+  const specification = readModel(refines, { defines, includeDirectories });
+  if ("text" in implementation && "text" in specification) {
+    const { loadRefinement } = await import("../refine/load");
+    return loadRefinement({ implementation, specification, maps: map, hide });
+  }
+  const errors = [implementation, specification].filter((input) => "message" in input);
+  return { kind: "refused", errors, warnings: [] };
+}

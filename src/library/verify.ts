@@ -1,0 +1,88 @@
+import type { ModelSource } from "../node/model-file";
+import { bundlePath, coreCount, spareMemory } from "../node/resources";
+import { startThread } from "../node/threads";
+import { TrailDirectory } from "../node/trail-directory";
+import { buildReport, EMPTY_REPORT, mergeReports, type Report } from "../report/report";
+import { unplacedDiagnostic } from "../source/diagnostic";
+import { fingerprint } from "../source/fingerprint";
+import type { SourceFile } from "../source/span";
+import type { VerifyOptions as SearchOptions, Verification } from "../verify/options";
+import { unsearched } from "../verify/results";
+import { verifyModel } from "../verify/verify";
+import { optionFaults, type VerifyOptions } from "./options";
+import { loadSubject, type Subject } from "./subject";
+
+export interface SourcedReport {
+  readonly report: Report;
+  /** The files that its traces point into. */
+  readonly sources: readonly SourceFile[];
+}
+
+/** Gives each check of each model its verdict. Bad input comes back in `errors`, and is never thrown. */
+export async function verify(models: ModelSource | readonly ModelSource[], options?: VerifyOptions): Promise<Report> {
+  return (await verifyWithSources([models].flat(), options)).report;
+}
+
+export async function verifyWithSources(
+  models: readonly ModelSource[],
+  options: VerifyOptions = {},
+): Promise<SourcedReport> {
+  const errors = optionFaults(options).map((message) => unplacedDiagnostic("", message));
+  if (errors.length > 0) return { report: { ...EMPTY_REPORT, errors }, sources: [] };
+
+  const search = searchOptionsOf(options);
+  const trails = options.trailDirectory === undefined ? undefined : new TrailDirectory(options.trailDirectory);
+  const { defines = [], includeDirectories = [], ltl = [], ctl = [], fairness = "none", maxSteps } = options;
+  const reports: Report[] = [];
+  const subjects: Subject[] = [];
+  let isSkipping = false;
+  for (const source of models) {
+    const subject = await loadSubject(source, options);
+    reports.push({ ...EMPTY_REPORT, warnings: subject.warnings, errors: "errors" in subject ? subject.errors : [] });
+    if (subject.kind === "refused") continue;
+    subjects.push(subject);
+    const verification: Verification = isSkipping ? skipped(subject) : await searched(subject, search, options);
+    isSkipping ||= options.failFast === true && verification.results.some(({ verdict }) => verdict.kind === "violated");
+    const saved = await trails?.save(subject.model, verification, { defines, includeDirectories, ltl, ctl, fairness });
+    const report = buildReport(subject.model, verification, { maxSteps, trails: saved?.paths });
+    reports.push({ ...report, errors: saved?.errors ?? [] });
+  }
+  const shard = options.shard && { ...options.shard, question: await questionOf(subjects, options) };
+  return { report: { ...mergeReports(reports), shard }, sources: subjects.flatMap(({ model }) => model.files) };
+}
+
+/** The time limit runs from now. */
+function searchOptionsOf(options: VerifyOptions): SearchOptions {
+  const { fairness, reduce, store, shard, failFast, signal, onCode } = options;
+  const { workers = coreCount(), maxMemory = spareMemory(), maxTime = Infinity } = options;
+  return {
+    ...{ fairness, reduce, store, shard, failFast, signal, onCode, workers },
+    maxBytes: maxMemory,
+    deadline: Date.now() + maxTime * 1000,
+    startThread: () => startThread(bundlePath("search-thread")),
+  };
+}
+
+function searched(subject: Subject, search: SearchOptions, { onProgress }: VerifyOptions): Promise<Verification> {
+  const { model, checks, refinement } = subject;
+  return verifyModel(model, {
+    ...search,
+    checks,
+    refinement,
+    onProgress: ({ statusSeen: _, ...progress }) => onProgress?.({ ...progress, model: model.files[0].path }),
+  });
+}
+
+function skipped({ checks }: Subject): Verification {
+  return { results: checks.map((check) => unsearched(check, "skipped")), warnings: [] };
+}
+
+/** A fingerprint of all that a verdict depends on, as opposed to how it is searched for. */
+function questionOf(subjects: readonly Subject[], options: VerifyOptions): Promise<string> {
+  const { defines = [], ltl = [], ctl = [], map = [], hide = [], fairness = "none" } = options;
+  const files = subjects.flatMap(({ model, refinement }) => [
+    ...model.files,
+    ...(refinement?.specification.files ?? []),
+  ]);
+  return fingerprint([files.map(({ text }) => text), defines, ltl, ctl, map, hide, fairness]);
+}
