@@ -5,7 +5,6 @@ import { AnalysisSchedule } from "../scc/analysis-schedule";
 import { ANALYSIS_BYTES_PER_NODE } from "../scc/components";
 import { findExploredLasso } from "../scc/lasso";
 import { RecordingSearch } from "../scc/recording-search";
-import { Budget } from "../store/memory";
 import type { DepthFirstSearch } from "./depth-first";
 import { FairSearch } from "./fair-search";
 import { NestedSearch } from "./nested-search";
@@ -17,7 +16,7 @@ export interface CycleOptions {
   readonly weak: boolean;
 }
 
-/** Steps of a depth-first search between two looks at the clock. */
+/** Steps of a depth-first search between two looks at the clock, and the scout's head start. */
 const BURST = 4096;
 /** The scout's share of the edges that the breadth-first search follows, and of its memory. */
 const SCOUT_STEPS = 1 / 48;
@@ -59,7 +58,7 @@ class CycleSearch implements Search {
     const maxBytes = store === "exact" ? settings.maxBytes * SCOUT_MEMORY : settings.maxBytes;
     this.depthFirst =
       options.fairness === "none"
-        ? new NestedSearch(machine, options.weak, store, new Budget(maxBytes), variant)
+        ? new NestedSearch(machine, options.weak, store, maxBytes, variant)
         : new FairSearch(machine, options.fairness, store, maxBytes, variant);
     this.leader = this.depthFirst;
     if (store === "exact" && options.fairness !== "none") this.goBreadthFirst();
@@ -110,11 +109,11 @@ class CycleSearch implements Search {
     }
     if (path) this.report(path);
     else if (end) this.end = end;
-    else if (this.depthFirst && states >= this.settings.largeFrom) this.scout(this.depthFirst, transitions);
+    else if (this.depthFirst) this.scout(this.depthFirst, transitions);
   }
 
   private scout(search: DepthFirstSearch, transitions: number): void {
-    const steps = Math.ceil(transitions * SCOUT_STEPS) - this.scoutSteps;
+    const steps = BURST + Math.ceil(transitions * SCOUT_STEPS) - this.scoutSteps;
     this.scoutSteps += steps;
     const outcome = search.run(steps, Number.POSITIVE_INFINITY);
     if (outcome?.kind === "violated") this.reportDeep(search, outcome.path);

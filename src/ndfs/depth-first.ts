@@ -1,8 +1,8 @@
 import { type Machine, Status } from "../machine/machine";
 import type { Path, SearchEnd, SearchStatistics, StoreKind } from "../machine/search";
 import { firstMove } from "../safety/move-order";
-import { createVisitedSet } from "../store/create-visited-set";
-import type { Budget } from "../store/memory";
+import { bitstateShares, createVisitedSet } from "../store/create-visited-set";
+import { Budget } from "../store/memory";
 import { Visit, type VisitedSet } from "../store/visited-set";
 import { DepthFirstStack } from "./stack";
 
@@ -24,6 +24,9 @@ export abstract class DepthFirstSearch {
   protected outcome: Outcome | undefined;
   protected transitions = 0;
   private readonly visited: VisitedSet;
+  private readonly stackBudget: Budget;
+  /** Whether the store is charged to `stackBudget` too. */
+  private readonly sharesBudget: boolean;
   private readonly roots: Int32Array[];
   private deepest = 0;
   private statusSeen: number;
@@ -33,11 +36,14 @@ export abstract class DepthFirstSearch {
   constructor(
     protected readonly machine: Machine,
     store: StoreKind,
-    private readonly budget: Budget,
+    maxBytes: number,
     private readonly variant: number,
   ) {
+    const budget = new Budget(maxBytes);
+    this.sharesBudget = store !== "bitstate";
+    this.stackBudget = this.sharesBudget ? budget : new Budget(bitstateShares(maxBytes).stackBytes);
     this.visited = createVisitedSet(store, machine.code, budget, variant);
-    this.stack = new DepthFirstStack(machine, budget);
+    this.stack = new DepthFirstStack(machine, this.stackBudget);
     this.roots = initialStates(machine).reverse();
     this.statusSeen = machine.status[0];
     if (this.statusSeen & Status.ClaimEnded) this.outcome = { kind: "violated", path: { states: [] } };
@@ -55,7 +61,8 @@ export abstract class DepthFirstSearch {
 
   statistics(): SearchStatistics {
     const { transitions, deepest: depth, statusSeen } = this;
-    return { states: this.visited.count, transitions, depth, bytes: this.budget.used, statusSeen };
+    const bytes = this.stackBudget.used + (this.sharesBudget ? 0 : (this.visited.bytes ?? 0));
+    return { states: this.visited.count, transitions, depth, bytes, statusSeen };
   }
 
   /** Follows the top state's next edge, or leaves the state if it has none. */

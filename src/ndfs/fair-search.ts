@@ -26,7 +26,7 @@ export class FairSearch extends DepthFirstSearch {
   private latestMover = NO_MOVER;
 
   constructor(machine: Machine, fairness: Fairness, store: StoreKind, maxBytes: number, variant: number) {
-    super(machine, store, new Budget(maxBytes * (1 - 1.5 * WINDOW_SHARE)), variant);
+    super(machine, store, maxBytes * (1 - 1.5 * WINDOW_SHARE), variant);
     this.windowBudget = new Budget(maxBytes * WINDOW_SHARE);
     this.window = new Subgraph(machine, fairness, this.windowBudget);
   }

@@ -1,6 +1,5 @@
 import { ClaimClass, type Machine } from "../machine/machine";
 import type { StoreKind } from "../machine/search";
-import type { Budget } from "../store/memory";
 import { ABSENT } from "../store/state-list";
 import { BLUE, DepthFirstSearch } from "./depth-first";
 
@@ -20,10 +19,10 @@ export class NestedSearch extends DepthFirstSearch {
     machine: Machine,
     private readonly weak: boolean,
     store: StoreKind,
-    budget: Budget,
+    maxBytes: number,
     variant: number,
   ) {
-    super(machine, store, budget, variant);
+    super(machine, store, maxBytes, variant);
   }
 
   protected step(): void {

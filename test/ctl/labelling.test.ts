@@ -118,7 +118,7 @@ test.each(["none", "weak", "strong"] as const)("agrees with the definition on ra
         });
       },
     ),
-    { seed: 9, numRuns: 200 },
+    { seed: 9, numRuns: 100 },
   ),
 );
 

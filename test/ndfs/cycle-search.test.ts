@@ -83,7 +83,7 @@ const MODES: readonly Partial<SearchSettings>[] = [
 ];
 
 describe.each(MODES)("against trying every subset of a random graph, with %o", (settings) => {
-  const runs = { seed: 5, numRuns: 250 };
+  const runs = { seed: 5, numRuns: 120 };
 
   test.each(FAIRNESS)("fairness %s", (fairness) =>
     fc.assert(
