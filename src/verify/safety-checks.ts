@@ -1,6 +1,7 @@
 import { Explainer } from "../codegen/explain";
 import type { Expression } from "../ir/expression";
 import type { Model } from "../ir/model";
+import { operands, processExpressions } from "../ir/traverse";
 import { MAX_INVARIANTS, Status } from "../machine/machine";
 import type { Path } from "../machine/search";
 import { createSafetySearch } from "../safety/safety-search";
@@ -20,6 +21,18 @@ export type SafetyCheck =
       readonly invariant: Expression;
       readonly premises: readonly Expression[];
     };
+
+function readsOfLast({ properties }: Model): Expression[] {
+  const within = (part: Expression): Expression[] =>
+    part.kind === "system" && part.value === "last" ? [part] : operands(part).flatMap(within);
+  return properties
+    .flatMap((property) =>
+      property.kind === "never"
+        ? processExpressions(property.claim)
+        : property.atoms.map(({ expression }) => expression),
+    )
+    .flatMap(within);
+}
 
 function unreachedIn({ context, coverage }: Outcome<Path>): Verification["unreached"] {
   return context.system.model.processTypes.flatMap(({ name, transitions }, type) =>
@@ -76,7 +89,8 @@ export function checkSafety(
     {
       ...reduced,
       checks: checks.map(({ check }) => check),
-      machine: { invariants },
+      // Without reductions `_last` is part of the state, as in SPIN, even if only a claim reads it.
+      machine: { invariants, probes: options.reduce === false ? readsOfLast(model) : [] },
       search: (machine, settings) => createSafetySearch(machine, allGoals, settings),
       conclude,
     },

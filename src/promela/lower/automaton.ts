@@ -19,10 +19,13 @@ function actsAsElse(step: ControlNode): boolean {
   return opening === step;
 }
 
-/** Outermost first. An `unless` on one option of a choice interrupts its other options too. */
+/**
+ * Outermost first. An `unless` on one option of a choice interrupts its other options too, and as in SPIN
+ * those of a later option come first.
+ */
 function escapesOver(steps: readonly ControlNode[]): Escape[] {
   const escapes = new Set<Escape>();
-  for (const step of steps) {
+  for (const step of steps.toReversed()) {
     const added: Escape[] = [];
     for (let around = (step.dStep?.entry ?? step).escape; around && !escapes.has(around); around = around.outer) {
       added.push(around);
