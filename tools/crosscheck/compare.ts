@@ -1,0 +1,120 @@
+import type { Model } from "../../src/ir/model";
+import type { VerifyOptions } from "../../src/verify/options";
+import { type Answer, type AuditedAnswer, askWhorl, load } from "./whorl";
+
+export type Comparison =
+  | { readonly kind: "agreed"; readonly answers: readonly Answer[] }
+  /** The reference has no answer: the model is too large, or is refused. */
+  | { readonly kind: "skipped" }
+  /** Shrinking keeps `symptom` the same, so that it does not wander from one fault to another. */
+  | { readonly kind: "disagreed"; readonly symptom: string; readonly detail: string };
+
+/** Sends a small model down the paths that only large ones take otherwise. */
+const AS_IF_LARGE = { narrowFrom: 3, largeFrom: 8 };
+const MAX_STATES = 30_000;
+
+function difference(expected: Answer, actual: AuditedAnswer | undefined): string | undefined {
+  if (!actual) return "no verdict";
+  if (actual.flaw) return `a bad counterexample: ${actual.flaw}`;
+  if (actual.verdict !== expected.verdict) return `${actual.verdict} instead of ${expected.verdict}`;
+  if (actual.states === undefined || expected.states === undefined || actual.states === expected.states) {
+    return undefined;
+  }
+  return actual.states > expected.states ? "too many states" : "too few states";
+}
+
+function disagreement(symptom: string, options: VerifyOptions, expected: Answer, actual?: Answer): Comparison {
+  const detail = Object.entries({ options, expected, actual }).map(
+    ([name, value]) => `${name}: ${JSON.stringify(value)}`,
+  );
+  return { kind: "disagreed", symptom, detail: detail.join("\n") };
+}
+
+/** Asks for each group of answers in one verification, with each set of options. */
+async function reproduce(
+  model: Model,
+  answers: readonly Answer[],
+  attempts: readonly (readonly [group: readonly Answer[], options: VerifyOptions])[],
+): Promise<Comparison> {
+  for (const [group, base] of attempts) {
+    const options = { ...base, checks: group.map(({ check }) => check), fairness: group[0].fairness };
+    const actuals = await askWhorl(model, options);
+    for (const expected of group) {
+      const actual = actuals.find(({ check }) => check === expected.check);
+      const symptom = difference(expected, actual);
+      if (symptom) return disagreement(symptom, options, expected, actual);
+    }
+  }
+  return { kind: "agreed", answers };
+}
+
+function byFairness(answers: readonly Answer[]): Answer[][] {
+  const kinds = new Set(answers.map(({ fairness }) => fairness));
+  return [...kinds].map((kind) => answers.filter(({ fairness }) => fairness === kind));
+}
+
+async function catchingCrashes(compare: () => Promise<Comparison>): Promise<Comparison> {
+  try {
+    return await compare();
+  } catch (error) {
+    if (!(error instanceof Error)) throw error;
+    return { kind: "disagreed", symptom: `a crash: ${error.message.replace(/\d+/g, "N")}`, detail: error.stack ?? "" };
+  }
+}
+
+/** Whorl must give another checker's answers, both without its reductions and with them. */
+export function compareWithAnswers(text: string, answers: readonly Answer[]): Promise<Comparison> {
+  return catchingCrashes(async () => {
+    if (answers.length === 0) return { kind: "skipped" };
+    const loaded = load(text);
+    if (loaded.kind === "refused") {
+      const [{ message, line }] = loaded.errors;
+      return { kind: "disagreed", symptom: `refused: ${message}`, detail: `on line ${line}` };
+    }
+    const attempts = [false, true].flatMap((reduce) =>
+      byFairness(answers).map((group) => [group, { reduce }] as const),
+    );
+    return reproduce(loaded.model, answers, attempts);
+  });
+}
+
+/** Each kind of fairness is tried on the cycle checks that the weaker kind leaves violated. */
+async function unreducedAnswers(model: Model): Promise<AuditedAnswer[]> {
+  const tooLarge = new AbortController();
+  const options: VerifyOptions = {
+    reduce: false,
+    signal: tooLarge.signal,
+    onProgress: ({ states }) => {
+      if (states > MAX_STATES) tooLarge.abort();
+    },
+  };
+  const answers = await askWhorl(model, options);
+  let latest = answers.filter(({ check }) => check !== "assertions" && check !== "deadlock");
+  for (const fairness of ["weak", "strong"] as const) {
+    const checks = latest.filter(({ verdict }) => verdict === "violated").map(({ check }) => check);
+    if (checks.length === 0) break;
+    latest = await askWhorl(model, { ...options, checks, fairness });
+    answers.push(...latest);
+  }
+  return answers;
+}
+
+/** No reduction, and no path for large searches, may change a verdict. */
+export function compareWithUnreduced(text: string): Promise<Comparison> {
+  return catchingCrashes(async () => {
+    const loaded = load(text);
+    if (loaded.kind === "refused") return { kind: "skipped" };
+    const answers = await unreducedAnswers(loaded.model);
+    if (answers.length === 0) return { kind: "skipped" };
+    const flawed = answers.find(({ flaw }) => flaw);
+    if (flawed) return disagreement(`a bad counterexample: ${flawed.flaw}`, { reduce: false }, flawed);
+    const [withoutFairness, ...withFairness] = byFairness(answers);
+    return reproduce(loaded.model, answers, [
+      // Alone, a check leaves the reductions the most freedom.
+      ...withoutFairness.map((answer) => [[answer], {}] as const),
+      ...withFairness.map((group) => [group, {}] as const),
+      ...byFairness(answers).map((group) => [group, { tuning: AS_IF_LARGE }] as const),
+      [withoutFairness.slice(0, 1), { reduce: false, tuning: AS_IF_LARGE }],
+    ]);
+  });
+}

@@ -1,0 +1,64 @@
+import { Option, program } from "commander";
+import { positiveInteger } from "../options";
+import { type Comparison, compareWithAnswers, compareWithUnreduced } from "./compare";
+import { generateModel } from "./generate/model";
+import type { Profile } from "./generate/plan";
+import { askSpin } from "./spin";
+import { render, shrink, type Tree } from "./tree";
+
+type Compare = (text: string) => Promise<Comparison>;
+
+const REFERENCES = {
+  spin: { profile: "spin", compare: (text) => compareWithAnswers(text, askSpin(text)) },
+  unreduced: { profile: "reductions", compare: compareWithUnreduced },
+} as const satisfies Record<string, { profile: Profile; compare: Compare }>;
+
+interface Options {
+  readonly against: keyof typeof REFERENCES;
+  readonly seed: number;
+  readonly count: number;
+  readonly shrink: boolean;
+}
+
+async function showSmallest(model: Tree, symptom: string, compare: Compare): Promise<void> {
+  const smallest = await shrink(model, async (text) => {
+    const comparison = await compare(text);
+    return comparison.kind === "disagreed" && comparison.symptom === symptom;
+  });
+  const comparison = await compare(render(smallest));
+  if (comparison.kind === "disagreed") console.log(`${comparison.detail}\n\n${render(smallest)}`);
+}
+
+async function crosscheck(options: Options): Promise<void> {
+  const { profile, compare } = REFERENCES[options.against];
+  const models = { agreed: 0, skipped: 0, disagreed: 0 };
+  const answers = { holds: 0, violated: 0, fair: 0, stateCounts: 0 };
+  for (let seed = options.seed; seed < options.seed + options.count; seed++) {
+    const model = generateModel(seed, profile);
+    const comparison = await compare(render(model));
+    models[comparison.kind]++;
+    if (comparison.kind === "disagreed") {
+      console.log(`Seed ${seed}: ${comparison.symptom}`);
+      if (options.shrink) await showSmallest(model, comparison.symptom, compare);
+      process.exitCode = 1;
+    }
+    for (const { verdict, fairness, states } of comparison.kind === "agreed" ? comparison.answers : []) {
+      answers[verdict]++;
+      if (fairness !== "none") answers.fair++;
+      if (states !== undefined) answers.stateCounts++;
+    }
+  }
+  console.log(`Models: ${models.agreed} agreed, ${models.disagreed} disagreed, ${models.skipped} skipped.`);
+  console.log(`Equal verdicts: ${answers.holds} holds, ${answers.violated} violated; ${answers.fair} under fairness.`);
+  console.log(`Equal state counts: ${answers.stateCounts}.`);
+}
+
+await program
+  .name("npm run crosscheck --")
+  .description("Compare Whorl with a reference on random models, and shrink each disagreement.")
+  .addOption(new Option("--against <reference>", "who is right").choices(Object.keys(REFERENCES)).default("spin"))
+  .option("--seed <n>", "the seed of the first model; the others count up from it", positiveInteger, 1)
+  .option("--count <n>", "how many models", positiveInteger, 300)
+  .option("--no-shrink", "only list the seeds that disagree")
+  .action(crosscheck)
+  .parseAsync();

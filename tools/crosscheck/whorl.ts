@@ -1,0 +1,40 @@
+import type { Model } from "../../src/ir/model";
+import type { Fairness } from "../../src/machine/search";
+import { loadModel } from "../../src/promela/load";
+import { confirmViolation } from "../../src/trace/confirm/confirm";
+import type { VerifyOptions } from "../../src/verify/options";
+import { verifyModel } from "../../src/verify/verify";
+
+/** What one model checker says about one check of a model. */
+export interface Answer {
+  /** As `whorl verify --check` names it. */
+  readonly check: string;
+  readonly fairness: Fairness;
+  readonly verdict: "holds" | "violated";
+  /** Of a complete search for failed assertions, with no reduction. */
+  readonly states?: number;
+}
+
+export interface AuditedAnswer extends Answer {
+  /** What is wrong with the counterexample. */
+  readonly flaw?: string;
+}
+
+const MAX_MILLISECONDS = 5000;
+
+export function load(text: string): ReturnType<typeof loadModel> {
+  return loadModel({ path: "random.pml", text });
+}
+
+/** An inconclusive check gets no answer. */
+export async function askWhorl(model: Model, options: VerifyOptions): Promise<AuditedAnswer[]> {
+  const { fairness = "none", reduce = true } = options;
+  const { results } = await verifyModel(model, { workers: 1, deadline: Date.now() + MAX_MILLISECONDS, ...options });
+  return results.flatMap(({ check, verdict, states }): AuditedAnswer[] => {
+    if (verdict.kind === "inconclusive") return [];
+    const answer = { check, fairness, verdict: verdict.kind };
+    if (verdict.kind === "holds") return [check === "assertions" && !reduce ? { ...answer, states } : answer];
+    const confirmation = confirmViolation(model, check, fairness, verdict.run);
+    return [confirmation.kind === "rejected" ? { ...answer, flaw: confirmation.reason } : answer];
+  });
+}
