@@ -1,5 +1,4 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { startThread } from "../node/threads";
 import { PAGE_STEPS } from "../report/html/page-data";
 import { STEPS_NEEDED, TRACE_VIEWS, type TraceView } from "../report/text/trace-view";
 
