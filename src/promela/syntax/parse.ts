@@ -43,7 +43,7 @@ export function parseProgram(source: ProgramSource): ParsedProgram {
       });
     const ltl = read(source.ltl, "--ltl", "ltl");
     const ctl = read(source.ctl, "--ctl", "ctl");
-    return { items, requested: { ltl, ctl, expressions: read(source.expressions, "expression") } };
+    return { items, requested: { ltl, ctl, expressions: read(source.expressions, "--map") } };
   });
   const { errors, warnings } = problems;
   return {
