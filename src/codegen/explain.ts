@@ -8,6 +8,8 @@ import type { Choice, Move, Run, StepState } from "./stepper-types";
 interface Route {
   readonly move: Move;
   readonly before?: Route;
+  /** The pid that sent the latest rendezvous message, until its own steps are merged. */
+  readonly sender?: number;
 }
 
 /** Most steps are a few statements, and not worth the cost of remembering where the search has been. */
@@ -80,7 +82,10 @@ export class Explainer {
   }
 
   private isStoredAs(state: StepState, stored: Int32Array): boolean {
-    if (!this.sameSystem(state.words, stored)) return false;
+    return this.sameSystem(state.words, stored) && this.mayStop(state);
+  }
+
+  private mayStop(state: StepState): boolean {
     return this.machine.continuationOf(state)?.merged || this.machine.resume(state).length === 0;
   }
 
@@ -98,9 +103,12 @@ export class Explainer {
     for (const route of routes) {
       if (test(route.move)) return route;
       const { next } = route.move;
-      if (!next || next.control === 0) continue;
-      if (routes.length > ROUTES_WITHOUT_MEMORY && seen.size === seen.add(keyOf(next)).size) continue;
-      for (const move of this.machine.resume(next)) routes.push({ move, before: route });
+      const sender = route.move.partner ? route.move.pid : route.sender;
+      if (!next || (next.control === 0 && sender === undefined)) continue;
+      if (routes.length > ROUTES_WITHOUT_MEMORY && seen.size === seen.add(`${sender} ${keyOf(next)}`).size) continue;
+      for (const move of this.machine.resume(next)) routes.push({ move, before: route, sender });
+      if (sender === undefined || !this.mayStop(next)) continue;
+      for (const move of this.machine.mergedMoves(next, sender)) routes.push({ move, before: route });
     }
     return undefined;
   }

@@ -19,7 +19,7 @@ const CALLBACK_NAMES =
   "missValue, missProcess, missFanOut, missLoopStates, observe, observeProcess, report, reportClaim";
 /** `var` spares each use the test for an uninitialised `let`. */
 const REGISTERS = `var next = 0, flags = 0, emitted = 0, mover = 0, timeout = 0, bad = 0, badValue = 0;
-var fuel = 0, claimFuel = 0, merging = 0, diverging = 0;
+var fuel = 0, claimFuel = 0, merging = 0, diverging = 0, lastSender = 0;
 var actor = 0, partner = 0, channel = 0, failure = 0, values = NO_VALUES;`;
 
 function featuresOf(expressions: readonly Expression[]): Set<string> {

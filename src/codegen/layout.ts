@@ -1,3 +1,4 @@
+import { analyseControlFlow, type ControlFlow } from "../ir/control-flow";
 import type { ScalarType } from "../ir/expression";
 import type { ProcessType } from "../ir/model";
 import type { Domain } from "../shape/shape";
@@ -9,7 +10,6 @@ import {
   type ScopeInstance,
   type System,
 } from "../shape/system";
-import { analyseControlFlow, type ControlFlow } from "./control-flow";
 import { type Field, type Group, pack, unplacedField } from "./packing";
 
 /** One pid, or the claim, or the trace block. Its counter says who is there and at which location. */
@@ -85,7 +85,14 @@ export function layOut(system: System, needs: LayoutNeeds): Layout {
   }
 
   function byteField(name: string, widest: Domain = { low: 0, high: 255 }): Field {
-    return fieldFor({ name, type: BYTE, count: 1, domain: shape.domains.get(name) ?? widest });
+    return fieldFor({
+      name,
+      declared: name,
+      alike: false,
+      type: BYTE,
+      count: 1,
+      domain: shape.domains.get(name) ?? widest,
+    });
   }
 
   function scopeFields(scope: ScopeInstance): { stored: Field[]; scratch: Field[] } {
@@ -105,7 +112,11 @@ export function layOut(system: System, needs: LayoutNeeds): Layout {
       return new Map(locations.map((location) => [location, places.push({ process, location }) - 1]));
     });
     const domain = { low: 0, high: Math.max(0, places.length - 1) };
-    const slot = { name, places, counter: unplacedField({ name, type: COUNTER, count: 1, domain }) };
+    const slot = {
+      name,
+      places,
+      counter: unplacedField({ name, declared: name, alike: false, type: COUNTER, count: 1, domain }),
+    };
     const layouts = candidates.map((process, index): ProcessLayout => {
       const { stored, scratch } = scopeFields(process);
       const priority = model.usesPriorities && owner >= 0 ? byteField(`${process.key}.priority`) : undefined;

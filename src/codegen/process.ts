@@ -60,6 +60,12 @@ export class ProcessCode {
     return { rule, condition: fallible ? `unfailing(${result})` : result };
   }
 
+  /** Code for the condition under which steps are merged through a location, if they ever are. */
+  mergeCondition(location: number): string | undefined {
+    const ample = this.ample(location);
+    return ample?.rule.cutsCycle ? undefined : ample?.condition;
+  }
+
   /** `write` returns the name of the function's result. */
   private define(name: string, parameters: readonly string[], write: (block: Block) => string): string {
     return this.context.program.define(`${this.process.key}_${name}`, parameters, () => {
@@ -177,6 +183,7 @@ export class ProcessCode {
       error: this.errorCode(how),
       rejected: this.isClaim ? this.endClaim() : undefined,
       proceed: (inner) => this.proceed(inner, transition),
+      proceedLater: (inner) => this.mergeLater(inner, transition.target),
       offer: (channel, message) => this.offerMessage(channel, message, how.dry),
     };
     const code = new StepCode(this.context, this.process, this.expressions, transition, site);
@@ -220,22 +227,41 @@ export class ProcessCode {
       return;
     }
     const { insideDStep } = this.process.type.locations[target];
-    const ample = atomic || insideDStep ? undefined : this.ample(target);
-    const merges = ample && !ample.rule.cutsCycle ? ample.condition : undefined;
+    const merges = atomic || insideDStep ? undefined : this.mergeCondition(target);
     if (!atomic && !insideDStep && !merges) {
       this.release(block, target);
       return;
     }
     const storable = this.layout.flow.storable.has(target);
     if (storable) setLocation(this.context, block, this.process, target);
-    if (this.context.usesTimeout && !insideDStep && !this.isClaim) {
-      block.atEnd(`timeout = ${block.bind("timeout")};`);
-      block.add("timeout = 0;");
-    }
+    if (!insideDStep) this.endTimeout(block);
     if (merges) this.merge(block, target, merges);
     else if (this.stepwise) block.add(`pause(${this.continuation(target, false)});`);
     else if (this.canInline(target)) this.goOn(block, target);
     else this.callContinuation(block, target);
+  }
+
+  private endTimeout(block: Block): void {
+    if (!this.context.usesTimeout || this.isClaim) return;
+    block.atEnd(`timeout = ${block.bind("timeout")};`);
+    block.add("timeout = 0;");
+  }
+
+  /** Has `emit` merge the sender's next steps too. Only the latest sender is sure to be where its send left it. */
+  private mergeLater(block: Block, target: number): void {
+    if (this.stepwise || !this.context.options.plan) return;
+    const condition = this.mergeCondition(target);
+    let number = 0;
+    if (condition) {
+      const code = this.define(`after${target}`, [], (inner) => {
+        this.endTimeout(inner);
+        this.merge(inner, target, condition);
+        return "1";
+      });
+      number = this.context.continuations.of({ process: this.process, location: target, merged: true, code }, code);
+    }
+    block.atEnd(`lastSender = ${block.bind("lastSender")};`);
+    block.add(`lastSender = ${number};`);
   }
 
   private canInline(target: number): boolean {

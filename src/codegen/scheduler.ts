@@ -7,7 +7,7 @@ import { rawCode, write } from "./fields";
 import { layoutOf, type Slot } from "./layout";
 import { ProcessCode } from "./process";
 import { Block } from "./program";
-import { placeSwitch, placeTest, placeValue } from "./slots";
+import { placeSwitch, placeTest, placeValue, processCount } from "./slots";
 
 /** Calls inside atomic sequences between two visits to the flat loop. It bounds the depth of the stack. */
 const FUEL = 300;
@@ -93,6 +93,32 @@ export class SchedulerCode {
     return `if (${round}() !== 0) return 1;\ntimeout = 1;\nt = ${round}();\ntimeout = 0;\nreturn t;`;
   }
 
+  /** Tries processes at random, by a linear congruential sequence, until one moves; after many misses, all of them. */
+  private moveSome(): string {
+    const cases = this.context.layout.slots.map(
+      (slot, pid) => `case ${pid}: if (${this.dispatch(slot)} !== 0) return 1; break;`,
+    );
+    return `const count = ${processCount(this.context)};
+for (let tries = 0; tries < count; tries++) {
+draw = (Math.imul(draw, 1664525) + 1013904223) | 0;
+switch (((draw >>> 9) * count) >>> 23) {\n${cases.join("\n")}\n}
+}
+return moveAll();`;
+  }
+
+  /** The steps of one process, if a search would merge them. */
+  private moveMerged(): string {
+    const turns = this.context.layout.slots.map((slot, pid) => {
+      const cases = placeSwitch(slot, ({ process, location }) => {
+        const code = this.processes.get(process);
+        const condition = code?.mergeCondition(location);
+        return condition && `if (${condition}) ${code?.at(location)}();`;
+      });
+      return cases && `if (pid === ${pid}) ${cases}`;
+    });
+    return turns.filter(Boolean).join("\n");
+  }
+
   private moveClaim(): string {
     const { claim } = this.context.layout;
     if (!claim) return "store();";
@@ -162,7 +188,14 @@ ${copyWords(
 )}
 movers[next++] = mover;`;
     program.define("store", [], store);
-    program.define("emit", [], () => `emitted++;\n${layout.claim ? "moveClaim();" : store()}`);
+    const meets = context.system.channels.some(({ declaration }) => declaration.capacity === 0);
+    const mergeSender =
+      "const s = lastSender;\nif (s !== 0) { lastSender = 0; continuations[s](); lastSender = s; return; }\n";
+    program.define(
+      "emit",
+      [],
+      () => `${meets && context.options.plan ? mergeSender : ""}emitted++;\n${layout.claim ? "moveClaim();" : store()}`,
+    );
     program.define(
       "defer",
       ["continuation"],
@@ -254,6 +287,8 @@ channel = failure = 0; values = NO_VALUES;`;
       "moveAll",
       "moveClaim",
       program.define("start", [], () => this.start()),
+      program.define("moveSome", ["draw"], () => this.moveSome()),
+      program.define("moveMerged", ["pid"], () => this.moveMerged()),
       program.define(
         "resume",
         ["entry"],

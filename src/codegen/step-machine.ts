@@ -2,13 +2,15 @@ import { loadCode } from "../machine/runtime";
 import type { System } from "../shape/system";
 import type { Context, Continuation, GenerateOptions } from "./context";
 import { generate } from "./generate";
-import { OfferBuffer } from "./offers";
+import { copyState, OfferBuffer } from "./offers";
 import type { Failure, Move, Moves, Offers, StepState } from "./stepper-types";
 
 interface EntryPoints {
   start(): void;
   moveAll(): number;
+  moveSome(draw: number): number;
   moveClaim(): void;
+  moveMerged(pid: number): void;
   resume(control: number): number;
   probe(): (number | undefined)[];
 }
@@ -45,10 +47,19 @@ export class StepMachine {
     return this.reported.moves();
   }
 
-  offers(state: StepState): Offers {
+  /** The moves with which a search goes on for the sender of a rendezvous, once the receiver has stopped. */
+  mergedMoves(state: StepState, pid: number): Move[] {
+    this.enter({ ...state, control: 0 });
+    this.entryPoints.moveMerged(pid);
+    return this.reported.moves();
+  }
+
+  offers(state: StepState, draw?: number): Offers {
     this.enter(state);
     this.reported.exclusive = this.reported.count > 0;
-    if (!this.reported.exclusive) this.entryPoints.moveAll();
+    if (this.reported.exclusive) return this.reported;
+    if (draw === undefined) this.entryPoints.moveAll();
+    else this.entryPoints.moveSome(draw);
     return this.reported;
   }
 
@@ -75,7 +86,7 @@ export class StepMachine {
   }
 
   private enter({ words, control }: StepState): void {
-    for (let word = 0; word < words.length; word++) this.state[word] = words[word];
+    copyState(words, this.state);
     this.reported.clear();
     if (control !== 0) this.entryPoints.resume(control);
   }

@@ -28,6 +28,8 @@ export interface StepSite {
   readonly rejected?: string;
   /** Adds all that follows the action. */
   readonly proceed: (block: Block) => void;
+  /** Adds what must wait for the end of the receiver's half of a rendezvous. */
+  readonly proceedLater: (block: Block) => void;
   /** A call that offers a message to the other processes, and gives 1 if any can take it. */
   readonly offer: (channel: ChannelCode, message: readonly string[]) => string;
 }
@@ -280,6 +282,7 @@ export class StepCode {
       // The receiver's code runs inside this block and emits the successor, so the sender's half comes first.
       setLocation(context, block, this.process, transition.target);
       this.reset(block, "local");
+      site.proceedLater(block);
     }
     const fitting = channel.narrowed(({ fields }) => fields.length === message.length);
     block.open(`if (${site.offer(fitting, message)} !== 0)`);

@@ -1,4 +1,4 @@
-import { mayBlock } from "../codegen/control-flow";
+import { mayBlock } from "../ir/control-flow";
 import type { Transition } from "../ir/model";
 import { findComponents } from "../ltl2ba/components";
 import { isRealChoice } from "./comparisons";

@@ -1,8 +1,8 @@
+import { asComparison, negated } from "../ir/comparison";
 import type { Expression } from "../ir/expression";
+import { keyOf } from "../ir/key";
 import type { ProcessType, Transition } from "../ir/model";
 import { operands } from "../ir/traverse";
-import { asComparison, negated } from "./comparisons";
-import { keyOf } from "./conditions";
 import { keepsControl } from "./process-graph";
 
 const MAX_ATOMS = 8;

@@ -1,45 +1,12 @@
-import { type BinaryOperator, constant, type Expression } from "../ir/expression";
+import { asComparison, type Comparison, EQUAL, GREATER, LESS } from "../ir/comparison";
+import type { Expression } from "../ir/expression";
+import { keyOf } from "../ir/key";
 import type { Location, Transition } from "../ir/model";
 import { mayBe, type Values } from "../shape/values";
-import { binary, chainOf, keyOf } from "./conditions";
+import { chainOf } from "./conditions";
 
-/** A comparison is the set of orders that make it true. */
-const [LESS, EQUAL, GREATER] = [1, 2, 4];
-const ALL_ORDERS = LESS | EQUAL | GREATER;
-const ORDERS: Partial<Record<BinaryOperator, number>> = {
-  "<": LESS,
-  "==": EQUAL,
-  ">": GREATER,
-  "<=": LESS | EQUAL,
-  ">=": GREATER | EQUAL,
-  "!=": LESS | GREATER,
-};
-const COMPARISON_OPERATORS = Object.keys(ORDERS) as BinaryOperator[];
 /** Beyond this many options, a choice is taken to be a real one without comparing all pairs. */
 const MAX_COMPARED_OPTIONS = 16;
-
-export interface Comparison {
-  readonly left: Expression;
-  readonly right: Expression;
-  readonly orders: number;
-}
-
-export function negated(orders: number): number {
-  return ALL_ORDERS & ~orders;
-}
-
-/** Any expression as a truth value: `x` is `x != 0`. A constant goes to the right. */
-export function asComparison(expression: Expression): Comparison {
-  if (expression.kind === "unary" && expression.operator === "!") {
-    const inner = asComparison(expression.operand);
-    return { ...inner, orders: negated(inner.orders) };
-  }
-  const orders = expression.kind === "binary" ? ORDERS[expression.operator] : undefined;
-  if (expression.kind !== "binary" || !orders) return { left: expression, right: constant(0), orders: LESS | GREATER };
-  const { left, right } = expression;
-  if (left.kind !== "constant") return { left, right, orders };
-  return { left: right, right: left, orders: (orders & EQUAL) | ((orders & LESS) << 2) | ((orders & GREATER) >> 2) };
-}
 
 export function overlap(one: Values, other: Values): boolean {
   if (one.max < other.min || other.max < one.min) return false;
@@ -107,10 +74,4 @@ export function isRealChoice(location: Location, options: readonly Transition[])
     const rivals = options.filter((option) => level.includes(option));
     return rivals.some((one, at) => rivals.slice(0, at).some((other) => !excludeEachOther(one, other)));
   });
-}
-
-export function withOrders(orders: number, left: Expression, right: Expression): Expression {
-  const operator = COMPARISON_OPERATORS.find((candidate) => ORDERS[candidate] === orders);
-  if (!operator) throw new Error(`no operator has the orders ${orders}`);
-  return binary(operator, left, right);
 }

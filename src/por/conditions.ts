@@ -1,48 +1,9 @@
 import { type BinaryOperator, constant, type Expression } from "../ir/expression";
+import { keyOf } from "../ir/key";
 import { operands } from "../ir/traverse";
 
 export const TRUE = constant(1);
 export const FALSE = constant(0);
-
-const keys = new WeakMap<Expression, string>();
-
-function ownKey(expression: Expression): string {
-  switch (expression.kind) {
-    case "read":
-      return `v${expression.reference.variable.id}`;
-    case "constant":
-    case "system":
-      return `${expression.value}`;
-    case "unary":
-    case "binary":
-      return expression.operator;
-    case "conditional":
-      return "?";
-    case "channelStatus":
-    case "processQuery":
-      return expression.query;
-    case "poll":
-      return `poll ${expression.random} ${expression.fields.map(({ kind }) => kind)}`;
-    case "messageField":
-      return `field ${expression.message} ${expression.field}`;
-    case "anyProcessAt":
-      return expression.mark;
-    case "remoteLabel":
-      return `t${expression.processType}@${expression.locations}`;
-    case "remoteRead":
-      return `t${expression.processType}:${expression.reference.variable.id}`;
-  }
-}
-
-/** Equal for expressions that are written alike. */
-export function keyOf(expression: Expression): string {
-  let key = keys.get(expression);
-  if (key === undefined) {
-    key = `${ownKey(expression)}(${operands(expression).map(keyOf)})`;
-    keys.set(expression, key);
-  }
-  return key;
-}
 
 export function binary(operator: BinaryOperator, left: Expression, right: Expression): Expression {
   return { kind: "binary", operator, left, right };

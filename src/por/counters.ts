@@ -1,3 +1,4 @@
+import { asComparison } from "../ir/comparison";
 import { type Expression, truncate, type Variable } from "../ir/expression";
 import type { Action } from "../ir/model";
 import { visitExpression } from "../ir/traverse";
@@ -5,7 +6,7 @@ import { type System, scopeOf } from "../shape/system";
 import { writtenVariables } from "../simplify/inputs";
 import { only } from "./access";
 import type { Edge, Node } from "./ample-graph";
-import { asComparison, type Valuation } from "./comparisons";
+import type { Valuation } from "./comparisons";
 import { type ProcessGraph, possibleSteps } from "./process-graph";
 
 /** A longer loop is cut like an endless one, so that a single expansion stays short. */

@@ -5,7 +5,7 @@ import type { ProcessInstance, System } from "../shape/system";
 import { type Access, only } from "./access";
 import { Footprint } from "./footprint";
 import { entry } from "./memo";
-import { isRendezvous, keepsControl, ProcessGraph } from "./process-graph";
+import { keepsControl, ProcessGraph } from "./process-graph";
 import { Watchers } from "./watchers";
 
 export function isTimeout(expression: Expression): boolean {
@@ -93,7 +93,7 @@ export class Effects {
     const { type } = this.process;
 
     const [{ action }, ...others] = type.locations[location].levels.flat();
-    if (others.length > 0 || action.kind !== "send" || !graph.channelsOf(action).every(isRendezvous)) return false;
+    if (others.length > 0 || action.kind !== "send" || !graph.mustMeet(action)) return false;
     return graph.arrivals[location].every(({ source, transition }) => {
       if (!keepsControl(type, transition)) return true;
       const { levels } = type.locations[source];

@@ -1,3 +1,4 @@
+import { asComparison } from "../ir/comparison";
 import { constant, type Expression, type Reference, truncate, type Variable } from "../ir/expression";
 import type { Action } from "../ir/model";
 import { actionTargets, operands, someExpression } from "../ir/traverse";
@@ -5,7 +6,7 @@ import type { ChannelInstance, System } from "../shape/system";
 import type { ValueAnalysis, Values } from "../shape/values";
 import { actionInputs, failureInputs, mayFail } from "../simplify/inputs";
 import { type Access, only, type Space } from "./access";
-import { asComparison, decide, type Valuation } from "./comparisons";
+import { decide, type Valuation } from "./comparisons";
 import { and, binary, FALSE, or, TRUE, withTruth } from "./conditions";
 import { isRendezvous } from "./process-graph";
 import { isRemote } from "./watchers";

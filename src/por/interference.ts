@@ -1,10 +1,12 @@
+import { withOrders } from "../ir/comparison";
 import { constant, type Expression } from "../ir/expression";
+import { keyOf } from "../ir/key";
 import { actionExpressions } from "../ir/traverse";
 import type { ProcessInstance, System } from "../shape/system";
 import { ValueAnalysis, type Values } from "../shape/values";
 import { type Access, conflictKey, only, type Space } from "./access";
-import { compare, overlap, withOrders } from "./comparisons";
-import { and, binary, FALSE, keyOf, not, or, TRUE, withTruth } from "./conditions";
+import { compare, overlap } from "./comparisons";
+import { and, binary, FALSE, not, or, TRUE, withTruth } from "./conditions";
 import type { Effects } from "./effects";
 import { Footprint } from "./footprint";
 import { entry } from "./memo";

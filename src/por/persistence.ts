@@ -79,7 +79,8 @@ export class PersistenceAnalysis {
         !isAlone || this.effects.graph.mayMeet(transition.action),
       );
       condition = and(condition, this.safety(accesses, changesWithin(transition), isAlone));
-      if (condition !== FALSE && possible.has(transition)) {
+      // The condition says that no partner can come, so a rendezvous is never among the steps.
+      if (condition !== FALSE && possible.has(transition) && !this.effects.graph.mustMeet(transition.action)) {
         const rest = this.sequenceSafety(transition);
         if (rest !== FALSE) steps.push(transition);
         if (rest !== TRUE) condition = and(condition, isAlone ? rest : or(not(enabling(location, transition)), rest));

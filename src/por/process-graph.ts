@@ -1,4 +1,4 @@
-import { analyseControlFlow } from "../codegen/control-flow";
+import { analyseControlFlow } from "../ir/control-flow";
 import type { Expression } from "../ir/expression";
 import type { Action, Location, ProcessType, Transition } from "../ir/model";
 import type { ChannelInstance, ProcessInstance, System } from "../shape/system";
@@ -79,6 +79,10 @@ export class ProcessGraph {
   /** Whether the action may be one half of a rendezvous. */
   mayMeet(action: Action): boolean {
     return this.channelsOf(action).some(isRendezvous);
+  }
+
+  mustMeet(action: Action): boolean {
+    return this.mayMeet(action) && this.channelsOf(action).every(isRendezvous);
   }
 
   /** Whether the process can be here in the middle of an atomic sequence or d_step. */

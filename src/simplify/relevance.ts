@@ -50,9 +50,7 @@ class Influence {
         // A sorted send compares whole messages, and a trace block may look at any field.
         if (action.sorted || this.model.eventMonitor) this.need(CHECKED, [SORTED]);
         action.values.forEach((value, field) => {
-          const name = this.nameOf(action.channel);
-          for (const readers of [`${name ?? "some"} ${field}`, `unknown ${field}`, SORTED])
-            this.store([value], readers);
+          for (const readers of this.readersOf(action.channel, field)) this.store([value], readers);
         });
         return;
       case "run":
@@ -77,6 +75,11 @@ class Influence {
       actionInputs(action, () => false),
       CHECKED,
     );
+  }
+
+  /** The items that need what is sent in this field. */
+  readersOf(channel: Expression, field: number): Item[] {
+    return [`${this.nameOf(channel) ?? "some"} ${field}`, `unknown ${field}`, SORTED];
   }
 
   closure(): Set<Item> {
@@ -104,12 +107,13 @@ class Influence {
   }
 }
 
-/** Tells whether a variable can influence control flow, an assertion, a run-time error or a watched expression. */
-export function findRelevant(
-  model: Model,
-  watched: readonly Expression[],
-  assigned: ReadonlySet<Variable>,
-): (variable: Variable) => boolean {
+/** What can influence control flow, an assertion, a run-time error or a watched expression. */
+export interface Relevance {
+  variable(variable: Variable): boolean;
+  sentField(channel: Expression, field: number): boolean;
+}
+
+export function findRelevant(model: Model, watched: readonly Expression[], assigned: ReadonlySet<Variable>): Relevance {
   const scopes = [model.globals, ...model.processTypes.map(({ locals }) => locals)];
   const declared = scopes.flatMap(({ channels }) => channels.map(({ variable }) => variable));
   const influence = new Influence(model, new Set(declared.filter((variable) => !assigned.has(variable))));
@@ -121,5 +125,8 @@ export function findRelevant(
     for (const { action } of transitions) influence.act(action);
   }
   const relevant = influence.closure();
-  return (variable) => relevant.has(variable);
+  return {
+    variable: (variable) => relevant.has(variable),
+    sentField: (channel, field) => influence.readersOf(channel, field).some((item) => relevant.has(item)),
+  };
 }

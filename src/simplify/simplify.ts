@@ -1,11 +1,11 @@
-import { analyseControlFlow } from "../codegen/control-flow";
-import type { Expression, Variable } from "../ir/expression";
+import { analyseControlFlow } from "../ir/control-flow";
+import { constant, type Expression, type Variable } from "../ir/expression";
 import type { Model, ProcessType, Transition } from "../ir/model";
 import { processExpressions, systemExpressions, visitExpression } from "../ir/traverse";
-import { readVariables, writtenVariables } from "./inputs";
+import { mayFail, readVariables, writtenVariables } from "./inputs";
 import { Liveness } from "./liveness";
 import { findOwnedGlobals } from "./ownership";
-import { findRelevant } from "./relevance";
+import { findRelevant, type Relevance } from "./relevance";
 
 export interface SimplifyOptions {
   /** What the properties evaluate in stored states. For a claim, all its expressions. */
@@ -31,14 +31,9 @@ function pinnedVariables(model: Model, watched: readonly Expression[]): Set<Vari
   return pinned;
 }
 
-function withResets(type: ProcessType, liveness: Liveness, mayReset: (variable: Variable) => boolean): ProcessType {
-  const initialized = [...type.parameters, ...type.locals.initializers].map(({ variable }) => variable);
-  const opening = new Set(type.locations[type.start].levels.flat());
-  const transitions = type.transitions.map((transition): Transition => {
-    if (transition.action.kind === "exit") return transition;
-    const resets = liveness.dyingAt(transition, opening.has(transition) ? initialized : []).filter(mayReset);
-    return resets.length > 0 ? { ...transition, resets } : transition;
-  });
+function mapTransitions(type: ProcessType, change: (transition: Transition) => Transition): ProcessType {
+  const transitions = type.transitions.map(change);
+  if (transitions.every((transition, id) => transition === type.transitions[id])) return type;
   const locations = type.locations.map((location) => ({
     ...location,
     levels: location.levels.map((level) => level.map(({ id }) => transitions[id])),
@@ -46,24 +41,49 @@ function withResets(type: ProcessType, liveness: Liveness, mayReset: (variable: 
   return { ...type, transitions, locations };
 }
 
+/** Sends 0 in each message field that no receiver makes use of. */
+function withBlankFields(type: ProcessType, relevance: Relevance): ProcessType {
+  return mapTransitions(type, (transition) => {
+    const { action } = transition;
+    if (action.kind !== "send") return transition;
+    const values = action.values.map((value, field) =>
+      relevance.sentField(action.channel, field) || mayFail(value) ? value : constant(0),
+    );
+    return { ...transition, action: { ...action, values } };
+  });
+}
+
+function withResets(type: ProcessType, liveness: Liveness, mayReset: (variable: Variable) => boolean): ProcessType {
+  const initialized = [...type.parameters, ...type.locals.initializers].map(({ variable }) => variable);
+  const opening = new Set(type.locations[type.start].levels.flat());
+  return mapTransitions(type, (transition) => {
+    if (transition.action.kind === "exit") return transition;
+    const resets = liveness.dyingAt(transition, opening.has(transition) ? initialized : []).filter(mayReset);
+    return resets.length > 0 ? { ...transition, resets } : transition;
+  });
+}
+
 /**
  * Leaves out of the state the values that cannot matter. The result has the same locations and transitions, and is
  * bisimilar to the model on the observed expressions, assertions and run-time errors.
  */
 export function simplify(model: Model, { observed, reduce }: SimplifyOptions): Model {
-  const { processTypes } = model;
-  const variables = [model.globals, ...processTypes.map(({ locals }) => locals)].flatMap((scope) => scope.variables);
+  const variables = [model.globals, ...model.processTypes.map(({ locals }) => locals)].flatMap(
+    (scope) => scope.variables,
+  );
   const candidates = variables.filter(({ hidden }) => reduce || hidden);
   if (candidates.length === 0) return model;
 
   const watched = [...observed, ...(model.eventMonitor ? processExpressions(model.eventMonitor.body) : [])];
-  const actions = processTypes.flatMap(({ transitions }) => transitions.map(({ action }) => action));
+  const actions = model.processTypes.flatMap(({ transitions }) => transitions.map(({ action }) => action));
   const assigned = new Set(actions.flatMap(writtenVariables));
-  const isKept = reduce ? findRelevant(model, watched, assigned) : (): boolean => true;
+  const relevance = reduce ? findRelevant(model, watched, assigned) : undefined;
+  const isKept = (variable: Variable): boolean => relevance?.variable(variable) ?? true;
+  const processTypes = model.processTypes.map((type) => (relevance ? withBlankFields(type, relevance) : type));
   const liveness = processTypes.map((type) => new Liveness(type, isKept));
   const pinned = pinnedVariables(model, watched);
   const liveWhenStored = new Set(
-    processTypes.flatMap((type, index) =>
+    model.processTypes.flatMap((type, index) =>
       liveness[index].liveAtAny(analyseControlFlow(model, type, model.usesPriorities).storable),
     ),
   );

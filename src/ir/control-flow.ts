@@ -1,6 +1,8 @@
-import type { Location, Model, ProcessType, Transition } from "../ir/model";
+import { ALL_ORDERS, asComparison } from "./comparison";
+import { keyOf } from "./key";
+import type { Location, Model, ProcessType, Transition } from "./model";
 
-/** What the generator needs to know about a process type's graph. */
+/** What the generator and the reductions need to know about a process type's graph. */
 export interface ControlFlow {
   /** The locations at which a stored state can find the process. Only these need a number in the state. */
   readonly storable: ReadonlySet<number>;
@@ -13,8 +15,21 @@ function neverBlocks({ action }: Transition): boolean {
   return !["send", "receive", "run", "exit"].includes(action.kind);
 }
 
-export function mayBlock(location: Location): boolean {
-  return !location.levels.some((level) => level.some(neverBlocks));
+/** Whether the guards include a comparison and its opposite, as `i < n` and `i >= n`. */
+function coverAllCases(transitions: readonly Transition[]): boolean {
+  const covered = new Map<string, number>();
+  for (const { action } of transitions) {
+    if (action.kind !== "guard") continue;
+    const { left, right, orders } = asComparison(action.condition);
+    const key = `${keyOf(left)} ${keyOf(right)}`;
+    covered.set(key, (covered.get(key) ?? 0) | orders);
+  }
+  return [...covered.values()].includes(ALL_ORDERS);
+}
+
+export function mayBlock({ levels }: Location): boolean {
+  const transitions = levels.flat();
+  return !transitions.some(neverBlocks) && (transitions.length < 2 || !coverAllCases(transitions));
 }
 
 export function analyseControlFlow(model: Model, type: ProcessType, everyLocation: boolean): ControlFlow {
@@ -25,13 +40,15 @@ export function analyseControlFlow(model: Model, type: ProcessType, everyLocatio
   const isObserver = !model.processTypes.includes(type);
   const storable = new Set(isObserver ? [type.start, type.final] : [type.start]);
   const reached = new Set([type.start]);
+  const blocking: boolean[] = [];
   for (const at of reached) {
     for (const { action, target, atomic } of type.locations[at].levels.flat()) {
       reached.add(target);
       // A channel operation is written out once for each kind of channel that it can meet.
       arrivals[target] += action.kind === "receive" && hasRendezvous ? 2 : 1;
       const location = type.locations[target];
-      const losesControl = !atomic || type.provided || mayBlock(location) || (action.kind === "send" && hasRendezvous);
+      if (atomic) blocking[target] ??= mayBlock(location);
+      const losesControl = !atomic || type.provided || blocking[target] || (action.kind === "send" && hasRendezvous);
       if (everyLocation || isObserver || (losesControl && !location.insideDStep)) storable.add(target);
     }
   }
