@@ -20,20 +20,20 @@ export function guessDomain(cell: Cell, seen: ReadonlySet<number>, spareBits: nu
   const values = seen.size === 0 ? [0] : [...seen];
   if (type.name === "chan") {
     const only = [...new Set(values.map((value) => truncate(value, type)))].sort((a, b) => a - b);
-    return spareBits > 2 ? fullDomain(type) : { low: only[0], high: only[only.length - 1], only };
+    return { low: only[0], high: only[only.length - 1], only };
   }
   const { low, high } = tightest(values, type);
   if (type === LENGTH_TYPE) {
     // Each further place costs a whole message, so a queue gets one in reserve rather than twice as many.
     return { low: 0, high: Math.min((high + 1) * 2 ** spareBits, cell.domain.high) };
   }
-  if (cell.family === undefined && spareBits === 0) return { low, high };
+  if (!cell.alike && spareBits === 0) return { low, high };
   const bits = Math.ceil(Math.log2(high - low + 1)) + spareBits;
   const widest = fullDomain(type);
   if (bits >= Math.min(type.bits, 30)) return widest;
-  // Room goes above, as counters mostly rise, and below too once they are known to fall.
+  // Room goes above, as counters mostly rise, but first down to 0, and below too once they are known to fall.
   const room = 2 ** bits - (high - low + 1);
-  const start = low < -1 ? low - (room >> 1) : low;
+  const start = low < -1 ? low - (room >> 1) : Math.min(low, Math.max(0, low - room));
   const shifted = Math.min(start, widest.high - 2 ** bits + 1);
   return shifted < -(2 ** 31) ? widest : { low: shifted, high: shifted + 2 ** bits - 1 };
 }

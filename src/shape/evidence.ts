@@ -1,7 +1,8 @@
 import type { Cell } from "./system";
 
+/** The cells of a family share what is known about them. */
 export function familyOf(cell: Cell): string {
-  return cell.family ?? cell.name;
+  return cell.alike ? cell.declared : cell.name;
 }
 
 /** The values that each family of cells is known, or thought, to hold. */

@@ -1,8 +1,8 @@
 import type { Model } from "../ir/model";
 import type { Miss } from "../machine/machine";
-import { Evidence, familyOf } from "./evidence";
+import { Evidence } from "./evidence";
 import { narrowDomains } from "./narrowing";
-import { likelyProcesses, processesAfterMiss } from "./processes";
+import { likelyProcesses, processesAfterMiss, processesInAnyOrder } from "./processes";
 import type { Domain, ProcessKey, Shape } from "./shape";
 import { buildSystem, type Cell, cellsOf, DIVERGED_CELL, processKeyName, type System } from "./system";
 
@@ -56,14 +56,13 @@ export class ShapeLearner {
   learn(miss: Miss): void {
     if (miss.kind === "fanOut") this.maxFanOut *= 4;
     else if (miss.kind === "loopStates") this.maxLoopStates *= 2;
-    else if (miss.kind === "process")
-      this.addProcesses(processesAfterMiss(this.model, [...this.processes.values()], miss));
+    else if (miss.kind === "process") this.makeRoomFor(miss);
     else if (miss.cell === DIVERGED_CELL) this.mayDiverge = true;
     else {
       const cell = cellsOf(this.wideSystem()).find(({ name }) => name === miss.cell);
       if (!cell) throw new Error(`there is no cell ${miss.cell}`);
       this.seen.add(cell, miss.value);
-      this.misses.set(familyOf(cell), 1 + (this.misses.get(familyOf(cell)) ?? 0));
+      this.misses.set(cell.declared, 1 + (this.misses.get(cell.declared) ?? 0));
     }
   }
 
@@ -73,6 +72,14 @@ export class ShapeLearner {
     return this.shapeWith(
       narrowDomains(this.wideSystem(), this.seen, this.misses, (domains) => wordsFor(this.shapeWith(domains))),
     );
+  }
+
+  private makeRoomFor(missed: ProcessKey): void {
+    const known = [...this.processes.values()];
+    this.addProcesses(processesAfterMiss(this.model, known, missed));
+    // Processes that never come would cost a narrow layout bits, and its reduction precision.
+    const contested = known.some(({ pid }) => pid === missed.pid);
+    if (contested && !this.isNarrow) this.addProcesses(processesInAnyOrder(this.model, known));
   }
 
   private shapeWith(guessed: ReadonlyMap<string, Domain>): Shape {

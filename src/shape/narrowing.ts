@@ -33,14 +33,14 @@ export function narrowDomains(
   const { certain, likely, open } = foresee(system, seen);
   const families = new Map<string, Cell[]>();
   for (const cell of cellsOf(system)) {
-    // Nothing is known of a parameter whose process has not been seen.
-    if (cell.family === undefined && !certain.of(cell)) continue;
+    // Nothing is known of a parameter whose process has not been seen, or that varies from one start to the next.
+    if (!cell.alike && (!certain.of(cell) || (misses.get(cell.declared) ?? 0) > 1)) continue;
     const members = families.get(familyOf(cell)) ?? [];
     if (members.push(cell) === 1) families.set(familyOf(cell), members);
   }
   const guesses = (evidence: Evidence, extraBits: number): Upgrade[] =>
     [...families].map(([family, cells]) => {
-      const spareBits = 2 ** (misses.get(family) ?? 0) - 1 + (open.has(family) ? extraBits : 0);
+      const spareBits = 2 ** (misses.get(cells[0].declared) ?? 0) - 1 + (open.has(family) ? extraBits : 0);
       const domain = guessDomain(cells[0], evidence.of(cells[0]) ?? new Set(), spareBits);
       const cost = cells.reduce((sum, { count }) => sum + count * bitsOf(domain), 0);
       return { domains: new Map(cells.map(({ name }) => [name, domain])), cost };

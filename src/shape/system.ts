@@ -31,8 +31,10 @@ export interface ProcessInstance extends ScopeInstance, ProcessKey {
 /** An array of values that share a type and a domain. */
 export interface Cell {
   readonly name: string;
-  /** Cells of one family, such as one variable in several processes, are expected to hold the same values. */
-  readonly family?: string;
+  /** The same for all cells that come from one declaration, such as one variable in several processes. */
+  readonly declared: string;
+  /** Whether those are expected to hold the same values. Channel numbers, and variables that only creation sets, are not. */
+  readonly alike: boolean;
   readonly type: ScalarType;
   readonly count: number;
   readonly domain: Domain;
@@ -77,21 +79,9 @@ function instantiateScope(
   shape: Shape,
   assigned: ReadonlySet<Variable>,
 ): ScopeInstance {
-  const cell = (
-    suffix: string,
-    family: string | undefined,
-    type: ScalarType,
-    count: number,
-    widest = fullDomain(type),
-  ): Cell => {
+  const cell = (suffix: string, declared: string, type: ScalarType, count: number, widest = fullDomain(type)): Cell => {
     const name = `${key}.${suffix}`;
-    return {
-      name,
-      family: type.name === "chan" ? undefined : family,
-      type,
-      count,
-      domain: shape.domains.get(name) ?? widest,
-    };
+    return { name, declared, alike: type.name !== "chan", type, count, domain: shape.domains.get(name) ?? widest };
   };
   const fixedChannels = new Map<Variable, number[]>();
   const channels = scope.channels.map((declaration, index): ChannelInstance => {
@@ -113,10 +103,8 @@ function instantiateScope(
   for (const variable of scope.variables) {
     if (fixedChannels.has(variable)) continue;
     const suffix = `v${variable.id}`;
-    cells.set(
-      variable,
-      cell(suffix, assigned.has(variable) ? suffix : undefined, variable.type, elementCount(variable)),
-    );
+    const made = cell(suffix, suffix, variable.type, elementCount(variable));
+    cells.set(variable, assigned.has(variable) ? made : { ...made, alike: false });
   }
   return { key, cells, fixedChannels, channels };
 }

@@ -1,15 +1,30 @@
 import type { Machine } from "../machine/machine";
 
-const STEPS = 4000;
+const RANDOM_STEPS = 4000;
 const STEPS_PER_WALK = 1000;
+const MAX_DIVE_STEPS = 30_000;
 
-/** Takes a few long random walks, so that a profiling machine also sees the values that lie deep in the space. */
-export function wander(machine: Machine): void {
+/** Always takes the first move, as depth-first search does, until that leads in a circle (Brent, 1980). */
+function dive(machine: Machine): void {
+  const { words } = machine.code;
+  const first = machine.successors.subarray(0, words);
+  const state = new Int32Array(words);
+  const landmark = new Int32Array(words);
+  const differs = (word: number, index: number): boolean => word !== landmark[index];
+  for (let step = 1, count = machine.start(); count > 0 && step <= MAX_DIVE_STEPS; step++) {
+    state.set(first);
+    if (step > 1 && !state.some(differs)) return;
+    if ((step & (step - 1)) === 0) landmark.set(state);
+    count = machine.expandFully(state, 0, 0);
+  }
+}
+
+function walkAtRandom(machine: Machine): void {
   const { words } = machine.code;
   const state = new Int32Array(words);
   let seed = 1;
   let count = 0;
-  for (let step = 0; step < STEPS; step++) {
+  for (let step = 0; step < RANDOM_STEPS; step++) {
     if (count === 0 || step % STEPS_PER_WALK === 0) count = machine.start();
     if (count === 0) return;
     // The minimal standard generator of Park and Miller, 1993.
@@ -18,4 +33,10 @@ export function wander(machine: Machine): void {
     state.set(machine.successors.subarray(chosen * words, (chosen + 1) * words));
     count = machine.expandFully(state, 0, 0);
   }
+}
+
+/** Takes a few long walks, so that a profiling machine also sees the values that lie deep in the space. */
+export function wander(machine: Machine): void {
+  dive(machine);
+  walkAtRandom(machine);
 }

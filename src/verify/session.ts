@@ -41,6 +41,8 @@ export interface Outcome<Finding> {
   readonly coverage: Coverage;
 }
 
+type Attempt<Finding> = Omit<Outcome<Finding>, "end" | "seconds">;
+
 const SLICE_MILLISECONDS = 100;
 const NARROW_FROM = 2000;
 const LARGE_FROM = 50_000;
@@ -131,14 +133,35 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
     }
   }
 
+  /** What an attempt that was cut short had found. Explaining that can outgrow the layout too. */
+  function salvage(attempt: Attempt<Finding>, reason: InconclusiveReason): Result {
+    const outcome = { ...attempt, end: { kind: "stopped", reason }, seconds: seconds() } as const;
+    try {
+      return job.conclude(outcome);
+    } catch (error) {
+      if (!(error instanceof Outgrown)) throw error;
+      return job.conclude({ ...outcome, findings: new Map() });
+    }
+  }
+
+  // A search that is stopped soon after starting again still reports what its forerunner had found.
+  let forerunner: Attempt<Finding> | undefined;
   for (;;) {
     const { machine, context } = compile();
     const search = job.search(machine, settings);
-    const conclude = (end: Outcome<Finding>["end"], findings = search.findings): Result =>
-      job.conclude({ end, findings, statistics: search.statistics(), seconds: seconds(), machine, context, coverage });
+    const latest = (): Attempt<Finding> => ({
+      findings: search.findings,
+      statistics: search.statistics(),
+      machine,
+      context,
+      coverage,
+    });
+    const best = (): Attempt<Finding> =>
+      forerunner && forerunner.findings.size > search.findings.size ? forerunner : latest();
     try {
       const end = await drive(search);
-      if (end) return conclude(end);
+      if (end?.kind === "stopped") return salvage(best(), end.reason);
+      if (end) return job.conclude({ ...(end.kind === "complete" ? latest() : best()), end, seconds: seconds() });
       wander(machine);
       learner.startNarrowing((shape) => layOut(buildSystem(job.model, shape), context.layout.needs).words);
     } catch (error) {
@@ -146,9 +169,10 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
       learner.learn(error.miss);
       const tooRoomy = isTooRoomy(learner.shape(), machine.code.workWords, settings.maxBytes);
       const reason = (await interruption()) ?? (tooRoomy ? "memory-limit" : undefined);
-      if (reason) return conclude({ kind: "stopped", reason }, new Map());
+      if (reason) return salvage(best(), reason);
     } finally {
       search.close();
     }
+    if (search.findings.size > 0) forerunner = { ...best(), findings: new Map(best().findings) };
   }
 }
