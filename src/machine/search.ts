@@ -18,7 +18,7 @@ export interface SearchSettings {
   /** Threads in all, this one included. */
   readonly workers: number;
   readonly startThread: () => SearchThread;
-  /** The search counts as large from this many states: only then does it start threads or reserve much memory. */
+  /** The search is large from this many states, or fewer wide ones: only then does it start threads. */
   readonly largeFrom: number;
   /** Chooses hash seeds and move orders, reproducibly. 0 is SPIN's move order; a swarm gives each shard its own. */
   readonly variant: number;

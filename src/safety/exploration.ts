@@ -9,7 +9,7 @@ import { type Exploration, type RecordedGraph, type Recording, Row } from "./gra
 import { GraphKeeper } from "./graph-keeper";
 import { Levels } from "./levels";
 import type { Order } from "./orders";
-import { COMPLETE, OUT_OF_MEMORY, SlicedSearch, type Steps } from "./sliced-search";
+import { COMPLETE, OUT_OF_MEMORY, SlicedSearch, type Steps, weightOf } from "./sliced-search";
 
 const CHORE_CHUNK = 1 << 14;
 /** A range of fewer chunks is not worth waking the workers for. */
@@ -163,7 +163,7 @@ class BreadthFirstSearch extends SlicedSearch implements Exploration {
 
   private crewIfLarge(): Crew<Order> | undefined {
     const { workers, largeFrom, startThread, deadline } = this.settings;
-    if (this.crew || workers < 2 || this.stateCount < largeFrom) return this.crew;
+    if (this.crew || workers < 2 || this.stateCount * weightOf(this.store.words) < largeFrom) return this.crew;
     while (this.tallies.length < workers) this.tallies.push(newTally());
     this.crew = new Crew(this.expander, workers, startThread, {
       kind: "breadth-first",

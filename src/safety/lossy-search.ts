@@ -5,11 +5,12 @@ import type { LossySet } from "../store/lossy-set";
 import { type Budget, Region } from "../store/memory";
 import { Diver, framesIn, type Lane, Register, stackWords } from "./diver";
 import { shortenPath } from "./shorten";
-import { COMPLETE, OUT_OF_MEMORY, SlicedSearch, type Steps } from "./sliced-search";
+import { COMPLETE, OUT_OF_MEMORY, SlicedSearch, type Steps, weightOf } from "./sliced-search";
 
 /** Steps in a lane's turn. Threads get longer turns, since they wait for one another after each. */
 const STEPS_ALONE = 1 << 11;
 const STEPS_SHARED = 1 << 13;
+const MIN_STEPS = 1 << 7;
 const MAX_FRAMES = 2 ** 30;
 /** Shortening a path may take this many expansions, and one more for every few states searched. */
 const SHORTENING_EFFORT = 20_000;
@@ -23,6 +24,7 @@ export class LossySearch extends SlicedSearch {
   private readonly lanes: Lane[] = [];
   private readonly stacks: Region[] = [];
   private readonly diver: Diver;
+  private readonly weight: number;
 
   constructor(
     private readonly machine: Machine,
@@ -32,6 +34,7 @@ export class LossySearch extends SlicedSearch {
     private readonly stackBudget: Budget,
   ) {
     super(goals);
+    this.weight = weightOf(machine.code.words);
     this.diver = new Diver(machine, visited.table, settings.variant, this.lanes);
     this.addLane(0);
   }
@@ -56,7 +59,8 @@ export class LossySearch extends SlicedSearch {
     while (lanes.some((lane) => workOf(lane) > 0)) {
       this.hireIfLarge();
       this.shareWork();
-      const steps = Math.floor(visited.roomFor(lanes.length * (this.crew ? STEPS_SHARED : STEPS_ALONE)) / lanes.length);
+      const wanted = Math.max(MIN_STEPS, (this.crew ? STEPS_SHARED : STEPS_ALONE) / this.weight);
+      const steps = Math.floor(visited.roomFor(lanes.length * Math.floor(wanted)) / lanes.length);
       if (steps === 0) return OUT_OF_MEMORY;
       yield* this.takeTurns(steps);
       for (const lane of lanes) {
@@ -114,7 +118,7 @@ export class LossySearch extends SlicedSearch {
   /** A shard of a swarm stays on one thread, since races would make it irreproducible. */
   private hireIfLarge(): void {
     const { workers, largeFrom, startThread, deadline, variant } = this.settings;
-    if (this.crew || workers < 2 || variant !== 0 || this.stateCount < largeFrom) return;
+    if (this.crew || workers < 2 || variant !== 0 || this.stateCount * this.weight < largeFrom) return;
     while (this.lanes.length < workers) this.addLane(-1);
     this.lanes.forEach((lane, index) => {
       lane.stack = this.stacks[index].share();

@@ -4,10 +4,12 @@ import { LossySet } from "../store/lossy-set";
 import { Budget } from "../store/memory";
 import { createExploration } from "./exploration";
 import { LossySearch } from "./lossy-search";
-import { COMPLETE } from "./sliced-search";
+import { COMPLETE, weightOf } from "./sliced-search";
 
 /** The scout's time: a head start as soon as the search proves large, then a share of the rest. */
 const HEAD_START_MILLISECONDS = 25;
+/** Where states are slow to expand, the scout gets half of the time until it has seen this many. */
+const HEAD_START_STATES = 20_000;
 const SCOUT_SHARE = 0.04;
 const SLICE_MILLISECONDS = 25;
 /** Once the scout has found all goals, how long breadth-first search may go on looking for shorter paths. */
@@ -35,6 +37,7 @@ export class ScoutedSearch implements Search {
   private scoutingTime = 0;
   private graceEnd = Number.POSITIVE_INFINITY;
   private scoutStatus = 0;
+  private scoutedStates = 0;
 
   constructor(
     private readonly machine: Machine,
@@ -51,8 +54,9 @@ export class ScoutedSearch implements Search {
     for (;;) {
       const began = performance.now();
       const slice = Math.min(SLICE_MILLISECONDS, pauseAt - began);
-      const owed = HEAD_START_MILLISECONDS + SCOUT_SHARE * this.exploringTime - this.scoutingTime;
-      if (this.missing !== 0 && owed > 0 && this.states >= this.settings.largeFrom) {
+      const share = this.scoutedStates < HEAD_START_STATES ? 1 : SCOUT_SHARE;
+      const owed = HEAD_START_MILLISECONDS + share * this.exploringTime - this.scoutingTime;
+      if (this.missing !== 0 && owed > 0 && this.isLarge) {
         await this.advanceScout(Math.min(slice, owed));
         this.scoutingTime += performance.now() - began;
       } else {
@@ -83,10 +87,16 @@ export class ScoutedSearch implements Search {
     return this.exploration.statistics().states;
   }
 
+  private get isLarge(): boolean {
+    return this.states * weightOf(this.machine.code.words) >= this.settings.largeFrom;
+  }
+
   private async advanceScout(milliseconds: number): Promise<void> {
     this.scout ??= this.createScout();
     const end = await this.scout.advance(milliseconds, Number.POSITIVE_INFINITY);
-    this.scoutStatus |= this.scout.statistics().statusSeen;
+    const { states, statusSeen } = this.scout.statistics();
+    this.scoutStatus |= statusSeen;
+    this.scoutedStates = end ? Number.POSITIVE_INFINITY : Math.max(this.scoutedStates, states);
     this.adopt(this.scout);
     if (this.missing === 0) this.graceEnd = GRACE_MILLISECONDS + (1 + GRACE_SHARE) * this.exploringTime;
     if (!end) return;

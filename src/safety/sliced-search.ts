@@ -8,6 +8,11 @@ export type Steps<Result> = Generator<typeof WAITING | undefined, Result>;
 export const OUT_OF_MEMORY: SearchEnd = { kind: "out-of-memory" };
 export const COMPLETE: SearchEnd = { kind: "complete" };
 
+/** How many narrow states take about as long to search as one of this width. */
+export function weightOf(words: number): number {
+  return Math.max(1, words / 8);
+}
+
 /** Runs a search that is written as a generator in slices of time, and watches over its threads. */
 export abstract class SlicedSearch implements Search {
   readonly findings = new Map<number, Path>();
