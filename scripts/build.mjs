@@ -1,16 +1,17 @@
 // Builds the command and the library into dist/, or into DIR/dist if a folder is given.
 import { spawnSync } from "node:child_process";
-import { copyFileSync, mkdirSync, rmSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 
 const root = process.argv[2] ?? ".";
 const dist = join(root, "dist");
 rmSync(dist, { recursive: true, force: true });
-mkdirSync(dist, { recursive: true });
+mkdirSync(join(dist, "types"), { recursive: true });
 if (root !== ".") copyFileSync("package.json", join(root, "package.json"));
 
-await build({
+// Minifying saves no start-up time once there is a code cache, and would cost readable stack traces.
+const { metafile } = await build({
   entryPoints: {
     whorl: "src/cli/bin/whorl.ts",
     "whorl-spin": "src/cli/bin/whorl-spin.ts",
@@ -18,16 +19,36 @@ await build({
     command: "src/cli/main.ts",
     index: "src/index.ts",
     "search-thread": "src/node/thread-main.ts",
+    "run-thread": "src/node/run-thread.ts",
   },
   outdir: dist,
   outExtension: { ".js": ".cjs" },
   bundle: true,
   platform: "node",
   target: "node20",
-  minify: !!process.env.MIN,
+  // A script that is run from its code cache has `require` but no `import()`.
+  supported: { "dynamic-import": false },
+  metafile: true,
 });
 
 // Between them these have messages, shared variables, invariants, cycles and counterexamples.
-const models = ["needham-schroeder", "peterson", "alternating-bit"].map((name) => `models/${name}.pml`);
-spawnSync(process.execPath, [join(dist, "warm-up.cjs"), "verify", "--workers", "1", ...models]);
+const models = ["needham-schroeder", "turn-lock", "leader-election"].map((name) => `models/${name}.pml`);
+const warmUp = spawnSync(process.execPath, [join(dist, "warm-up.cjs"), "verify", ...models], { encoding: "utf8" });
+if (!warmUp.stdout.includes("holds")) throw new Error(`the built command does not work:\n${warmUp.stderr}`);
 rmSync(join(dist, "warm-up.cjs"));
+
+// The declarations that tsc adds describe a CommonJS bundle.
+writeFileSync(join(dist, "types", "package.json"), '{ "type": "commonjs" }\n');
+
+const packages = new Set(
+  Object.keys(metafile.inputs).flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []),
+);
+const notices = [...packages].sort().map((folder) => {
+  const { name, version } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+  if (files.length === 0) throw new Error(`${name} is bundled but has no licence file`);
+  return [`===== ${name} ${version} =====`, ...files.map((file) => readFileSync(join(folder, file), "utf8"))].join(
+    "\n\n",
+  );
+});
+writeFileSync(join(dist, "THIRD-PARTY-NOTICES.txt"), notices.join("\n\n"));

@@ -1,7 +1,7 @@
 /** The options that say what to check and how. `verify` takes them, and so does a `whorl-test` comment. */
 
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { FAIRNESS_KINDS, STORE_KINDS, type VerifyOptions } from "../library/options";
+import { FAIRNESS_KINDS, MAX_WORKERS, STORE_KINDS, type VerifyOptions } from "../library/options";
 import type { Fairness, StoreKind } from "../machine/search";
 import { addSourceOptions, bytes, collect, type SourceFlags, seconds, wholeNumber } from "./options";
 
@@ -41,7 +41,7 @@ export function addPropertyOptions(command: Command): Command {
 
 export function addLimitOptions(command: Command): Command {
   return command
-    .option("--workers <n>", "threads to use (default: all cores)", wholeNumber(1))
+    .option("--workers <n>", "threads to use (default: all cores)", wholeNumber(1, MAX_WORKERS))
     .option("--max-memory <size>", "memory for states, such as 500M or 8G (default: what is free)", bytes)
     .option("--max-time <seconds>", "stop after this long", seconds);
 }

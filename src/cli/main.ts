@@ -1,9 +1,15 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { ExitStatus } from "./exit-status";
+import { addGraphCommand } from "./graph";
+import { addLtlCommand } from "./ltl";
+import { addMergeCommand } from "./merge";
+import { addExamples, usageMessage } from "./options";
 import { showProblem } from "./output";
 import { addReplayCommand } from "./replay";
 import { addSimulateCommand } from "./simulate";
+import { addSpinCommand } from "./spin-command";
+import { addTestCommand } from "./test";
 import { addRefineCommand, addVerifyCommand } from "./verify";
 
 const program = new Command("whorl")
@@ -12,9 +18,21 @@ const program = new Command("whorl")
   .exitOverride()
   .configureOutput({ outputError: () => {} });
 addVerifyCommand(program);
+addTestCommand(program);
 addRefineCommand(program);
 addReplayCommand(program);
 addSimulateCommand(program);
+addLtlCommand(program);
+addGraphCommand(program);
+addMergeCommand(program);
+addExamples(
+  program,
+  "whorl verify lock.pml                  check every property",
+  "whorl verify lock.pml --ltl '<> done'  check one formula",
+  "whorl test models --watch              compare verdicts with the models' expectations",
+  "whorl help verify                      list a command's options",
+);
+addSpinCommand(program);
 
 // A reader such as `head` may leave early; the verdict still decides the exit status.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
@@ -29,7 +47,6 @@ program.parseAsync().catch(async (error: unknown) => {
     console.error(error);
   } else if (error.exitCode !== 0) {
     process.exitCode = ExitStatus.BadInput;
-    if (error.code !== "commander.help")
-      await showProblem(error.message.replace(/^error: /, "").replace("\n", " "), json);
+    if (error.code !== "commander.help") await showProblem(usageMessage(error), json);
   }
 });

@@ -6,10 +6,12 @@ export function collect(value: string, earlier: readonly string[] = []): string[
   return [...earlier, value];
 }
 
-export function wholeNumber(least: number): (text: string) => number {
+export function wholeNumber(least: number, most = Infinity): (text: string) => number {
   return (text) => {
-    if (/^\d{1,15}$/.test(text) && Number(text) >= least) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number, ${least} or more.`);
+    if (/^\d{1,15}$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(
+      `Give a whole number, ${most < Infinity ? `from ${least} to ${most}` : `${least} or more`}.`,
+    );
   };
 }
 
@@ -67,4 +69,8 @@ export function addReportOptions(command: Command): Command {
 
 export function addExamples(command: Command, ...examples: string[]): Command {
   return command.addHelpText("after", ["\nExamples:", ...examples].join("\n  "));
+}
+
+export function usageMessage({ message }: Error): string {
+  return message.replace(/^error: /, "").replace("\n", " ");
 }

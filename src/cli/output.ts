@@ -4,7 +4,8 @@ import { EMPTY_REPORT, type Report } from "../report/report";
 import { problemLines, reportLines } from "../report/text/report-view";
 import type { Terminal } from "../report/text/terminal";
 import type { TraceView } from "../report/text/trace-view";
-import { unplacedDiagnostic } from "../source/diagnostic";
+import { type Diagnostic, unplacedDiagnostic } from "../source/diagnostic";
+import { ExitStatus } from "./exit-status";
 
 const DEFAULT_COLUMNS = 120;
 const MIN_COLUMNS = 40;
@@ -33,4 +34,10 @@ export async function showReport(report: Report, view: TraceView | "json"): Prom
 /** For a fault that belongs to no file. */
 export function showProblem(message: string, json: boolean): Promise<void> {
   return showReport({ ...EMPTY_REPORT, errors: [unplacedDiagnostic("", message)] }, json ? "json" : "none");
+}
+
+/** For a command whose output is not a report. An error sets the exit status. */
+export function showProblems(errors: readonly Diagnostic[], warnings: readonly Diagnostic[]): Promise<void> {
+  if (errors.length > 0) process.exitCode = ExitStatus.BadInput;
+  return showReport({ ...EMPTY_REPORT, errors, warnings }, "none");
 }

@@ -6,7 +6,7 @@ import { buildReport, EMPTY_REPORT, mergeReports, type Report } from "../report/
 import { unplacedDiagnostic } from "../source/diagnostic";
 import { fingerprint } from "../source/fingerprint";
 import type { SourceFile } from "../source/span";
-import type { VerifyOptions as SearchOptions, Verification } from "../verify/options";
+import type { InconclusiveReason, VerifyOptions as SearchOptions, Verification } from "../verify/options";
 import { unsearched } from "../verify/results";
 import { verifyModel } from "../verify/verify";
 import { optionFaults, type VerifyOptions } from "./options";
@@ -41,7 +41,8 @@ export async function verifyWithSources(
     reports.push({ ...EMPTY_REPORT, warnings: subject.warnings, errors: "errors" in subject ? subject.errors : [] });
     if (subject.kind === "refused") continue;
     subjects.push(subject);
-    const verification: Verification = isSkipping ? skipped(subject) : await searched(subject, search, options);
+    const excuse = isSkipping ? "skipped" : options.signal?.aborted ? "cancelled" : undefined;
+    const verification: Verification = excuse ? skipped(subject, excuse) : await searched(subject, search, options);
     isSkipping ||= options.failFast === true && verification.results.some(({ verdict }) => verdict.kind === "violated");
     const saved = await trails?.save(subject.model, verification, { defines, includeDirectories, ltl, ctl, fairness });
     const report = buildReport(subject.model, verification, { maxSteps, trails: saved?.paths });
@@ -52,7 +53,7 @@ export async function verifyWithSources(
 }
 
 /** The time limit runs from now. */
-function searchOptionsOf(options: VerifyOptions): SearchOptions {
+export function searchOptionsOf(options: VerifyOptions): SearchOptions {
   const { fairness, reduce, store, shard, failFast, signal, onCode } = options;
   const { workers = coreCount(), maxMemory = spareMemory(), maxTime = Infinity } = options;
   return {
@@ -73,8 +74,8 @@ function searched(subject: Subject, search: SearchOptions, { onProgress }: Verif
   });
 }
 
-function skipped({ checks }: Subject): Verification {
-  return { results: checks.map((check) => unsearched(check, "skipped")), warnings: [] };
+function skipped({ checks }: Subject, reason: InconclusiveReason): Verification {
+  return { results: checks.map((check) => unsearched(check, reason)), warnings: [] };
 }
 
 /** A fingerprint of all that a verdict depends on, as opposed to how it is searched for. */

@@ -10,7 +10,7 @@ export type ModelFileOptions = Partial<Omit<ModelInput, "path" | "text" | "readF
 
 const UNNAMED = "model.pml";
 
-function readIncluded(path: string): string | undefined {
+export function readIncluded(path: string): string | undefined {
   const text = readTextFile(path, "an included file");
   return typeof text === "string" ? text : undefined;
 }

@@ -6,7 +6,7 @@ import { outline } from "./outline";
 const MAX_ROWS = 250;
 
 /** Everything that could end a line, start a comment or directive, or be read as markup becomes an entity code. */
-function escaped(text: string): string {
+export function escaped(text: string): string {
   return text.replace(/\p{Cc}/gu, " ").replace(/[^\w ,.:=!?()[\]{}+*/@-]/gu, (found) => `#${found.codePointAt(0)};`);
 }
 

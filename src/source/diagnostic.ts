@@ -35,3 +35,10 @@ export function diagnostic(span: Span, message: string, related: readonly Excerp
 export function unplacedDiagnostic(file: string, message: string): Diagnostic {
   return { file, line: 0, column: 0, message, source: "", length: 0, notes: [] };
 }
+
+/** One of each message at each place. */
+export function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  return [
+    ...new Map(diagnostics.map((item) => [`${item.file}:${item.line}:${item.column} ${item.message}`, item])).values(),
+  ];
+}

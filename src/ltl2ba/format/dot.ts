@@ -21,6 +21,10 @@ export function formatDot(automaton: BuchiAutomaton, atoms: readonly string[], t
 }
 
 function label(text: string): string {
+  return `label=${dotText(text)}`;
+}
+
+export function dotText(text: string): string {
   // Graphviz decodes HTML entities even in plain labels, and `x&lt;` may be the user's own text.
-  return `label=${quote(text.replace(/&(?=#?\w+;)/g, "&amp;"))}`;
+  return quote(text.replace(/&(?=#?\w+;)/g, "&amp;"));
 }

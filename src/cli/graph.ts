@@ -1,0 +1,45 @@
+import { type Command, Option } from "commander";
+import { drawAutomata } from "../graph/automata";
+import { dotLines, mermaidLines } from "../graph/drawing";
+import { drawStateGraph } from "../graph/state-graph";
+import { loadModelFile } from "../node/model-file";
+import { unplacedDiagnostic } from "../source/diagnostic";
+import { addExamples, addSourceOptions, type SourceFlags, wholeNumber } from "./options";
+import { showProblems, write } from "./output";
+
+const FORMATS = { dot: dotLines, mermaid: mermaidLines };
+const DEFAULT_MAX_STATES = 1000;
+const MOST_STATES = 100_000;
+
+interface GraphFlags extends SourceFlags {
+  readonly format: keyof typeof FORMATS;
+  readonly automata?: boolean;
+  readonly maxStates: number;
+}
+
+export function addGraphCommand(program: Command): void {
+  const command = program
+    .command("graph")
+    .description("draw the state graph of a small model, or each process's automaton")
+    .argument("<model>", "a Promela file")
+    .option("--automata", "draw each proctype's automaton instead of the state graph")
+    .addOption(new Option("--format <format>", "how it is written").choices(Object.keys(FORMATS)).default("dot"))
+    .option("--max-states <n>", "refuse a larger state graph", wholeNumber(1, MOST_STATES), DEFAULT_MAX_STATES);
+  addSourceOptions(command).action(graph);
+  addExamples(
+    command,
+    "whorl graph lock.pml | dot -Tsvg > lock.svg",
+    "whorl graph lock.pml --automata --format mermaid",
+  );
+}
+
+async function graph(path: string, flags: GraphFlags): Promise<void> {
+  const loaded = loadModelFile(path, { defines: flags.define, includeDirectories: flags.include });
+  await showProblems(loaded.kind === "refused" ? loaded.errors : [], loaded.warnings);
+  if (loaded.kind === "refused") return;
+  const format = FORMATS[flags.format];
+  if (flags.automata) return write(process.stdout, format(drawAutomata(loaded.model)), "\n");
+  const states = drawStateGraph(loaded.model, flags.maxStates);
+  if (states.kind === "refused") return showProblems([unplacedDiagnostic(path, states.reason)], []);
+  return write(process.stdout, format([states.drawing]), "\n");
+}
