@@ -2,10 +2,18 @@ import { MAX_PROCESSES } from "../ir/model";
 import type { Context } from "./context";
 import type { Actor, Move, Offers, StepState } from "./stepper-types";
 
-/** What is kept of each move besides its state, as offsets before the state's words. */
+/** What is kept of each move besides its state. */
 const Fact = { Control: 0, Actor: 1, Partner: 2, Channel: 3, FailureSite: 4, FailureValue: 5 } as const;
 const FACTS = 6;
 const NOBODY = -1;
+
+/** Below this length a loop is quicker than a call of `set`. */
+const SHORT_STATE = 16;
+
+export function copyState(from: Int32Array, to: Int32Array): void {
+  if (from.length >= SHORT_STATE) to.set(from);
+  else for (let word = 0; word < from.length; word++) to[word] = from[word];
+}
 
 /** Collects what generated code reports, without allocating: most moves are never taken. */
 export class OfferBuffer implements Offers {
@@ -17,9 +25,9 @@ export class OfferBuffer implements Offers {
   /** By the number that generated code gives an actor, which counts from 1. */
   private readonly pids: Int32Array;
   private readonly actors: readonly Actor[];
-  private readonly stride: number;
+  private readonly states: Int32Array[] = [];
   private readonly values: (readonly number[])[] = [];
-  private records: Int32Array;
+  private records = new Int32Array(4 * FACTS);
 
   /** `state` is the array on which the generated code works. */
   constructor(
@@ -29,8 +37,6 @@ export class OfferBuffer implements Offers {
   ) {
     this.actors = context.actors.items.map(({ process: { pid, type }, transition }) => ({ pid, type, transition }));
     this.pids = Int32Array.from([NOBODY, ...this.actors.map(({ pid }) => pid)]);
-    this.stride = FACTS + state.length;
-    this.records = new Int32Array(4 * this.stride);
   }
 
   readonly report = (
@@ -42,7 +48,7 @@ export class OfferBuffer implements Offers {
     site: number,
     value: number,
   ): void => {
-    const at = this.count * this.stride;
+    const at = this.count * FACTS;
     if (at === this.records.length) this.grow();
     const { records, state } = this;
     records[at + Fact.Control] = control;
@@ -51,7 +57,8 @@ export class OfferBuffer implements Offers {
     records[at + Fact.Channel] = channel;
     records[at + Fact.FailureSite] = site;
     records[at + Fact.FailureValue] = value;
-    for (let word = 0; word < state.length; word++) records[at + FACTS + word] = state[word];
+    if (this.count === this.states.length) this.states.push(new Int32Array(state.length));
+    copyState(state, this.states[this.count]);
     if (this.pids[actor] !== this.lastPid) {
       this.lastPid = this.pids[actor];
       this.firsts[this.processCount++] = this.count;
@@ -88,11 +95,12 @@ export class OfferBuffer implements Offers {
   }
 
   next(index: number, spent?: StepState): StepState {
-    const { records, generation } = this;
-    const words = spent?.generation === generation ? spent.words : new Int32Array(this.state.length);
-    const start = index * this.stride + FACTS;
-    for (let word = 0; word < words.length; word++) words[word] = records[start + word];
-    return { words, control: this.fact(index, Fact.Control), generation };
+    const { states, generation } = this;
+    const control = this.fact(index, Fact.Control);
+    const words = states[index];
+    if (spent?.generation !== generation) return { words: words.slice(), control, generation };
+    states[index] = spent.words;
+    return { words, control, generation };
   }
 
   move(index: number): Move {
@@ -110,7 +118,7 @@ export class OfferBuffer implements Offers {
   }
 
   private fact(index: number, fact: number): number {
-    return this.records[index * this.stride + fact];
+    return this.records[index * FACTS + fact];
   }
 
   private grow(): void {

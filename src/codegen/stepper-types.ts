@@ -51,7 +51,7 @@ export interface Offers {
   partner(index: number): Actor | undefined;
   failure(index: number): Failure | undefined;
   valuesOf(index: number): readonly number[];
-  /** Not for a run-time error. It may take over the memory of `spent`, a state that the caller no longer needs. */
+  /** Not for a run-time error. Giving a state that is no longer needed saves a copy, and ends these offers. */
   next(index: number, spent?: StepState): StepState;
   move(index: number): Move;
   moves(): Move[];
@@ -79,7 +79,8 @@ export interface Stepper {
   /** A failure if an initial value cannot be computed. */
   initial(): StepState | Failure;
   moves(state: StepState): Moves;
-  offers(state: StepState): Offers;
+  /** Given 32 random bits, it may offer the moves of just one process, each that can move being as likely. */
+  offers(state: StepState, draw?: number): Offers;
   snapshot(state: StepState): Snapshot;
   /** The values of the probe expressions that the stepper was made with; undefined where one is a run-time error. */
   probe(state: StepState): (number | undefined)[];

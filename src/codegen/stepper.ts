@@ -37,10 +37,10 @@ export function createStepper(model: Model, options: StepperOptions = {}): Stepp
     return { words, control: 2 * (index + 1) + (state.control & 1), generation: machines.length - 1 };
   }
 
-  function offers(state: StepState): Offers {
+  function offers(state: StepState, draw?: number): Offers {
     for (;;) {
       try {
-        return machine.offers(current(state));
+        return machine.offers(current(state), draw);
       } catch (error) {
         if (!(error instanceof Outgrown)) throw error;
         learner.learn(error.miss);

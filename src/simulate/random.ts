@@ -8,6 +8,11 @@ export class Random {
     this.origin = mix(seed | 0) ^ Math.floor(seed / 2 ** 32);
   }
 
+  /** 32 random bits for this step of a run, the same each time. */
+  bits(step: number): number {
+    return mix((this.origin + Math.imul(step + 1, 0x9e3779b9)) | 0);
+  }
+
   /**
    * The number of the move to take at this step of a run. It picks first a process and then one of its moves, so
    * that a process with many options does not crowd out the others.
@@ -15,7 +20,7 @@ export class Random {
   pick(offers: Offers, step: number): number {
     if (offers.count === 1) return 0;
     // The whole part chooses the process, and the fraction its move.
-    const draw = ((mix((this.origin + Math.imul(step + 1, 0x9e3779b9)) | 0) >>> 0) / 2 ** 32) * offers.processCount;
+    const draw = ((mix(this.bits(step)) >>> 0) / 2 ** 32) * offers.processCount;
     const process = Math.floor(draw);
     const first = offers.firstOf(process);
     return first + Math.floor((draw - process) * (offers.firstOf(process + 1) - first));

@@ -40,7 +40,7 @@ export class Walk {
     let { state, index } = this;
     let output = "";
     while (index < length && !this.hasFailed) {
-      const offers = stepper.offers(state);
+      const offers = stepper.offers(state, random.bits(index));
       if (offers.count === 0) break;
       const picked = random.pick(offers, index++);
       onMove?.(offers.move(picked));

@@ -28,6 +28,7 @@ test("the tutorial is among the pages that are run", () => {
 
 test("transcripts match apart from figures and elided lines", () => {
   expect(fits("a  12 states  0.01 s\n...\nz\n", "a 1,300 states 0.52 s\nb\nc\nz\n")).toBe(true);
+  expect(fits("  1   a\n  2   b\n", "  4   b\n  7   a\n")).toBe(true);
   expect(fits("holds\n...\n", "violated\nholds\n")).toBe(false);
   expect(fits("holds\n", "holds\nand more\n")).toBe(false);
 });

@@ -33,11 +33,18 @@ function steadyLines(text: string): string[] {
     );
 }
 
+/** Equally short runs may interleave their steps differently, so adjacent rows of a run are compared in any order. */
+function withRowsSorted(lines: readonly string[]): string {
+  return `${lines.join("\n")}\n`.replace(/(?:^STEP .*\n)+/gm, (rows) => rows.split(/^/m).sort().join(""));
+}
+
 /** A line `...` stands for any lines. A command shown without output may print anything. */
 export function fits(expected: string, actual: string): boolean {
   if (expected.trim() === "") return true;
-  const pattern = steadyLines(expected).map((line) =>
+  const [wanted, got] = [expected, actual].map(steadyLines);
+  if (!wanted.includes("...")) return withRowsSorted(wanted) === withRowsSorted(got);
+  const pattern = wanted.map((line) =>
     line === "..." ? "(?:.*\n)*?" : `${line.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}\n`,
   );
-  return new RegExp(`^${pattern.join("")}$`).test(`${steadyLines(actual).join("\n")}\n`);
+  return new RegExp(`^${pattern.join("")}$`).test(`${got.join("\n")}\n`);
 }

@@ -35,6 +35,15 @@ test("processes get equal turns, whatever their number of options, and so do opt
   expect(["a", "b", "c"].map((letter) => Math.round(share(letter) * 20))).toEqual([10, 5, 5]);
 });
 
+test("a run heeds priorities and provided clauses, and times out only when nothing else can move", () => {
+  const text = `byte n;
+    active proctype Late() { timeout -> printf("t") }
+    active proctype Never() provided (false) { end: printf("x") }
+    active proctype Low() { printf("l") }
+    active proctype High() priority 2 { printf("h"); printf("h") }`;
+  for (let seed = 0; seed < 20; seed++) expect(play(text, { seed }).output).toBe("hhlt");
+});
+
 test.each([
   ["init { skip }", 100, "finished", 2],
   ["init { skip }", 2, "finished", 2],

@@ -9,7 +9,7 @@ import { paint, printable, shortened, type Terminal, widest, widthOf, wrapped } 
 const MIN_SPACING = 4;
 const MIN_TEXT_WIDTH = 20;
 /** The largest share of the width that the changed values take. */
-const MAX_EFFECT_SHARE = 0.3;
+const MAX_EFFECT_SHARE = 0.35;
 
 /**
  * A column for each process, and the changed values at the right. Only one process moves in a row, so where room is
