@@ -77,6 +77,10 @@ export class Explainer {
     return { choices, cycleStart: cycleChoice };
   }
 
+  /** The pids that have a step from a stored state. */
+  readonly enabledIn = (state: Int32Array): number[] =>
+    this.firstMoves(state).flatMap(({ pid, next }) => (next ? pid : []));
+
   private sameSystem(first: Int32Array, second: Int32Array): boolean {
     return this.systemBits.every((bits, word) => ((first[word] ^ second[word]) & bits) === 0);
   }

@@ -60,9 +60,9 @@ export class ScoutedSearch implements Search {
         await this.advanceScout(Math.min(slice, owed));
         this.scoutingTime += performance.now() - began;
       } else {
-        const end = await this.exploration.advance(slice, maxStates);
+        // What was found stays of use even if the machine is then outgrown.
+        const end = await this.exploration.advance(slice, maxStates).finally(() => this.adopt(this.exploration));
         this.exploringTime += performance.now() - began;
-        this.adopt(this.exploration);
         if (end) return this.graceEnd < Number.POSITIVE_INFINITY ? COMPLETE : end;
         if (this.exploringTime >= this.graceEnd) return COMPLETE;
       }

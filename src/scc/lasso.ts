@@ -54,33 +54,38 @@ export function lassoOf(source: GraphSource, prefix: readonly Int32Array[], cycl
   const states = prefix.concat(cycle.nodes.map(source.stateOf));
   const lasso = { states, cycleStart: prefix.length };
   if (source.fairness === "none") return lasso;
-  const approach = prefix.map((state, index) => stepBetween(source.machine, state, states[index + 1]).mover);
+  const approach = prefix.map((state, index) => moverBetween(source.machine, state, states[index + 1]));
   return { ...lasso, movers: approach.concat(cycle.edges.map((edge) => source.graph.mover(edge))) };
 }
 
 /**
  * The pids that a lasso's cycle treats unfairly: none if it is fair. The machine need not be compiled for fairness.
- * Without `movers`, each step is taken to be made by the first process that can make it.
+ * Without `movers`, each step is taken to be made by the first process that can make it. `enabledIn` must not go by
+ * the machine's successors, which lack the steps that the claim refuses.
  */
-export function starvedProcesses(machine: Machine, lasso: Path, fairness: "weak" | "strong"): number[] {
+export function starvedProcesses(
+  machine: Machine,
+  lasso: Path,
+  fairness: "weak" | "strong",
+  enabledIn: (state: Int32Array) => Iterable<number>,
+): number[] {
   if (lasso.cycleStart === undefined) return [];
   const ledger = new FairnessLedger(fairness, PID_WORDS);
   for (let index = lasso.cycleStart; index + 1 < lasso.states.length; index++) {
-    const { mover, rivals } = stepBetween(machine, lasso.states[index], lasso.states[index + 1]);
+    const mover = moverBetween(machine, lasso.states[index], lasso.states[index + 1]);
     const enabled = new Int32Array(PID_WORDS);
-    for (const pid of rivals) enabled[pid >>> 5] |= 1 << pid;
+    for (const pid of enabledIn(lasso.states[index])) enabled[pid >>> 5] |= 1 << pid;
     for (let word = 0; word < PID_WORDS; word++) ledger.noteEnabled(word, enabled[word]);
     ledger.noteMove(lasso.movers?.[index] ?? mover);
   }
   return Array.from({ length: NO_MOVER }, (_, pid) => pid).filter((pid) => ledger.isStarved(pid));
 }
 
-/** Who makes a step, and the movers of all steps from the same state. */
-function stepBetween(machine: Machine, from: Int32Array, to: Int32Array): { mover: number; rivals: Uint8Array } {
+function moverBetween(machine: Machine, from: Int32Array, to: Int32Array): number {
   const count = machine.expandFully(from, 0, 0);
   const rivals = machine.movers.subarray(0, count);
   const { words } = machine.code;
   const mover = rivals.find((_, index) => sameWords(machine.successors, index * words, to, 0, words));
   if (mover === undefined) throw new Error("a path takes a step that the machine does not have");
-  return { mover, rivals };
+  return mover;
 }

@@ -1,8 +1,9 @@
 import type { Machine } from "../machine/machine";
 
-const RANDOM_STEPS = 4000;
+/** Walks are bounded by the successors that they make, since one state can have thousands. */
+const RANDOM_SUCCESSORS = 15_000;
 const STEPS_PER_WALK = 1000;
-const MAX_DIVE_STEPS = 30_000;
+const DIVE_SUCCESSORS = 50_000;
 
 /** Always takes the first move, as depth-first search does, until that leads in a circle (Brent, 1980). */
 function dive(machine: Machine): void {
@@ -11,7 +12,8 @@ function dive(machine: Machine): void {
   const state = new Int32Array(words);
   const landmark = new Int32Array(words);
   const differs = (word: number, index: number): boolean => word !== landmark[index];
-  for (let step = 1, count = machine.start(); count > 0 && step <= MAX_DIVE_STEPS; step++) {
+  let count = machine.start();
+  for (let step = 1, made = 0; count > 0 && made < DIVE_SUCCESSORS; step++, made += count) {
     state.set(first);
     if (step > 1 && !state.some(differs)) return;
     if ((step & (step - 1)) === 0) landmark.set(state);
@@ -24,7 +26,7 @@ function walkAtRandom(machine: Machine): void {
   const state = new Int32Array(words);
   let seed = 1;
   let count = 0;
-  for (let step = 0; step < RANDOM_STEPS; step++) {
+  for (let step = 0, made = 0; made < RANDOM_SUCCESSORS; step++, made += count + 1) {
     if (count === 0 || step % STEPS_PER_WALK === 0) count = machine.start();
     if (count === 0) return;
     // The minimal standard generator of Park and Miller, 1993.

@@ -39,12 +39,17 @@ interface Attempt {
 /** A fair search that only serves a hint may store this many states, or twice those of the search that was asked for. */
 const HINT_STATES = 50_000;
 
-function starvation({ machine, context }: Outcome<Path>, lasso: Path, fairness: Fairness): Attempt["starved"] {
+function starvation(
+  { machine, context }: Outcome<Path>,
+  lasso: Path,
+  fairness: Fairness,
+  explainer: Explainer,
+): Attempt["starved"] {
   const starved = new Map<Fairness, string>();
   if (lasso.cycleStart === undefined || fairness === "strong") return starved;
   const state = lasso.states[lasso.cycleStart];
   for (const stronger of fairness === "none" ? (["weak", "strong"] as const) : (["strong"] as const)) {
-    const names = starvedProcesses(machine, lasso, stronger).map(
+    const names = starvedProcesses(machine, lasso, stronger, explainer.enabledIn).map(
       (pid) => `${placeIn(state, context.layout.slots[pid])?.process.type.name ?? "process"} (pid ${pid})`,
     );
     if (names.length > 0) starved.set(stronger, names.join(" and "));
@@ -65,15 +70,19 @@ function attempt(model: Model, check: ClaimCheck, options: VerifyOptions, maxSta
 
   function conclude(outcome: Outcome<Path>): Attempt {
     const path = outcome.findings.get(Status.ClaimEnded);
-    const verdict: Verdict = path
-      ? { kind: "violated", run: new Explainer(outcome.context).run(path) }
+    const explainer = path && new Explainer(outcome.context);
+    const verdict: Verdict = explainer
+      ? { kind: "violated", run: explainer.run(path) }
       : verdictWithoutFinding(outcome);
     const { states, statusSeen } = outcome.statistics;
     const vacuous = states > 0 && invariants.some((_, index) => (statusSeen & (Status.FirstInvariant << index)) === 0);
     const warnings = blockedRunWarnings(outcome);
     if (verdict.kind === "holds" && vacuous) warnings.push(vacuityWarning(check.check, check.span));
     const results = [resultOf(check.check, verdict, outcome, reduced.notes)];
-    return { verification: { results, warnings }, starved: path ? starvation(outcome, path, fairness) : new Map() };
+    return {
+      verification: { results, warnings },
+      starved: explainer ? starvation(outcome, path, fairness, explainer) : new Map(),
+    };
   }
 
   return runJob(

@@ -120,7 +120,7 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
   async function drive(search: Search<Finding>): Promise<Outcome<Finding>["end"] | undefined> {
     const giveUp = job.maxStates ?? Number.POSITIVE_INFINITY;
     const narrowFrom = learner.isNarrow ? giveUp : (options.tuning?.narrowFrom ?? NARROW_FROM);
-    for (;;) {
+    while (search.statistics().states < narrowFrom) {
       const reason = await interruption();
       if (reason) return { kind: "stopped", reason };
       const end = await search.advance(SLICE_MILLISECONDS, Math.min(narrowFrom, giveUp));
@@ -128,9 +128,9 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
       const statistics = search.statistics();
       if (statistics.states >= giveUp || (options.failFast && search.findings.size > 0))
         return { kind: "stopped", reason: "skipped" };
-      if (statistics.states >= narrowFrom) return undefined;
       options.onProgress?.({ ...statistics, checks: job.checks, seconds: seconds() });
     }
+    return undefined;
   }
 
   /** What an attempt that was cut short had found. Explaining that can outgrow the layout too. */

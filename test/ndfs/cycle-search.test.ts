@@ -107,8 +107,8 @@ test("the starved processes of a lasso are none exactly if it is fair", () =>
       if (path?.cycleStart === undefined) return;
       const nodes = path.states.slice(path.cycleStart).map((state) => state[0]);
       const stronglyFair = isFair(graph, nodes, path.movers?.slice(path.cycleStart) ?? [], "strong");
-      expect(starvedProcesses(toyMachine(toy), path, "weak")).toEqual([]);
-      expect(starvedProcesses(toyMachine(toy), path, "strong").length === 0).toBe(stronglyFair);
+      expect(starvedIn(toyMachine(toy), path, "weak")).toEqual([]);
+      expect(starvedIn(toyMachine(toy), path, "strong").length === 0).toBe(stronglyFair);
     }),
     { seed: 6, numRuns: 300 },
   ));
@@ -121,7 +121,7 @@ test("an unfair lasso is shortened to one counter's cycle, and starves the other
   const toy = allEnabled(countersToy(3, 4), 3);
   const { path } = await search(toy, "none");
   expect(path?.states).toHaveLength(5);
-  expect(path && starvedProcesses(toyMachine(toy), path, "weak")).toEqual([1, 2]);
+  expect(path && starvedIn(toyMachine(toy), path, "weak")).toEqual([1, 2]);
 });
 
 test("a claim that ends before any step gives an empty path", async () => {
@@ -143,7 +143,7 @@ test.each(["weak", "strong"] as const)(
     const toy = allEnabled(countersToy(12, 6), 12);
     for (const store of ["exact", "bitstate"] as const) {
       const { path } = await search(toy, fairness, { store, largeFrom: 1000, maxBytes: 1 << 24 });
-      expect(path && isPathOf(toy, path) && starvedProcesses(toyMachine(toy), path, fairness)).toEqual([]);
+      expect(path && isPathOf(toy, path) && starvedIn(toyMachine(toy), path, fairness)).toEqual([]);
     }
   },
 );
@@ -205,3 +205,8 @@ test("a fair search that must empty its window again and again still returns a r
   const outcome = new FairSearch(toyMachine(comb), "weak", "bitstate", 300_000, 0).run(1e6, 1e6);
   expect(outcome?.kind === "violated" && isPathOf(comb, outcome.path) && outcome.path.cycleStart).toBe(200);
 });
+
+function starvedIn(machine, path, fairness) {
+  const enabledIn = (state) => machine.movers.slice(0, machine.expandFully(state, 0, 0));
+  return starvedProcesses(machine, path, fairness, enabledIn);
+}

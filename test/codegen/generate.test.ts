@@ -1,0 +1,68 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { masksOf, pack, unplacedField } from "../../src/codegen/packing";
+import { createStepper } from "../../src/codegen/stepper";
+import type { StepState } from "../../src/codegen/stepper-types";
+import { applyBinary } from "../../src/ir/arithmetic";
+import { check, modelOf } from "../verify/support";
+
+describe("generated code", () => {
+  it("gives no two fields the same bit", () => {
+    const sizes = fc.array(fc.tuple(fc.integer({ min: 0, max: 31 }), fc.integer({ min: 1, max: 40 })), {
+      maxLength: 12,
+    });
+    const disjoint = fc.property(sizes, (all) => {
+      const type = { name: "int", bits: 32, signed: true } as const;
+      const fields = all.map(([bits, count]) =>
+        unplacedField({ name: "", declared: "", alike: true, type, count, domain: { low: 0, high: 2 ** bits - 1 } }),
+      );
+      const owners: number[] = [];
+      pack(
+        fields.map((field, owner) => ({ owner, alternatives: [[field]] })),
+        owners,
+      );
+      const used = owners.map(() => 0);
+      for (const [word, mask] of fields.flatMap(masksOf)) {
+        expect(used[word] & mask).toBe(0);
+        expect(word).toBeLessThan(owners.length);
+        used[word] |= mask;
+      }
+    });
+    fc.assert(disjoint, { seed: 1 });
+  });
+
+  it("computes as the IR's arithmetic does", async () => {
+    const operators = ["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "<", "==", "&&", "||"] as const;
+    const values = [-2147483647, -7, -1, 0, 1, 5, 31, 65537, 2147483647];
+    const steps = values.flatMap((a) =>
+      values.map((b) => {
+        const defined = operators.filter((operator) => applyBinary(operator, a, b) !== undefined);
+        const tests = defined.map(
+          (operator) => `((a ${operator} b) + 1) == ${applyBinary("+", applyBinary(operator, a, b) ?? 0, 1)}`,
+        );
+        return `a = ${a}; b = ${b}; assert(${tests.join(" && ")})`;
+      }),
+    );
+    const { verdicts } = await check(`int a, b; active proctype P() { ${steps.join(";\n")} }`, { reduce: false });
+    expect(verdicts.assertions).toBe("holds");
+  });
+
+  it("contains none of the user's text", async () => {
+    const { sources } = await check(`byte secretName; mtype = { secretValue };
+      active proctype secretProcess() { secretLabel: printf("secret\`\${text}"); secretName = secretValue; assert(secretName) }`);
+    expect(sources.join()).not.toMatch(/secret/);
+  });
+
+  it("lets the stepper go back to a state from before an unforeseen process", () => {
+    const stepper = createStepper(
+      modelOf("byte n; proctype W(byte d) { n++; if :: d > 0 -> run W(d - 1) :: else fi }\ninit { run W(5) }"),
+    );
+    const states = [stepper.initial() as StepState];
+    for (let move = stepper.moves(states[0]).moves[0]; move?.next; move = stepper.moves(move.next).moves[0])
+      states.push(move.next);
+    const counts = states.map((state) => stepper.snapshot(state).processes.length);
+    expect(Math.max(...counts)).toBe(7);
+    const again = stepper.moves(states[2]).moves[0].next as StepState;
+    expect(stepper.snapshot(again)).toEqual(stepper.snapshot(states[3]));
+  });
+});
