@@ -133,6 +133,7 @@ export class ValueAnalysis {
         if (expression.value === "pid") return exactly(Math.max(0, this.process?.pid ?? 0));
         return expression.value === "timeout" ? BOOLEAN : { min: 0, max: MAX_PROCESSES };
       case "channelStatus":
+        // Not narrowed by the length's domain: a reduced search may never fill a queue that a full search would.
         return expression.query === "len" ? { min: 0, max: ANY.max } : BOOLEAN;
       case "poll":
       case "anyProcessAt":

@@ -5,7 +5,7 @@ import { findComponents } from "../../src/ltl2ba/components";
 import { type Machine, NO_MOVER, Outgrown, Status } from "../../src/machine/machine";
 import { createMachine } from "../../src/machine/runtime";
 import { planAmpleSets } from "../../src/por/ample";
-import { loadModel } from "../../src/promela/load";
+import { type LoadResult, loadModel } from "../../src/promela/load";
 import { ShapeLearner } from "../../src/shape/learner";
 import { buildSystem } from "../../src/shape/system";
 import { simplify } from "../../src/simplify/simplify";
@@ -28,6 +28,12 @@ interface State {
   readonly status: number;
   readonly enabled: number;
   readonly steps: readonly { readonly to: number; readonly mover: number }[];
+}
+
+export function load(text: string, expressions: readonly string[] = []): Extract<LoadResult, { kind: "loaded" }> {
+  const loaded = loadModel({ path: "sample.pml", text, expressions });
+  if (loaded.kind === "refused") throw new Error(`${loaded.errors[0].message} in\n${text}`);
+  return loaded;
 }
 
 function explore(machine: Machine, atomCount: number, limit: number): State[] | undefined {
@@ -149,8 +155,7 @@ export function compareBehaviour(
   { text, atoms }: Sample,
   setting: Setting,
 ): { full: Behaviour; reduced?: Behaviour } | undefined {
-  const loaded = loadModel({ path: "sample.pml", text: `${text}\nnever { do :: true od }`, expressions: atoms });
-  if (loaded.kind === "refused") throw new Error(`${loaded.errors[0].message} in\n${text}`);
+  const loaded = load(`${text}\nnever { do :: true od }`, atoms);
   const { model } = loaded;
   const [property] = model.properties;
   if (property.kind !== "never") throw new Error("a sample has no properties of its own");
