@@ -41,8 +41,8 @@ describe("a narrowed layout", () => {
   });
 
   it.each([
-    ["a large value", "x = gate * 1000; assert(x == 40000)"],
-    ["a negative value", "x = -gate; assert(x == -40)"],
+    ["a large value", "x = gate << 24; assert(x >> 24 == 40)"],
+    ["a negative value", "x = -gate << 24; assert(x >> 24 == -40)"],
     ["a longer queue", "c!gate; c!gate + 1; c!gate + 2; c?x; c?x; c?x; assert(x == 42)"],
     ["another channel", "which = d; which!7; d?x; assert(x == 7)"],
     ["more processes", "run W(1); run W(gate); run W(3)"],
