@@ -1,0 +1,58 @@
+import { existsSync } from "node:fs";
+import { basename } from "node:path";
+import type { Model } from "../ir/model";
+import type { Fairness } from "../machine/search";
+import { readTextFile, writeAtomically } from "../node/text-file";
+import type { LoadResult } from "../promela/load";
+import type { Diagnostic } from "../source/diagnostic";
+import type { PanError } from "../spin/pan-report";
+import { replayText } from "../spin/runs";
+import type { Source } from "../spin/source";
+import type { Display } from "../spin/spin-options";
+import { formatTrail, parseTrail, type Trail } from "../trace/trail/format";
+import { makeTrail, replayTrail } from "../trace/trail/trail";
+import { fail, failWith, showRun } from "./spin-output";
+
+/** A trail remembers how the model was read, so a replay need not repeat `-D`, `-f` or `-N`. */
+type Reading = Pick<Source, "defines" | "ltl" | "claimFile">;
+
+/** pan writes into the working directory, wherever the model is. */
+export function trailName(modelPath: string, number = ""): string {
+  return `${basename(modelPath)}${number}.trail`;
+}
+
+export function findTrail(modelPath: string, number = ""): string {
+  const [here, beside] = [trailName(modelPath, number), `${modelPath}${number}.trail`];
+  return !existsSync(here) && existsSync(beside) ? beside : here;
+}
+
+export async function saveTrail(
+  path: string,
+  model: Model,
+  { check, run }: PanError,
+  { defines, ltl, claimFile, fairness }: Reading & { readonly fairness: Fairness },
+): Promise<Diagnostic | undefined> {
+  const trail = await makeTrail(model, check, { run }, { defines, ltl, fairness, includeDirectories: [], ctl: [] });
+  return writeAtomically(path, "the trail", [formatTrail({ ...trail, ...(claimFile !== undefined && { claimFile }) })]);
+}
+
+function readingOf(trail: Trail): Reading {
+  const claimFile = "claimFile" in trail && typeof trail.claimFile === "string" ? trail.claimFile : undefined;
+  return { defines: trail.defines, ltl: trail.ltl, claimFile };
+}
+
+export async function replay(path: string, load: (reading: Reading) => LoadResult, display: Display): Promise<number> {
+  if (!existsSync(path)) return fail("spin", `cannot find trail file ${path}`);
+  const text = readTextFile(path, "the trail");
+  if (typeof text !== "string") return failWith([text]);
+  if (/^-?\d+:-?\d+:-?\d+\s/.test(text)) {
+    return fail("spin", `${path} was written by SPIN, whose step numbers Whorl cannot follow; verify the model again`);
+  }
+  const parsed = parseTrail(text);
+  if (parsed.kind === "refused") return fail("spin", `${path}: ${parsed.reason}`);
+  const loaded = load(readingOf(parsed.trail));
+  if (loaded.kind === "refused") return failWith(loaded.errors);
+  const replayed = await replayTrail(loaded.model, parsed.trail);
+  if (replayed.kind === "refused") return fail("spin", `${path}: ${replayed.reason}`);
+  return showRun(replayText(loaded.model, replayed.run, display));
+}

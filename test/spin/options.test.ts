@@ -1,0 +1,50 @@
+import { describe, expect, it } from "vitest";
+import { parsePanOptions } from "../../src/spin/pan-options";
+import { parseSpinOptions } from "../../src/spin/spin-options";
+
+function spin(line: string): unknown {
+  return parseSpinOptions(line.split(" "));
+}
+
+function pan(line: string): unknown {
+  return parsePanOptions(line.split(" "));
+}
+
+describe("spin's flags", () => {
+  it("mean one thing before -run and another after it", () => {
+    expect(spin("-l -N c.pml -f p m.pml")).toMatchObject({ locals: true, claimFile: "c.pml", formula: "p" });
+    expect(spin("-search -l -N c -f m.pml")).toMatchObject({ model: "m.pml", panArguments: ["-l", "-N", "c", "-f"] });
+  });
+
+  it("give the model its defines from either side, and pan its own", () => {
+    expect(spin("-DA -DGONE -run -DB=2 -DNP=3 -DDEBUG -UGONE -DSAFETY -DMEMLIM=9 -O2 -np -ltl p m.pml")).toMatchObject({
+      defines: ["A", "B=2", "NP=3", "DEBUG"],
+      panArguments: ["-DSAFETY", "-DMEMLIM=9", "-DNP", "-N", "p"],
+    });
+  });
+
+  it.each(["-m", "-J", "-i", "-o6", "-pp", "-n"])("refuse %s by name", (flag) => {
+    expect(spin(`${flag} m.pml`)).toMatchObject({ reason: expect.stringContaining(`option ${flag} is not`) });
+  });
+
+  it("refuse a missing value and a second model", () => {
+    expect(spin("-f")).toMatchObject({ reason: "-f needs a value" });
+    expect(spin("a.pml b.pml")).toMatchObject({ reason: expect.stringContaining("one model") });
+  });
+});
+
+describe("pan's flags", () => {
+  it("accept tuning and do nothing with it", () => {
+    expect(pan("-m100 -w28 -i -DVECTORSZ=4096 -DCOLLAPSE -DNFAIR=3 -DXUSAFE -DREACH -DBFS")).toEqual({
+      kind: "options",
+    });
+  });
+
+  it("take numbers", () => {
+    expect(pan("-c0 -N1 -Q2 -DMEMLIM=64")).toMatchObject({ errorLimit: Infinity, claim: 1, minutes: 2, megabytes: 64 });
+  });
+
+  it.each(["-q", "-J", "-swarm", "-DNOSTUTTER", "-DMEMLIM=lots", "-N"])("refuse %s by name", (flag) => {
+    expect(pan(flag)).toMatchObject({ kind: "refused", reason: expect.stringContaining(flag) });
+  });
+});
