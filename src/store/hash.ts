@@ -31,6 +31,10 @@ export function avalanche(value: number): number {
   return twice ^ (twice >>> 16);
 }
 
+function mergeLanes(a: number, b: number, c: number, d: number): number {
+  return (rotate(a, 1) + rotate(b, 7) + rotate(c, 12) + rotate(d, 18)) | 0;
+}
+
 export function hashWords(states: Int32Array, offset: number, words: number, seed: number): number {
   const end = offset + words;
   let at = offset;
@@ -46,7 +50,7 @@ export function hashWords(states: Int32Array, offset: number, words: number, see
       c = stripe(c, states[at + 2]);
       d = stripe(d, states[at + 3]);
     }
-    hash = (rotate(a, 1) + rotate(b, 7) + rotate(c, 12) + rotate(d, 18)) | 0;
+    hash = mergeLanes(a, b, c, d);
   }
   hash = (hash + 4 * words) | 0;
   for (; at < end; at++) hash = absorb(hash, states[at]);
@@ -57,6 +61,11 @@ const UNROLLED: readonly Hasher[] = [
   (keys, at) => avalanche(absorb(Prime.Five + 4, keys[at])),
   (keys, at) => avalanche(absorb(absorb(Prime.Five + 8, keys[at]), keys[at + 1])),
   (keys, at) => avalanche(absorb(absorb(absorb(Prime.Five + 12, keys[at]), keys[at + 1]), keys[at + 2])),
+  (keys, at) => {
+    const a = stripe((Prime.One + Prime.Two) | 0, keys[at]);
+    const d = stripe(-Prime.One, keys[at + 3]);
+    return avalanche((mergeLanes(a, stripe(Prime.Two, keys[at + 1]), stripe(0, keys[at + 2]), d) + 16) | 0);
+  },
 ];
 
 /** `hashWords` with seed 0, for keys of one width. */

@@ -2,6 +2,8 @@
 const MAX_LENGTH = 2 ** 32 - 1;
 /** Up to this many words a region grows by copying. */
 const COPY_LIMIT = 1 << 17;
+/** A region that passes this many words first has those of earlier searches collected. */
+const COLLECT_FROM = 1 << 22;
 
 /** The memory that the structures of one search share. */
 export class Budget {
@@ -48,6 +50,7 @@ export class Region {
       else if (!this.isShared) this.moveTo(new Int32Array(Math.max(length, 2 * this.words.length)));
       if (length > this.words.length) return false;
     }
+    if (this.length < COLLECT_FROM && length >= COLLECT_FROM) promptCollection();
     this.budget.take(4 * (length - this.length));
     this.length = length;
     return true;
@@ -95,4 +98,9 @@ function reserve(wanted: number, needed: number): Int32Array {
     }
   }
   return sharedWords(needed);
+}
+
+/** V8 does not count shared memory, so it may keep dead stores for ever. It does count this, which is never touched. */
+function promptCollection(): void {
+  new ArrayBuffer(1 << 27);
 }

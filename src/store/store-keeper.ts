@@ -6,8 +6,8 @@ import { NODE_WORDS, ROOT_WORDS } from "./tree";
 import { copyWords } from "./words";
 
 /** States of this many words are compressed once they fill `WIDE_BYTES`; narrower ones only when memory is short. */
-const WIDE_WORDS = 12;
-const WIDE_BYTES = 32 << 20;
+const WIDE_WORDS = 16;
+const WIDE_BYTES = 64 << 20;
 const TRIAL_WORDS = 1 << 18;
 const TRIAL_BYTES = 32 << 20;
 /** With its share of the slots. */
@@ -113,6 +113,8 @@ export class StoreKeeper {
   private *compress(): Generator<Upkeep, boolean> {
     const { store, foldedBelow } = this;
     const { words, roots, tree } = store;
+    // Even a small table of nodes is busy enough to deserve the code that comes with settled memory.
+    this.nodes.share();
     const seats = new Int32Array(store.seats);
     while (foldedBelow[0] < roots.idCount) {
       const first = foldedBelow[0];
