@@ -13,6 +13,7 @@ import type { Span } from "../source/span";
 import { not } from "./claims";
 import type { Verdict, Verification, VerifyOptions } from "./options";
 import { blockedRunWarnings, reduceFor, resultOf, vacuityWarning, verdictWithoutFinding } from "./results";
+import { checkSafety } from "./safety-checks";
 import { type Outcome, runJob } from "./session";
 
 /** A check that is violated by the runs which a claim accepts. */
@@ -34,10 +35,16 @@ interface Attempt {
   readonly verification: Verification;
   /** For each fairness that the counterexample lacks, the processes that it starves. */
   readonly starved: ReadonlyMap<Fairness, string>;
+  /** The negations of the premises that a search which proved the check never saw true. */
+  readonly unrefuted: readonly Expression[];
 }
 
-/** A fair search that only serves a hint may store this many states, or twice those of the search that was asked for. */
-const HINT_STATES = 50_000;
+/** A search that only serves advice may store this many states, or twice those of the search that was asked for. */
+const ADVICE_STATES = 50_000;
+
+function adviceStates({ verification }: Attempt): number {
+  return Math.max(ADVICE_STATES, 2 * verification.results[0].states);
+}
 
 function starvation(
   { machine, context }: Outcome<Path>,
@@ -74,13 +81,12 @@ function attempt(model: Model, check: ClaimCheck, options: VerifyOptions, maxSta
     const verdict: Verdict = explainer
       ? { kind: "violated", run: explainer.run(path) }
       : verdictWithoutFinding(outcome);
-    const { states, statusSeen } = outcome.statistics;
-    const vacuous = states > 0 && invariants.some((_, index) => (statusSeen & (Status.FirstInvariant << index)) === 0);
-    const warnings = blockedRunWarnings(outcome);
-    if (verdict.kind === "holds" && vacuous) warnings.push(vacuityWarning(check.check, check.span));
+    const unseen = (_: Expression, index: number): boolean =>
+      (outcome.statistics.statusSeen & (Status.FirstInvariant << index)) === 0;
     const results = [resultOf(check.check, verdict, outcome, reduced.notes)];
     return {
-      verification: { results, warnings },
+      verification: { results, warnings: blockedRunWarnings(outcome) },
+      unrefuted: verdict.kind === "holds" ? invariants.filter(unseen) : [],
       starved: explainer ? starvation(outcome, path, fairness, explainer) : new Map(),
     };
   }
@@ -108,7 +114,7 @@ async function fairnessHint(
   options: VerifyOptions,
   found: Attempt,
 ): Promise<string[]> {
-  const maxStates = Math.max(HINT_STATES, 2 * found.verification.results[0].states);
+  const maxStates = adviceStates(found);
   for (const [fairness, starved] of found.starved) {
     const { verification } = await attempt(
       model,
@@ -125,9 +131,30 @@ async function fairnessHint(
   return [];
 }
 
+/** The claim may have stopped following a run before its premise came, so the system is asked on its own. */
+async function isVacuous(
+  model: Model,
+  { check, span }: ClaimCheck,
+  options: VerifyOptions,
+  found: Attempt,
+): Promise<boolean> {
+  if (found.unrefuted.length === 0) return false;
+  const checks = found.unrefuted.map(
+    (invariant) => ({ kind: "invariant", check, span, invariant, premises: [] }) as const,
+  );
+  const { results } = await checkSafety(
+    model,
+    checks,
+    { ...options, failFast: false, onCode: undefined },
+    adviceStates(found),
+  );
+  return results.some(({ verdict }) => verdict.kind === "holds");
+}
+
 export async function checkClaim(model: Model, check: ClaimCheck, options: VerifyOptions): Promise<Verification> {
   const found = await attempt(model, check, options);
-  const [result] = found.verification.results;
-  const hint = await fairnessHint(model, check, options, found);
-  return { ...found.verification, results: [{ ...result, notes: [...result.notes, ...hint] }] };
+  const { results, warnings } = found.verification;
+  const notes = [...results[0].notes, ...(await fairnessHint(model, check, options, found))];
+  const vacuity = (await isVacuous(model, check, options, found)) ? [vacuityWarning(check.check, check.span)] : [];
+  return { results: [{ ...results[0], notes }], warnings: [...warnings, ...vacuity] };
 }

@@ -47,6 +47,7 @@ export function checkSafety(
   model: Model,
   checks: readonly SafetyCheck[],
   options: VerifyOptions,
+  maxStates?: number,
 ): Promise<Verification> {
   const invariants: Expression[] = [];
   const bitFor = (invariant: Expression): number => Status.FirstInvariant << (invariants.push(invariant) - 1);
@@ -92,6 +93,7 @@ export function checkSafety(
       // Without reductions `_last` is part of the state, as in SPIN, even if only a claim reads it.
       machine: { invariants, probes: options.reduce === false ? readsOfLast(model) : [] },
       search: (machine, settings) => createSafetySearch(machine, allGoals, settings),
+      maxStates,
       conclude,
     },
     options,

@@ -54,6 +54,11 @@ describe("advice", () => {
     expect((await check(`${BUSY} ltl f { ${formula.replace("done", "t")} }`)).warnings).toEqual([]);
   });
 
+  it("does not call a premise vacuous that comes after the formula is settled", async () => {
+    const text = "bit a, b; active proctype P() { a = 1; skip; b = 1 } ltl f { [] (b -> once a) }";
+    expect(await check(text)).toMatchObject({ verdicts: { "ltl:f": "holds" }, warnings: [] });
+  });
+
   it("warns of a run that blocks at the process limit", async () => {
     const { warnings } = await check("proctype W() { end: false }\ninit { end: do :: run W() od }");
     expect(warnings).toMatchObject([{ line: 2, message: expect.stringContaining("255") }]);
