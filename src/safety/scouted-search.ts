@@ -12,7 +12,7 @@ const HEAD_START_MILLISECONDS = 25;
 const HEAD_START_STATES = 20_000;
 const SCOUT_SHARE = 0.04;
 const SLICE_MILLISECONDS = 25;
-/** Once the scout has found all goals, how long breadth-first search may go on looking for shorter paths. */
+/** Once all goals are found, how long breadth-first search may go on looking for shorter paths. */
 const GRACE_MILLISECONDS = 50;
 const GRACE_SHARE = 0.1;
 /** The least that the scout gets, unless that is more than its share of all memory. Later scouts get more. */
@@ -98,7 +98,6 @@ export class ScoutedSearch implements Search {
     this.scoutStatus |= statusSeen;
     this.scoutedStates = end ? Number.POSITIVE_INFINITY : Math.max(this.scoutedStates, states);
     this.adopt(this.scout);
-    if (this.missing === 0) this.graceEnd = GRACE_MILLISECONDS + (1 + GRACE_SHARE) * this.exploringTime;
     if (!end) return;
     this.scout = undefined;
     this.budget.release(this.scoutBytes);
@@ -128,6 +127,7 @@ export class ScoutedSearch implements Search {
     for (const [goal, path] of search.findings) {
       const known = this.findings.get(goal);
       if (!known || path.states.length < known.states.length) this.findings.set(goal, path);
+      if (this.missing === goal) this.graceEnd = GRACE_MILLISECONDS + (1 + GRACE_SHARE) * this.exploringTime;
       this.missing &= ~goal;
     }
   }

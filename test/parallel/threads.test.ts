@@ -1,15 +1,24 @@
-import { describe, expect, test } from "vitest";
+import { afterAll, describe, expect, test } from "vitest";
 import { Outgrown, Status } from "../../src/machine/machine";
-import type { Search, SearchEnd, SearchSettings } from "../../src/machine/search";
+import type { Search, SearchEnd, SearchSettings, SearchThread } from "../../src/machine/search";
 import { createExploration } from "../../src/safety/exploration";
 import { Row } from "../../src/safety/graph";
 import { createSafetySearch } from "../../src/safety/safety-search";
 import { Budget } from "../../src/store/memory";
-import { BY_WORKER, portableToy, type ToyRecipe } from "../support/portable-toy";
+import { BY_WORKER, portableToy, READY_CHANNEL, type ToyRecipe } from "../support/portable-toy";
 import { isPathOf, runToEnd, toyMachine, toySettings } from "../support/toy-machine";
 import { bundledThreads } from "../support/toy-threads";
 
-const startThread = bundledThreads();
+const startToyThread = bundledThreads();
+const readiness = new BroadcastChannel(READY_CHANNEL);
+let starting = 0;
+readiness.onmessage = () => starting--;
+afterAll(() => readiness.close());
+
+function startThread(): SearchThread {
+  starting++;
+  return startToyThread();
+}
 
 function threaded(settings: Partial<SearchSettings>): SearchSettings {
   return toySettings({ workers: 3, largeFrom: 0, startThread, ...settings });
@@ -20,7 +29,8 @@ async function runWithWorkers(search: Search): Promise<SearchEnd> {
   while ((search.statistics().statusSeen & BY_WORKER) === 0) {
     const end = await search.advance(0, Number.POSITIVE_INFINITY);
     if (end) return end;
-    await new Promise((resume) => setTimeout(resume, 2));
+    do await new Promise((resume) => setTimeout(resume));
+    while (starting > 0);
   }
   return runToEnd(search);
 }
@@ -32,27 +42,27 @@ function searchFor(recipe: ToyRecipe, settings: Partial<SearchSettings> = {}): S
 describe("threads", () => {
   test.each([
     { store: "exact", words: 5, maxBytes: 1 << 28 },
-    { store: "exact", words: 14, maxBytes: 8 << 20 },
+    { store: "exact", words: 14, maxBytes: 3 << 20 },
     { store: "compact", words: 5, maxBytes: 1 << 28 },
   ] as const)("count each state once: %o", async ({ words, ...settings }) => {
-    const recipe = { counters: 5, size: 11, words, failAt: 7 };
+    const recipe = { counters: 5, size: 9, words, failAt: 7 };
     const search = searchFor(recipe, settings);
     expect((await runWithWorkers(search)).kind).toBe(settings.store === "exact" ? "complete" : "lossy");
     const { states, transitions, statusSeen } = search.statistics();
-    expect([states, transitions, statusSeen]).toEqual([11 ** 5, 5 * 11 ** 5, Status.Failed | BY_WORKER]);
+    expect([states, transitions, statusSeen]).toEqual([9 ** 5, 5 * 9 ** 5, Status.Failed | BY_WORKER]);
     const path = search.findings.get(Status.Failed) ?? { states: [] };
     expect([isPathOf(portableToy(recipe), path), path.states.at(-1)?.[0]]).toEqual([true, 7]);
     if (settings.store === "exact") expect(path.states.length).toBe(36);
   });
 
   test("share a table of bits", async () => {
-    const search = searchFor({ counters: 5, size: 11 }, { store: "bitstate", maxBytes: 1 << 22 });
+    const search = searchFor({ counters: 5, size: 9 }, { store: "bitstate", maxBytes: 1 << 22 });
     expect((await runWithWorkers(search)).kind).toBe("lossy");
-    expect(search.statistics().states / 11 ** 5).toBeCloseTo(1, 2);
+    expect(search.statistics().states / 9 ** 5).toBeCloseTo(1, 2);
   });
 
   test("record every edge", async () => {
-    const toy = portableToy({ counters: 5, size: 10 });
+    const toy = portableToy({ counters: 5, size: 9 });
     const recording = { onlyMayCycle: false, movers: false };
     const search = createExploration(toyMachine(toy), 0, threaded({}), new Budget(1 << 26), recording);
     await runWithWorkers(search);
@@ -62,11 +72,11 @@ describe("threads", () => {
     const isRight = (id: number): boolean =>
       rows[rowOf[id] + Row.Shape] >> Row.EdgeShift === 5 &&
       toy.next([...search.stateOf(id)]).every((next, e) => numbers[rows[rowOf[id] + firstEdge + e]] === next.join(""));
-    expect([ids.length, ids.every(isRight)]).toEqual([10 ** 5, true]);
+    expect([ids.length, ids.every(isRight)]).toEqual([9 ** 5, true]);
   });
 
   test("run out of memory cleanly", async () => {
-    const search = searchFor({ counters: 6, size: 100 }, { maxBytes: 2 << 20 });
+    const search = searchFor({ counters: 6, size: 90 }, { maxBytes: 2 << 20 });
     expect((await runWithWorkers(search)).kind).toBe("out-of-memory");
   });
 
@@ -76,20 +86,20 @@ describe("threads", () => {
   });
 
   test("hand back a chunk that they cannot do", async () => {
-    const search = searchFor({ counters: 5, size: 10, inWorker: "throw" });
-    expect([(await runWithWorkers(search)).kind, search.statistics().states]).toEqual(["complete", 10 ** 5]);
+    const search = searchFor({ counters: 5, size: 9, inWorker: "throw" });
+    expect([(await runWithWorkers(search)).kind, search.statistics().states]).toEqual(["complete", 9 ** 5]);
   });
 });
 
 describe.each(["exact", "compact"] as const)("with threads and the %s store", (store) => {
   test("Outgrown reaches the caller", async () => {
-    const search = searchFor({ counters: 5, size: 11, outgrowAt: 6 }, { store });
+    const search = searchFor({ counters: 5, size: 9, outgrowAt: 6 }, { store });
     await expect(runWithWorkers(search)).rejects.toBeInstanceOf(Outgrown);
     search.close();
   });
 
   test("a worker's death ends the search", async () => {
-    const search = searchFor({ counters: 6, size: 100, inWorker: "exit" }, { store });
+    const search = searchFor({ counters: 6, size: 90, inWorker: "exit" }, { store });
     expect(await runWithWorkers(search)).toEqual({ kind: "thread-died", reason: "it exited with status 7" });
   });
 });

@@ -134,6 +134,14 @@ test("the scout finds a deep violation in a space too large to finish", async ()
   expect(result.findings.get(Status.Failed)?.states.length).toBe(3001);
 });
 
+test("the search ends when the scout has found one goal and breadth-first search the other", async () => {
+  const status = ([first, second]: readonly number[]): number =>
+    (first === 100 ? Status.Failed : 0) | (first === 0 && second === 14 ? Status.Deadlocked : 0);
+  const toy: Toy = { ...countersToy(6, 1e9), status };
+  const [end, result] = await search(toy, Status.Failed | Status.Deadlocked, { largeFrom: 10, maxBytes: 1 << 24 });
+  expect([end.kind, result.findings.size]).toEqual(["complete", 2]);
+});
+
 test("a variant is reproducible, and differs from the others", async () => {
   const counts: number[] = [];
   for (const variant of [1, 2, 1]) {

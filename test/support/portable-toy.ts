@@ -32,3 +32,6 @@ export function portableToy(recipe: ToyRecipe): Toy {
 }
 
 export const BY_WORKER = Status.FirstInvariant;
+
+/** A worker says on this `BroadcastChannel` when it is about to serve. */
+export const READY_CHANNEL = "toy-thread-ready";
