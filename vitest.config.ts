@@ -1,6 +1,8 @@
+import { resolve } from "node:path";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
+  resolve: { alias: { whorl: resolve("src/index.ts") } },
   // Without `css`, the style sheet of the HTML page would be imported as an empty text.
   test: { css: true, include: ["test/**/*.test.ts"], testTimeout: 60_000 },
 });

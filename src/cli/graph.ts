@@ -9,7 +9,7 @@ import { showProblems, write } from "./output";
 
 const FORMATS = { dot: dotLines, mermaid: mermaidLines };
 const DEFAULT_MAX_STATES = 1000;
-const MOST_STATES = 100_000;
+const MOST_STATES = 10_000;
 
 interface GraphFlags extends SourceFlags {
   readonly format: keyof typeof FORMATS;

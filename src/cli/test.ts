@@ -46,11 +46,8 @@ Each such comment in a model is one run. The checks after => must be violated, a
 
 async function watch(paths: readonly string[], flags: TestFlags, signal: AbortSignal): Promise<void> {
   const { watchModels } = await import("../node/watch");
-  await watchModels(paths, signal, async () => {
-    const files = await test(paths, flags, signal);
-    await write(process.stderr, ["\nWatching for changes. Ctrl-C stops.\n\n"]);
-    return files;
-  });
+  const onIdle = (): void => void process.stderr.write("\nWatching for changes. Ctrl-C stops.\n\n");
+  await watchModels(paths, signal, () => test(paths, flags, signal), onIdle);
 }
 
 /** Returns the files that the outcome depends on. */

@@ -12,7 +12,7 @@ export type StateGraph =
   { readonly kind: "drawn"; readonly drawing: Drawing } | { readonly kind: "refused"; readonly reason: string };
 
 /** Bounds the time and memory that atomic sequences take, whose inner states are not counted as states. */
-const MAX_STEPS = 500_000;
+const STEPS_PER_STATE = 200;
 const WORDS_PER_STEP = 64;
 /** An atomic sequence is named by its first statements. */
 const MAX_STATEMENTS = 4;
@@ -38,13 +38,16 @@ export function drawStateGraph(model: Model, maxStates: number): StateGraph {
 class Explorer {
   private readonly states: StepState[] = [];
   private readonly numbers = new Map<string, number>();
+  private readonly maxSteps: number;
   private steps = 0;
 
   constructor(
     private readonly stepper: Stepper,
     private readonly start: StepState,
     private readonly maxStates: number,
-  ) {}
+  ) {
+    this.maxSteps = STEPS_PER_STATE * maxStates;
+  }
 
   /** Undefined if the stepper changed its layout, since the words of two layouts cannot be compared. */
   explore(model: Model): StateGraph | undefined {
@@ -63,7 +66,8 @@ class Explorer {
       const excess =
         this.states.length > this.maxStates
           ? `${grouped(this.maxStates)} states; make it smaller, raise --max-states or draw its --automata`
-          : this.steps > MAX_STEPS && `${grouped(MAX_STEPS)} steps, counting those inside atomic sequences`;
+          : this.steps > this.maxSteps &&
+            `${grouped(this.maxSteps)} steps, counting those inside atomic sequences; --max-states raises this limit too`;
       if (excess) return { kind: "refused", reason: `the model has more than ${excess}` };
     }
 
@@ -87,7 +91,7 @@ class Explorer {
     const ends: Step[] = [];
     const seen = new Set<string>();
     const pending = [extended({ lines: [], next: undefined, failure: undefined }, first)];
-    for (let step = pending.pop(); step && this.steps <= MAX_STEPS; step = pending.pop()) {
+    for (let step = pending.pop(); step && this.steps <= this.maxSteps; step = pending.pop()) {
       const { next } = step;
       this.steps += Math.ceil((next?.words.length ?? 1) / WORDS_PER_STEP);
       const key = `${next?.control} ${step.failure} ${next?.words.join()}`;

@@ -9,6 +9,7 @@ import type { SourceFile } from "../source/span";
 import type { InconclusiveReason, VerifyOptions as SearchOptions, Verification } from "../verify/options";
 import { unsearched } from "../verify/results";
 import { verifyModel } from "../verify/verify";
+import { withAdvice } from "./advice";
 import { optionFaults, type VerifyOptions } from "./options";
 import { loadSubject, type Subject } from "./subject";
 
@@ -64,14 +65,15 @@ export function searchOptionsOf(options: VerifyOptions): SearchOptions {
   };
 }
 
-function searched(subject: Subject, search: SearchOptions, { onProgress }: VerifyOptions): Promise<Verification> {
+async function searched(subject: Subject, search: SearchOptions, options: VerifyOptions): Promise<Verification> {
   const { model, checks, refinement } = subject;
-  return verifyModel(model, {
+  const verification = await verifyModel(model, {
     ...search,
     checks,
     refinement,
-    onProgress: ({ statusSeen: _, ...progress }) => onProgress?.({ ...progress, model: model.files[0].path }),
+    onProgress: ({ statusSeen: _, ...progress }) => options.onProgress?.({ ...progress, model: model.files[0].path }),
   });
+  return { ...verification, results: verification.results.map((result) => withAdvice(result, options)) };
 }
 
 function skipped({ checks }: Subject, reason: InconclusiveReason): Verification {

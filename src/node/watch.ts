@@ -11,6 +11,7 @@ export async function watchModels(
   paths: readonly string[],
   signal: AbortSignal,
   work: () => Promise<readonly string[]>,
+  onIdle: () => void,
 ): Promise<void> {
   let stamps: Map<string, string> | undefined;
   while (!signal.aborted) {
@@ -18,6 +19,7 @@ export async function watchModels(
     stamps = new Map([...findModels(paths), ...(before?.keys() ?? [])].map((path) => [path, stampOf(path)]));
     if (!before || [...stamps].some(([path, stamp]) => before.get(path) !== stamp)) {
       for (const path of await work()) stamps.set(path, stamps.get(path) ?? stampOf(path));
+      onIdle();
     }
     await sleep(POLL_MILLISECONDS);
   }
