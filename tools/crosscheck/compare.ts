@@ -1,6 +1,6 @@
 import type { Model } from "../../src/ir/model";
 import type { VerifyOptions } from "../../src/verify/options";
-import { type Answer, type AuditedAnswer, askWhorl, load } from "./whorl";
+import { type Answer, type AuditedAnswer, askWhorl, isSmallerThan, load } from "./whorl";
 
 export type Comparison =
   | { readonly kind: "agreed"; readonly answers: readonly Answer[] }
@@ -9,9 +9,12 @@ export type Comparison =
   /** Shrinking keeps `symptom` the same, so that it does not wander from one fault to another. */
   | { readonly kind: "disagreed"; readonly symptom: string; readonly detail: string };
 
+export type Tuning = VerifyOptions["tuning"];
+
 /** Sends a small model down the paths that only large ones take otherwise. */
-const AS_IF_LARGE = { narrowFrom: 3, largeFrom: 8 };
-const MAX_STATES = 30_000;
+export const AS_IF_LARGE: Tuning = { narrowFrom: 3, largeFrom: 8 };
+/** Many small models find more faults in a minute than a few large ones. */
+const MAX_STATES = 600;
 
 function difference(expected: Answer, actual: AuditedAnswer | undefined): string | undefined {
   if (!actual) return "no verdict";
@@ -23,11 +26,16 @@ function difference(expected: Answer, actual: AuditedAnswer | undefined): string
   return actual.states > expected.states ? "too many states" : "too few states";
 }
 
+/** Step numbers and the like change while a model shrinks. */
+function withoutNumbers(symptom: string): string {
+  return symptom.replace(/\d+/g, "N");
+}
+
 function disagreement(symptom: string, options: VerifyOptions, expected: Answer, actual?: Answer): Comparison {
   const detail = Object.entries({ options, expected, actual }).map(
     ([name, value]) => `${name}: ${JSON.stringify(value)}`,
   );
-  return { kind: "disagreed", symptom, detail: detail.join("\n") };
+  return { kind: "disagreed", symptom: withoutNumbers(symptom), detail: detail.join("\n") };
 }
 
 /** Asks for each group of answers in one verification, with each set of options. */
@@ -58,12 +66,12 @@ async function catchingCrashes(compare: () => Promise<Comparison>): Promise<Comp
     return await compare();
   } catch (error) {
     if (!(error instanceof Error)) throw error;
-    return { kind: "disagreed", symptom: `a crash: ${error.message.replace(/\d+/g, "N")}`, detail: error.stack ?? "" };
+    return { kind: "disagreed", symptom: `a crash: ${withoutNumbers(error.message)}`, detail: error.stack ?? "" };
   }
 }
 
 /** Whorl must give another checker's answers, both without its reductions and with them. */
-export function compareWithAnswers(text: string, answers: readonly Answer[]): Promise<Comparison> {
+export function compareWithAnswers(text: string, answers: readonly Answer[], tuning?: Tuning): Promise<Comparison> {
   return catchingCrashes(async () => {
     if (answers.length === 0) return { kind: "skipped" };
     const loaded = load(text);
@@ -72,7 +80,7 @@ export function compareWithAnswers(text: string, answers: readonly Answer[]): Pr
       return { kind: "disagreed", symptom: `refused: ${message}`, detail: `on line ${line}` };
     }
     const attempts = [false, true].flatMap((reduce) =>
-      byFairness(answers).map((group) => [group, { reduce }] as const),
+      byFairness(answers).map((group) => [group, { reduce, tuning }] as const),
     );
     return reproduce(loaded.model, answers, attempts);
   });
@@ -80,14 +88,7 @@ export function compareWithAnswers(text: string, answers: readonly Answer[]): Pr
 
 /** Each kind of fairness is tried on the cycle checks that the weaker kind leaves violated. */
 async function unreducedAnswers(model: Model): Promise<AuditedAnswer[]> {
-  const tooLarge = new AbortController();
-  const options: VerifyOptions = {
-    reduce: false,
-    signal: tooLarge.signal,
-    onProgress: ({ states }) => {
-      if (states > MAX_STATES) tooLarge.abort();
-    },
-  };
+  const options = { reduce: false };
   const answers = await askWhorl(model, options);
   let latest = answers.filter(({ check }) => check !== "assertions" && check !== "deadlock");
   for (const fairness of ["weak", "strong"] as const) {
@@ -99,22 +100,20 @@ async function unreducedAnswers(model: Model): Promise<AuditedAnswer[]> {
   return answers;
 }
 
-/** No reduction, and no path for large searches, may change a verdict. */
-export function compareWithUnreduced(text: string): Promise<Comparison> {
+/** Neither the reductions nor `tuning` may change a verdict. */
+export function compareWithUnreduced(text: string, tuning?: Tuning): Promise<Comparison> {
   return catchingCrashes(async () => {
     const loaded = load(text);
-    if (loaded.kind === "refused") return { kind: "skipped" };
+    if (loaded.kind === "refused" || !(await isSmallerThan(loaded.model, MAX_STATES))) return { kind: "skipped" };
     const answers = await unreducedAnswers(loaded.model);
-    if (answers.length === 0) return { kind: "skipped" };
     const flawed = answers.find(({ flaw }) => flaw);
     if (flawed) return disagreement(`a bad counterexample: ${flawed.flaw}`, { reduce: false }, flawed);
-    const [withoutFairness, ...withFairness] = byFairness(answers);
+    // Alone, a check leaves the reductions the most freedom.
+    const alone = answers.map((answer) => [[answer], { tuning }] as const);
+    const counted = answers.filter(({ states }) => tuning && states !== undefined);
     return reproduce(loaded.model, answers, [
-      // Alone, a check leaves the reductions the most freedom.
-      ...withoutFairness.map((answer) => [[answer], {}] as const),
-      ...withFairness.map((group) => [group, {}] as const),
-      ...byFairness(answers).map((group) => [group, { tuning: AS_IF_LARGE }] as const),
-      [withoutFairness.slice(0, 1), { reduce: false, tuning: AS_IF_LARGE }],
+      ...alone,
+      ...counted.map((answer) => [[answer], { reduce: false, tuning }] as const),
     ]);
   });
 }

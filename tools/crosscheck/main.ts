@@ -1,6 +1,6 @@
 import { Option, program } from "commander";
 import { positiveInteger } from "../options";
-import { type Comparison, compareWithAnswers, compareWithUnreduced } from "./compare";
+import { AS_IF_LARGE, type Comparison, compareWithAnswers, compareWithUnreduced } from "./compare";
 import { generateModel } from "./generate/model";
 import type { Profile } from "./generate/plan";
 import { askSpin } from "./spin";
@@ -9,14 +9,15 @@ import { render, shrink, type Tree } from "./tree";
 type Compare = (text: string) => Promise<Comparison>;
 
 const REFERENCES = {
-  spin: { profile: "spin", compare: (text) => compareWithAnswers(text, askSpin(text)) },
+  spin: { profile: "spin", compare: (text, tuning) => compareWithAnswers(text, askSpin(text), tuning) },
   unreduced: { profile: "reductions", compare: compareWithUnreduced },
-} as const satisfies Record<string, { profile: Profile; compare: Compare }>;
+} as const satisfies Record<string, { profile: Profile; compare: typeof compareWithUnreduced }>;
 
 interface Options {
   readonly against: keyof typeof REFERENCES;
   readonly seed: number;
   readonly count: number;
+  readonly asIfLarge?: true;
   readonly shrink: boolean;
 }
 
@@ -30,11 +31,12 @@ async function showSmallest(model: Tree, symptom: string, compare: Compare): Pro
 }
 
 async function crosscheck(options: Options): Promise<void> {
-  const { profile, compare } = REFERENCES[options.against];
+  const reference = REFERENCES[options.against];
+  const compare: Compare = (text) => reference.compare(text, options.asIfLarge ? AS_IF_LARGE : undefined);
   const models = { agreed: 0, skipped: 0, disagreed: 0 };
   const answers = { holds: 0, violated: 0, fair: 0, stateCounts: 0 };
   for (let seed = options.seed; seed < options.seed + options.count; seed++) {
-    const model = generateModel(seed, profile);
+    const model = generateModel(seed, reference.profile);
     const comparison = await compare(render(model));
     models[comparison.kind]++;
     if (comparison.kind === "disagreed") {
@@ -59,6 +61,7 @@ await program
   .addOption(new Option("--against <reference>", "who is right").choices(Object.keys(REFERENCES)).default("spin"))
   .option("--seed <n>", "the seed of the first model; the others count up from it", positiveInteger, 1)
   .option("--count <n>", "how many models", positiveInteger, 300)
+  .option("--as-if-large", "use the state layout and the searches that are meant for large models")
   .option("--no-shrink", "only list the seeds that disagree")
   .action(crosscheck)
   .parseAsync();

@@ -92,7 +92,8 @@ function collectAnswers(folder: string, model: string): Answer[] {
     if (!plain) continue;
     answers.push({ check, fairness: "none", verdict: plain.verdict });
     const fair = plain.verdict === "violated" ? cycles("-E", "-f", ...args) : undefined;
-    if (fair && (fair.verdict === "violated" || fairSearchIsComplete)) {
+    // With -f, SPIN also takes a run that stops for accepting if it merely passed an accept label.
+    if (fair && (fair.verdict === "holds" ? fairSearchIsComplete : !/accept stutter/.test(fair.report))) {
       answers.push({ check, fairness: "weak", verdict: fair.verdict });
     }
   }

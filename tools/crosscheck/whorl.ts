@@ -1,8 +1,10 @@
 import type { Model } from "../../src/ir/model";
 import type { Fairness } from "../../src/machine/search";
 import { loadModel } from "../../src/promela/load";
+import { createSafetySearch } from "../../src/safety/safety-search";
 import { confirmViolation } from "../../src/trace/confirm/confirm";
 import type { VerifyOptions } from "../../src/verify/options";
+import { runJob } from "../../src/verify/session";
 import { verifyModel } from "../../src/verify/verify";
 
 /** What one model checker says about one check of a model. */
@@ -20,10 +22,26 @@ export interface AuditedAnswer extends Answer {
   readonly flaw?: string;
 }
 
-const MAX_MILLISECONDS = 5000;
+const NO_GOALS = 0;
+const MAX_MILLISECONDS = 120_000;
 
 export function load(text: string): ReturnType<typeof loadModel> {
   return loadModel({ path: "random.pml", text });
+}
+
+/** Whether the unreduced model has fewer states than this. The search stops there. */
+export function isSmallerThan(model: Model, maxStates: number): Promise<boolean> {
+  return runJob(
+    {
+      checks: [],
+      model,
+      machine: {},
+      maxStates,
+      search: (machine, settings) => createSafetySearch(machine, NO_GOALS, settings),
+      conclude: ({ end, statistics }) => end.kind === "complete" && statistics.states < maxStates,
+    },
+    {},
+  );
 }
 
 /** An inconclusive check gets no answer. */

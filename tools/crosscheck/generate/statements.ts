@@ -24,7 +24,7 @@ export function statement(place: Place): Tree {
   const nests = depth > 0;
   const inner = { ...place, depth: depth - 1 };
   // SPIN never comes back from a loop that stays inside `atomic`.
-  const mayLoop = nests && (!inAtomic || (plan.profile !== "spin" && dice.chance(0.3)));
+  const mayLoop = nests && (!inAtomic || (plan.profile !== "spin" && dice.chance(0.1)));
   // SPIN lets an escape on an option's guard overrule the escapes around it.
   const mayEscape = nests && (plan.profile !== "spin" || !(place.inUnless && place.opensOption));
   return dice.oneOf<Tree>(
