@@ -202,7 +202,7 @@ export class ExpressionCode {
       case "last":
         return last ? readCode(last) : "0";
       case "timeout":
-        return this.process && this.process.pid >= 0 ? "timeout" : "0";
+        return "timeout";
     }
   }
 

@@ -38,7 +38,8 @@ function locate(field: Field, element: Element, again: Element): { word: string;
 export function rawCode(field: Field, element: Element = 0): string {
   if (field.bits === 0 || field.cell.count === 0) return typeof element === "number" ? "0" : `(${element}, 0)`;
   const { word, shift } = locate(field, typeof element === "number" ? element : `(t = ${element})`, "t");
-  if (field.bits === 32) return `S[${word}]`;
+  // An array of one element has only one place, but its index can still be out of bounds.
+  if (field.bits === 32) return isLiteral(shift) ? `S[${word}]` : `(${element}, S[${word}])`;
   return `(S[${word}]${shift === "0" ? "" : ` >> ${shift}`} & ${lowMask(field.bits)})`;
 }
 

@@ -49,6 +49,7 @@ export function generate(system: System, options: GenerateOptions): Generated {
     options,
     program: new Program(),
     usesTimeout: own.has("timeout"),
+    observesTimeout: observed.has("timeout") || (observed.has("enabled") && own.has("timeout")),
     cells: new Numbering(),
     failures: new Numbering(),
     continuations: new Numbering(),

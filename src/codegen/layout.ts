@@ -1,6 +1,7 @@
 import { analyseControlFlow, type ControlFlow } from "../ir/control-flow";
-import type { ScalarType } from "../ir/expression";
+import type { Expression, ScalarType } from "../ir/expression";
 import type { ProcessType } from "../ir/model";
+import { someExpression } from "../ir/traverse";
 import type { Domain } from "../shape/shape";
 import {
   type Cell,
@@ -57,10 +58,18 @@ export interface LayoutNeeds {
 const BYTE: ScalarType = { name: "byte", bits: 8, signed: false };
 const COUNTER: ScalarType = { name: "unsigned", bits: 31, signed: false };
 
+function asksAboutProcesses(part: Expression): boolean {
+  if (part.kind === "system") return part.value === "processCount";
+  return ["remoteLabel", "remoteRead", "anyProcessAt", "processQuery"].includes(part.kind);
+}
+
 /** Pids below this one are in use in every state, because a process at or above them never ends. */
 function permanentPids(system: System, flowOf: (type: ProcessType) => ControlFlow): number {
-  const { initialProcesses, processTypes } = system.model;
+  const { globals, initialProcesses, processTypes } = system.model;
   const types = initialProcesses.map(({ processType }) => processTypes[processType]);
+  // First values are computed while later pids are still free, and some can tell.
+  const initializers = [globals, ...types.map(({ locals }) => locals)].flatMap((scope) => scope.initializers);
+  if (initializers.some(({ values }) => values.some((value) => someExpression(value, asksAboutProcesses)))) return 0;
   return types.findLastIndex((type) => !flowOf(type).storable.has(type.final)) + 1;
 }
 

@@ -9,7 +9,10 @@ import { ProcessCode } from "./process";
 import { Block } from "./program";
 import { placeSwitch, placeTest, placeValue, processCount } from "./slots";
 
-/** Calls inside atomic sequences between two visits to the flat loop. It bounds the depth of the stack. */
+/**
+ * Calls inside atomic sequences between two visits to the flat loop. It bounds the depth of the stack. It also ends
+ * merging, so each turn starts with all of it: an ample set's successors must be among those of a full expansion.
+ */
 const FUEL = 300;
 /** A claim's atomic sequences only recurse. */
 const CLAIM_FUEL = 2000;
@@ -45,7 +48,7 @@ export class SchedulerCode {
     program.define("unfailing", ["holds"], () => "if (bad === 0) return holds;\nbad = 0;\nreturn false;");
     program.define("moveAll", [], () => this.moveAll());
     program.define("moveClaim", [], () => this.moveClaim());
-    if (asksEnabled || system.model.usesPriorities) this.defineEnabledness();
+    if (asksEnabled || this.context.observesTimeout || system.model.usesPriorities) this.defineEnabledness();
     if (options.mode === "step") return this.defineStepping();
     this.defineEmitting();
     const expand = (reduced: boolean): string => `${load}\n${this.expand(reduced)}`;
@@ -58,7 +61,7 @@ export class SchedulerCode {
         const values = (options.probes ?? []).map(
           (probe, index) => `probes[${index}] = ${this.observer.value(probe)};`,
         );
-        return `${load}\n${values.join("\n")}\nstatus[0] = bad === 0 ? 0 : ${Status.RunTimeError};\nbad = 0;\nreturn probes;`;
+        return `${load}\n${this.observing(values.join("\n"))}\nstatus[0] = bad === 0 ? 0 : ${Status.RunTimeError};\nbad = 0;\nreturn probes;`;
       }),
     ];
   }
@@ -75,7 +78,7 @@ export class SchedulerCode {
 
   private turn(pid: number, call: string): string {
     if (this.context.options.mode === "step") return `t = ${call};`;
-    return `mover = ${pid};\nt = ${call};\nif (fuel < 0) resumeDeferred();`;
+    return `mover = ${pid}; fuel = ${FUEL};\nt = ${call};\nif (fuel < 0) resumeDeferred();`;
   }
 
   /** Gives each process its turn, youngest first as in SPIN; with `timeout` if nobody could move without it. */
@@ -123,7 +126,17 @@ return moveAll();`;
     const { claim } = this.context.layout;
     if (!claim) return "store();";
     const { slot } = layoutOf(this.context.layout, claim);
-    return `claimFuel = ${CLAIM_FUEL};\nif (${this.claimEnded()}) store();\nelse ${this.dispatch(slot)};`;
+    return this.observing(
+      `claimFuel = ${CLAIM_FUEL};\nif (${this.claimEnded()}) store();\nelse ${this.dispatch(slot)};`,
+    );
+  }
+
+  /** Runs a property's code, for which `timeout` is true in the states where nobody can move without it. */
+  private observing(code: string): string {
+    const { observesTimeout, layout } = this.context;
+    if (!observesTimeout || !code) return code;
+    const blocked = ["true", ...layout.slots.map((_, pid) => `canMove(${pid}) === 0`)].join(" && ");
+    return `const outer = timeout;\ntimeout = 0;\nif (${blocked}) timeout = 1;\n${code}\ntimeout = outer;`;
   }
 
   private claimEnded(): string {
@@ -207,7 +220,7 @@ movers[next++] = mover;`;
       sink.open("if (endless)");
       write(context, sink, layout.diverged, 0, "1");
       sink.add("diverging = 1;\nemit();");
-      return `const outer = timeout, endless = loops.drain(resume);\nfuel = ${FUEL};\ntimeout = outer;\n${sink}`;
+      return `const outer = timeout, endless = loops.drain(resume);\ntimeout = outer;\n${sink}`;
     });
   }
 
@@ -219,7 +232,7 @@ movers[next++] = mover;`;
         const ample = code?.ample(location);
         if (!code || !ample) return undefined;
         const proviso = ample.rule.onCycle && !this.context.layout.claim ? Status.NeedsProviso : 0;
-        return `if (${ample.condition}) { mover = ${pid}; ${code.at(location)}(); return ${Status.Reduced | proviso}; }`;
+        return `if (${ample.condition}) { mover = ${pid}; fuel = ${FUEL}; ${code.at(location)}(); return ${Status.Reduced | proviso}; }`;
       });
       if (!cases) return "";
       const name = this.context.program.define(`ample${pid}`, [], () => `${cases}\nreturn 0;`);
@@ -245,9 +258,9 @@ next = first; emitted = diverging = 0;
     );
     const stutter = `{ mover = ${NO_MOVER}; emit(); }`;
     const lines = [
-      `next = first; flags = emitted = diverging = 0; fuel = ${FUEL};`,
+      "next = first; flags = emitted = diverging = 0;",
       ...(options.fair ? layout.slots.flatMap((_, pid) => (pid % 32 === 0 ? [`enabled[${pid >> 5}] = 0;`] : [])) : []),
-      ...invariants,
+      this.observing(invariants.join("\n")),
       `if (${this.claimEnded()}) flags |= ${Status.ClaimEnded};`,
       `else if (${rawCode(layout.diverged)} !== 0) ${stutter}`,
       "else {",
@@ -298,7 +311,7 @@ channel = failure = 0; values = NO_VALUES;`;
         const values = (options.probes ?? []).map(
           (probe) => `(t = ${this.observer.value(probe)}, unfailing(true) ? t : undefined)`,
         );
-        return `return [${values.join(", ")}];`;
+        return `${this.observing(`const probed = [${values.join(", ")}];`)}\nreturn probed;`;
       }),
     ];
   }

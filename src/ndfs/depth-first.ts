@@ -27,9 +27,10 @@ export abstract class DepthFirstSearch {
   private readonly stackBudget: Budget;
   /** Whether the store is charged to `stackBudget` too. */
   private readonly sharesBudget: boolean;
-  private readonly roots: Int32Array[];
+  /** The initial states that are left, once the search has begun. */
+  private roots: Int32Array[] | undefined;
   private deepest = 0;
-  private statusSeen: number;
+  private statusSeen = 0;
   /** Some state was passed over because the stack had no room for it. */
   private truncated = false;
 
@@ -44,17 +45,15 @@ export abstract class DepthFirstSearch {
     this.stackBudget = this.sharesBudget ? budget : new Budget(bitstateShares(maxBytes).stackBytes);
     this.visited = createVisitedSet(store, machine.code, budget, variant);
     this.stack = new DepthFirstStack(machine, this.stackBudget);
-    this.roots = initialStates(machine).reverse();
-    this.statusSeen = machine.status[0];
-    if (this.statusSeen & Status.ClaimEnded) this.outcome = { kind: "violated", path: { states: [] } };
   }
 
   /** Follows up to this many edges, or fewer if it has stored `maxStates`. Undefined means "call again". */
   run(steps: number, maxStates: number): Outcome | undefined {
+    this.roots ??= this.start();
     this.stack.forgetSuccessors();
     for (let step = 0; step < steps && !this.outcome && this.visited.count < maxStates; step++) {
       if (this.stack.depth > 0) this.step();
-      else this.nextRoot();
+      else this.nextRoot(this.roots);
     }
     return this.outcome;
   }
@@ -96,8 +95,16 @@ export abstract class DepthFirstSearch {
     else this.entered();
   }
 
-  private nextRoot(): void {
-    const root = this.roots.pop();
+  /** Not in the constructor, because the machine may throw `Outgrown`. */
+  private start(): Int32Array[] {
+    const roots = initialStates(this.machine).reverse();
+    this.statusSeen = this.machine.status[0];
+    if (this.statusSeen & Status.ClaimEnded) this.outcome = { kind: "violated", path: { states: [] } };
+    return roots;
+  }
+
+  private nextRoot(roots: Int32Array[]): void {
+    const root = roots.pop();
     if (root) {
       this.visit(root, 0, BLUE);
       return;

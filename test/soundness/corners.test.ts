@@ -1,0 +1,65 @@
+import { describe, expect, it } from "vitest";
+import { confirmViolation } from "../../src/trace/confirm/confirm";
+import type { VerifyOptions } from "../../src/verify/options";
+import { verifyModel } from "../../src/verify/verify";
+import { modelOf } from "../verify/support";
+
+const SETTINGS: [string, VerifyOptions][] = [
+  ["by default", {}],
+  ["without reductions", { reduce: false }],
+  ["as a large search", { tuning: { narrowFrom: 0, largeFrom: 1 } }],
+];
+
+describe.each(SETTINGS)("%s", (_, options) => {
+  /** Each counterexample must also replay on the unreduced model. */
+  async function verdicts(text: string): Promise<Record<string, string>> {
+    const model = modelOf(text);
+    const { results } = await verifyModel(model, options);
+    for (const { check, verdict } of results) {
+      if (verdict.kind !== "violated") continue;
+      expect(confirmViolation(model, check, "none", verdict.run), check).toMatchObject({ kind: "confirmed" });
+    }
+    return Object.fromEntries(results.map(({ check, verdict }) => [check, verdict.kind]));
+  }
+
+  it.each(["bit", "byte", "short", "int"])("checks the index of a one-element %s array", async (type) => {
+    const text = `${type} a[1]; byte i; active proctype P() { i = 1; assert(a[i] == 0) }`;
+    expect(await verdicts(text)).toMatchObject({ assertions: "violated" });
+  });
+
+  it("traces a violation back through a local loop that is too long to merge at once", async () => {
+    const text = `byte g;
+      active proctype P() { short i; do :: i < 400 -> i++ :: else -> break od; g++; assert(g < 2) }
+      active proctype Q() { byte j; g++; j++; j++; assert(j == 2) }`;
+    expect(await verdicts(text)).toMatchObject({ assertions: "violated" });
+  });
+
+  it.each([
+    ["x = 1; timeout; x = 0; do :: x = 1 - x od", "violated", "holds"],
+    ["x = 1; x == 0", "violated", "holds"],
+    ["do :: x = 1 - x :: timeout od", "holds", "violated"],
+  ])("shows timeout to properties of '%s'", async (body, never, sometime) => {
+    const text = `bit x; active proctype P() { ${body} }
+      ltl none { [] !timeout } ltl some { <> timeout } never { do :: assert(!timeout) od }`;
+    expect(await verdicts(text)).toMatchObject({ "ltl:none": never, "ltl:some": sometime, never });
+  });
+
+  it("answers enabled from the state, not from how it was reached", async () => {
+    const waiting = `active proctype P() { do :: timeout od } ltl f { [] enabled(0) }`;
+    expect(await verdicts(waiting)).toMatchObject({ "ltl:f": "holds" });
+    const woken = `bit x; active proctype P() { end: timeout && x }
+      active proctype Q() { d_step { timeout; x = 1 }; do :: skip od } ltl f { <> enabled(0) }`;
+    expect(await verdicts(woken)).toMatchObject({ "ltl:f": "violated" });
+  });
+
+  it("counts only the processes that exist when an initial one is created", async () => {
+    const text = `active proctype P() { byte n = _nr_pr; assert(n != 1) } active proctype Q() { do :: skip od }`;
+    expect(await verdicts(text)).toMatchObject({ assertions: "violated" });
+  });
+
+  it("gives no verdict on a claim whose first step never leaves an atomic sequence", async () => {
+    const text =
+      "bit x; active proctype P() { x = 1 } never { accept: do :: atomic { skip; do :: x == 0 :: x -> break od } od }";
+    expect(await verdicts(text)).toMatchObject({ never: "inconclusive" });
+  });
+});
