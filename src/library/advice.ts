@@ -1,4 +1,3 @@
-import { REFINEMENT_CHECK } from "../refine/refinement";
 import type { CheckResult } from "../verify/options";
 import type { VerifyOptions } from "./options";
 
@@ -6,7 +5,7 @@ import type { VerifyOptions } from "./options";
 export function withAdvice(result: CheckResult, { store = "exact", reduce = true }: VerifyOptions): CheckResult {
   const { check, verdict, notes } = result;
   if (verdict.kind !== "inconclusive" || verdict.reason !== "memory-limit") return result;
-  const canBeLossy = store !== "bitstate" && check !== REFINEMENT_CHECK && !check.startsWith("ctl:");
+  const canBeLossy = store !== "bitstate" && !check.startsWith("ctl:");
   const advice = [
     `Try ${reduce ? "" : "leaving out --reduce none, "}a larger --max-memory or a smaller model.`,
     ...(canBeLossy ? ["--store bitstate looks for faults in far more states, but proves nothing."] : []),
