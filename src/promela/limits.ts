@@ -22,5 +22,5 @@ export const MAX_NESTING = 256;
 export const MAX_EXPRESSION_DEPTH = 500;
 /** Reading stops after this many errors. */
 export const MAX_ERRORS = 20;
-/** Further warnings about the syntax are left out. */
+/** Further warnings are left out. */
 export const MAX_WARNINGS = 100;

@@ -1,8 +1,8 @@
 import type { Atom, Model } from "../ir/model";
 import type { Diagnostic } from "../source/diagnostic";
 import { checkMessages } from "./check/messages";
-import { Problems } from "./check/problems";
 import { lowerProgram } from "./lower/program";
+import { Problems } from "./problems";
 import { type ProgramSource, parseProgram } from "./syntax/parse";
 
 export type ModelInput = Pick<ProgramSource, "path" | "text"> & Partial<ProgramSource>;
@@ -34,10 +34,12 @@ export function loadModel(input: ModelInput): LoadResult {
     return { kind: "refused", errors: [...parsed.errors], warnings: [...parsed.warnings] };
   }
   const problems = new Problems();
-  const lowered = lowerProgram(parsed.program, parsed.files, problems);
-  if (!problems.failed) checkMessages(lowered.model, problems);
-  const warnings = [...parsed.warnings, ...problems.warnings()];
-  return problems.failed
-    ? { kind: "refused", errors: problems.errors(), warnings }
-    : { kind: "loaded", ...lowered, warnings };
+  const { program, files } = parsed;
+  const lowered = problems.attempt(() => {
+    const result = lowerProgram(program, files, problems);
+    if (!problems.failed) checkMessages(result.model, problems);
+    return result;
+  });
+  const warnings = [...parsed.warnings, ...problems.warnings];
+  return lowered ? { kind: "loaded", ...lowered, warnings } : { kind: "refused", errors: problems.errors, warnings };
 }

@@ -25,15 +25,19 @@ export interface Position {
   readonly column: number;
 }
 
-const lineStartsByFile = new WeakMap<SourceFile, number[]>();
+const LINE_FEED = 10;
+const lineStartsByFile = new WeakMap<SourceFile, Int32Array>();
 
-function lineStarts(file: SourceFile): number[] {
-  let starts = lineStartsByFile.get(file);
-  if (!starts) {
-    starts = [0];
-    for (let at = file.text.indexOf("\n"); at >= 0; at = file.text.indexOf("\n", at + 1)) starts.push(at + 1);
-    lineStartsByFile.set(file, starts);
-  }
+function lineStarts(file: SourceFile): Int32Array {
+  const known = lineStartsByFile.get(file);
+  if (known) return known;
+  const { text } = file;
+  // Room for the most lines there can be: the part that stays unwritten takes no memory.
+  const room = new Int32Array(text.length + 1);
+  let count = 1;
+  for (let at = 0; at < text.length; at++) if (text.charCodeAt(at) === LINE_FEED) room[count++] = at + 1;
+  const starts = room.subarray(0, count);
+  lineStartsByFile.set(file, starts);
   return starts;
 }
 

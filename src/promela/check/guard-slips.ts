@@ -1,6 +1,6 @@
+import type { Problems } from "../problems";
 import type { Expression, Sequence, Statement } from "../syntax/ast";
 import { expressionText } from "./expression-text";
-import type { Problems } from "./problems";
 
 /** The texts of the things that a guard compares. */
 function comparedIn(test: Expression): string[] {

@@ -1,6 +1,6 @@
 import type { Expression, Variable } from "../../ir/expression";
 import type { Action, ChannelDeclaration, Model, Scope } from "../../ir/model";
-import { counted, type Problems } from "./problems";
+import { counted, type Problems } from "../problems";
 import { reachableSteps } from "./reachable-steps";
 import { checkFits } from "./value-range";
 

@@ -1,7 +1,7 @@
 import type { Span } from "../../source/span";
+import type { Problems } from "../problems";
 import type { Name } from "../syntax/ast";
 import type { Storage, Structure } from "./data-types";
-import type { Problems } from "./problems";
 
 export type Meaning =
   | { readonly kind: "variable"; readonly storage: Storage }

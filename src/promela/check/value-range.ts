@@ -1,6 +1,6 @@
 import { type Expression, type ScalarType, truncate } from "../../ir/expression";
 import type { Span } from "../../source/span";
-import type { Problems } from "./problems";
+import type { Problems } from "../problems";
 
 /** Warns of a constant that changes when it is stored. `holder` names what it is stored in. */
 export function checkFits(value: Expression, type: ScalarType, holder: string, span: Span, problems: Problems): void {

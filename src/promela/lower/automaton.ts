@@ -1,5 +1,5 @@
 import type { Action, Location, ProcessType, Transition } from "../../ir/model";
-import type { Problems } from "../check/problems";
+import type { Problems } from "../problems";
 import { type ControlGraph, type ControlNode, type Escape, type Mark, markOf } from "./control-graph";
 import { SKIP } from "./declarations";
 import { JumpFolding } from "./jump-folding";

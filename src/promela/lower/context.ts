@@ -3,7 +3,7 @@ import type { Action, ChannelDeclaration, Initializer } from "../../ir/model";
 import type { Span } from "../../source/span";
 import type { Storage } from "../check/data-types";
 import type { Names } from "../check/names";
-import type { Problems } from "../check/problems";
+import type { Problems } from "../problems";
 import type { Name } from "../syntax/ast";
 
 /** The globals, or the locals of one process type, as they are collected. */

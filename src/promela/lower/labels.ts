@@ -1,4 +1,4 @@
-import type { Problems } from "../check/problems";
+import type { Problems } from "../problems";
 import type { Name } from "../syntax/ast";
 import type { ControlNode } from "./control-graph";
 

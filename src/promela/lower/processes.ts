@@ -1,8 +1,8 @@
 import type { Expression } from "../../ir/expression";
 import type { ProcessType, Scope } from "../../ir/model";
 import { Names } from "../check/names";
-import { counted } from "../check/problems";
 import { checkFits } from "../check/value-range";
+import { counted } from "../problems";
 import type * as ast from "../syntax/ast";
 import { buildAutomaton } from "./automaton";
 import { buildControlGraph } from "./body";

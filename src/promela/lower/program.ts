@@ -1,8 +1,8 @@
 import { type Atom, MAX_PROCESSES, type Model, type Property } from "../../ir/model";
 import type { SourceFile, Span } from "../../source/span";
 import { Names } from "../check/names";
-import type { Problems } from "../check/problems";
 import { MAX_STATE_VALUES } from "../check/size-limits";
+import type { Problems } from "../problems";
 import type * as ast from "../syntax/ast";
 import { type Context, type ModelDraft, type ProcessSignature, scopeDraft } from "./context";
 import { declareAtCreation } from "./declarations";

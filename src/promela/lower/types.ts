@@ -1,6 +1,5 @@
 import type { MessageField } from "../../ir/model";
 import { type DataType, type Member, messageFields, scalarType, structure, typeSize } from "../check/data-types";
-import { counted } from "../check/problems";
 import {
   MAX_CHANNEL_CAPACITY,
   MAX_MESSAGE_VALUES,
@@ -10,6 +9,7 @@ import {
   MAX_UNSIGNED_BITS,
 } from "../check/size-limits";
 import { checkFits } from "../check/value-range";
+import { counted } from "../problems";
 import type * as ast from "../syntax/ast";
 import type { Context } from "./context";
 import { lowerConstant, lowerExpression } from "./expressions";

@@ -1,6 +1,6 @@
 import { MAX_NESTING } from "../limits";
+import type { Problems } from "../problems";
 import { BINARY_PRECEDENCE } from "./precedence";
-import type { Problems } from "./problems";
 import { type Token, unquote } from "./token";
 
 /** The preprocessor computes in 64 bits, signed unless an operand is unsigned. */

@@ -1,7 +1,7 @@
 import { statementPosition } from "../../source/span";
 import { MAX_NESTING } from "../limits";
+import type { Budget, Problems } from "../problems";
 import type { Macro } from "./macro";
-import type { Budget, Problems } from "./problems";
 import { substitute } from "./substitute";
 import { copyToken, type Token } from "./token";
 

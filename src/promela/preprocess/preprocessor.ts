@@ -7,11 +7,11 @@ import {
   MAX_SOURCE_CHARACTERS,
   MAX_SOURCE_TOKENS,
 } from "../limits";
+import { Budget, type Problems } from "../problems";
 import { evaluateCondition } from "./condition";
 import { MacroExpander, sourceOf } from "./expand";
 import { includeCandidates } from "./include-path";
 import { readMacro } from "./macro";
-import { Budget, type Problems } from "./problems";
 import { spell, type Token } from "./token";
 import { sourceFile, tokenize } from "./tokenize";
 

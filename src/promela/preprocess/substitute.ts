@@ -1,7 +1,7 @@
 import type { Origin } from "../../source/span";
 import { MAX_BUILT_TOKEN_LENGTH } from "../limits";
+import type { Budget, Problems } from "../problems";
 import type { Macro } from "./macro";
-import type { Budget, Problems } from "./problems";
 import { copyToken, spell, type Token, weight } from "./token";
 import { scanToken } from "./tokenize";
 

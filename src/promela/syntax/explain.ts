@@ -1,5 +1,6 @@
 import { didYouMean } from "../../source/suggest";
-import type { Fault, Lexeme } from "./lexemes/lexeme";
+import type { Problem } from "../problems";
+import type { Lexeme } from "./lexemes/lexeme";
 import { KEYWORDS, T } from "./lexemes/vocabulary";
 
 export const TOP_LEVEL_ITEM = "a declaration, proctype, init, inline, never or ltl";
@@ -20,7 +21,7 @@ interface Failure {
 }
 
 /** The message for a statement that starts at `start`, and in which `wanted` was needed at `stop`. */
-export function explain(lexemes: readonly Lexeme[], start: number, stop: number, wanted: string): Fault {
+export function explain(lexemes: readonly Lexeme[], start: number, stop: number, wanted: string): Problem {
   if (stop >= lexemes.length) {
     const last = lexemes[lexemes.length - 1];
     return at(last, `expected ${wanted} after ${quoted(last)}, but the text ends there`);
@@ -59,11 +60,11 @@ function quoted({ text, tokenType }: Lexeme): string {
   return text.length > 40 ? `'${text.slice(0, 40)}...'` : `'${text}'`;
 }
 
-function at({ span }: Lexeme, message: string): Fault {
+function at({ span }: Lexeme, message: string): Problem {
   return { span, message };
 }
 
-function strayText({ found, previous }: Failure): Fault | undefined {
+function strayText({ found, previous }: Failure): Problem | undefined {
   const { text, tokenType } = found;
   if (tokenType !== T.Stray) return undefined;
   if (text.startsWith("'")) return at(found, "single quotes hold one character, as in 'a'");
@@ -80,7 +81,7 @@ function strayText({ found, previous }: Failure): Fault | undefined {
   return at(found, `the character U+${code} is allowed only in comments and strings`);
 }
 
-function misusedName({ first, second, previous, found, next, wanted }: Failure): Fault | undefined {
+function misusedName({ first, second, previous, found, next, wanted }: Failure): Problem | undefined {
   if (second?.tokenType === T.RemoteColon) return at(first, `${quoted(first)} is a proctype, and cannot be a label`);
   if (wanted !== "a name") return undefined;
   if (previous?.text === "," && next?.tokenType === T.Name && found.tokenType !== T.Name) {
@@ -92,7 +93,7 @@ function misusedName({ first, second, previous, found, next, wanted }: Failure):
   return undefined;
 }
 
-function operatorFromC({ found, previous, next, wanted }: Failure): Fault | undefined {
+function operatorFromC({ found, previous, next, wanted }: Failure): Problem | undefined {
   if (found.tokenType === T.Step && wanted !== "a name") {
     return at(found, `'${found.text}' cannot be part of an expression; write x${found.text} as a statement of its own`);
   }
@@ -114,7 +115,7 @@ function operatorFromC({ found, previous, next, wanted }: Failure): Fault | unde
   return undefined;
 }
 
-function constructFromC({ first, previous, found, wanted }: Failure): Fault | undefined {
+function constructFromC({ first, previous, found, wanted }: Failure): Problem | undefined {
   if (first.text === "while") return at(first, "Promela has no 'while'; write do :: test -> ... :: else -> break od");
   if (first.text === "for" && wanted === "':' or 'in'") {
     return at(found, "a loop is written for (i : 1 .. N) { ... } or for (i in array) { ... }");
@@ -128,7 +129,7 @@ function constructFromC({ first, previous, found, wanted }: Failure): Fault | un
   return undefined;
 }
 
-function misplacedText({ first, earlier, previous, found, wanted }: Failure): Fault | undefined {
+function misplacedText({ first, earlier, previous, found, wanted }: Failure): Problem | undefined {
   if (!found.enclosing) return undefined;
   if (found.tokenType === T.Option && found.enclosing.text === "{") {
     const word = previous?.tokenType === T.LineEnd ? earlier : previous;
@@ -149,7 +150,7 @@ function misplacedText({ first, earlier, previous, found, wanted }: Failure): Fa
   return undefined;
 }
 
-function unknownWord({ first, previous, found, wanted, suggest }: Failure): Fault | undefined {
+function unknownWord({ first, previous, found, wanted, suggest }: Failure): Problem | undefined {
   if (previous?.tokenType === T.Name && found.text === "(" && found.enclosing) {
     return at(
       previous,

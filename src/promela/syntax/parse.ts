@@ -1,8 +1,8 @@
 import type { Diagnostic } from "../../source/diagnostic";
 import type { SourceFile } from "../../source/span";
 import { type IncludeAccess, Preprocessor } from "../preprocess/preprocessor";
-import { Problems } from "../preprocess/problems";
 import { sourceFile } from "../preprocess/tokenize";
+import { Problems } from "../problems";
 import type { Formula, Program } from "./ast";
 import type { Logic } from "./formula";
 import { readFormula, readModel } from "./reader";
@@ -34,7 +34,7 @@ export function parseProgram(source: ProgramSource): ParsedProgram {
     for (const definition of source.defines) preprocessor.predefine(definition);
     const tokens = preprocessor.run(sourceFile(source.path, source.text));
     // What a faulty directive or macro call leaves behind would only yield misleading errors.
-    if (problems.errors.length > 0) return undefined;
+    if (problems.failed) return undefined;
     const { items, names } = readModel(tokens, problems);
     const read = (texts: readonly string[], path: string, logic?: Logic): Formula[] =>
       texts.flatMap((text) => {
@@ -46,10 +46,5 @@ export function parseProgram(source: ProgramSource): ParsedProgram {
     return { items, requested: { ltl, ctl, expressions: read(source.expressions, "--map") } };
   });
   const { errors, warnings } = problems;
-  return {
-    program: errors.length > 0 ? undefined : program,
-    files: [...preprocessor.files.values()],
-    errors,
-    warnings,
-  };
+  return { program, files: [...preprocessor.files.values()], errors, warnings };
 }

@@ -1,6 +1,6 @@
 import type { SourceFile } from "../../source/span";
-import type { Problems } from "../preprocess/problems";
 import type { Token } from "../preprocess/token";
+import type { Problems } from "../problems";
 import type { Formula, Item } from "./ast";
 import { checkFormula, type Logic } from "./formula";
 import { PromelaGrammar } from "./grammar/program";

@@ -1,8 +1,8 @@
 import type { LtlFormula } from "../../ir/formula";
 import type { Diagnostic } from "../../source/diagnostic";
 import { Preprocessor } from "../preprocess/preprocessor";
-import { Problems } from "../preprocess/problems";
 import { sourceFile } from "../preprocess/tokenize";
+import { Problems } from "../problems";
 import { toLtl } from "./formula";
 import { readFormula } from "./reader";
 
@@ -29,7 +29,7 @@ export function parseLtl(text: string, path = "formula"): ParsedLtl {
     );
   });
   const { errors, warnings } = problems;
-  if (!parsed || errors.length > 0) return { kind: "refused", errors, warnings };
+  if (!parsed) return { kind: "refused", errors, warnings };
   const atoms: string[] = [];
   const indices = new Map<string, number>();
   const formula = toLtl(parsed.expression, (atom) => {

@@ -8,8 +8,8 @@ import {
 import type { Span } from "../../../source/span";
 
 import { MAX_EXPANDED_TOKENS } from "../../limits";
-import { Budget, Problems } from "../../preprocess/problems";
 import { spell } from "../../preprocess/token";
+import { Budget, Problems } from "../../problems";
 import type { Name } from "../ast";
 import { explain } from "../explain";
 import { joinSpans, type Lexeme, MAX_FAULTS, spanBetween } from "../lexemes/lexeme";

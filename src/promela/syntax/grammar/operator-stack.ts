@@ -1,7 +1,7 @@
 import type { BinaryOperator, UnaryOperator } from "../../../ir/expression";
 import { MAX_EXPRESSION_DEPTH } from "../../limits";
 import { BINARY_PRECEDENCE } from "../../preprocess/precedence";
-import type { Problems } from "../../preprocess/problems";
+import type { Problems } from "../../problems";
 import type { Expression, TemporalBinaryOperator, TemporalUnaryOperator } from "../ast";
 import { type Lexeme, spanBetween } from "../lexemes/lexeme";
 import { FORMULA_INFIXES, temporalPrefixes } from "../temporal-operators";

@@ -1,20 +1,20 @@
-import { excerpt } from "../../../source/diagnostic";
 import { lineText, positionOf, type Span } from "../../../source/span";
 import { closestWord } from "../../../source/suggest";
-import type { Fault, Lexeme } from "./lexeme";
+import type { Problem } from "../../problems";
+import type { Lexeme } from "./lexeme";
 import { CLOSERS, T } from "./vocabulary";
 
-export function mismatched(opener: Lexeme, closer: Lexeme): Fault {
+export function mismatched(opener: Lexeme, closer: Lexeme): Problem {
   const wanted = `'${CLOSERS.get(opener.text)}' to close the '${opener.text}' on line ${positionOf(opener.span).line}`;
   return {
     span: closer.span,
     message: `expected ${wanted}, but found '${closer.text}'`,
-    related: [excerpt(opener.span, `the '${opener.text}' is opened here`)],
+    related: { span: opener.span, message: `the '${opener.text}' is opened here` },
   };
 }
 
 /** `inside` runs from the opener to the place where its closer was found to be missing. */
-export function unclosed(opener: Lexeme, inside: readonly Lexeme[], noticedAt: Lexeme): Fault {
+export function unclosed(opener: Lexeme, inside: readonly Lexeme[], noticedAt: Lexeme): Problem {
   const closer = CLOSERS.get(opener.text) ?? "";
   const taken = inside.find((candidate) => candidate.text === closer && seemsMeantForOuter(candidate, opener));
   const blamed = taken?.enclosing ?? opener;
@@ -24,12 +24,12 @@ export function unclosed(opener: Lexeme, inside: readonly Lexeme[], noticedAt: L
       isWord && tokenType === T.Name && afterLineEnd && enclosing === blamed && closestWord(text, [closer]),
   );
   const note = typo
-    ? excerpt(typo.span, `did you mean '${closer}' here?`)
-    : excerpt((taken ?? noticedAt).span, `expected '${closer}' by here`);
+    ? { span: typo.span, message: `did you mean '${closer}' here?` }
+    : { span: (taken ?? noticedAt).span, message: `expected '${closer}' by here` };
   const form =
     isWord && inside[1]?.text !== "::" ? `; write ${opener.text} :: test -> ... :: else -> ... ${closer}` : "";
   const message = `this '${opener.text}' is never closed: '${closer}' is missing${form}`;
-  return { span: blamed.span, message, related: [note] };
+  return { span: blamed.span, message, related: note };
 }
 
 /** An inner opener that lacks its closer takes an outer one's, and only the layout shows it. */

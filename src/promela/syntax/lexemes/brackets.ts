@@ -1,5 +1,5 @@
 import { MAX_BLOCK_NESTING, MAX_ERRORS, MAX_NESTING } from "../../limits";
-import type { Problems } from "../../preprocess/problems";
+import type { Problems } from "../../problems";
 import { mismatched, unclosed } from "./bracket-faults";
 import { type Lexeme, lexeme, MAX_FAULTS, retype } from "./lexeme";
 import { CLOSERS, T, TYPES_BY_SPELLING } from "./vocabulary";

@@ -1,8 +1,7 @@
-import { excerpt } from "../../../source/diagnostic";
 import type { Origin, Span } from "../../../source/span";
 import { MAX_BLOCK_NESTING, MAX_EXPANDED_TOKENS } from "../../limits";
-import { Budget, type Problems } from "../../preprocess/problems";
 import { spell, weight } from "../../preprocess/token";
+import { Budget, type Problems } from "../../problems";
 import { type Lexeme, lexeme, spanBetween } from "./lexeme";
 import { T } from "./vocabulary";
 
@@ -45,7 +44,7 @@ export function expandInlines(lexemes: readonly Lexeme[], problems: Problems): L
     const end = endOfBody(input, open, problems);
     const earlier = inlines.get(name.text)?.name.span;
     if (earlier)
-      problems.error(name.span, `the inline '${name.text}' is defined twice`, [excerpt(earlier, "first here")]);
+      problems.error(name.span, `the inline '${name.text}' is defined twice`, { span: earlier, message: "first here" });
     const parameters = new Map(list.map(([{ text }], position) => [text, position] as const).reverse());
     inlines.set(name.text, { name, parameters, parameterCount: list.length, body: input.slice(open, end) });
     return end;
@@ -72,7 +71,7 @@ export function expandInlines(lexemes: readonly Lexeme[], problems: Problems): L
     } else {
       const given = list.length === inline.parameterCount ? "an empty one" : list.length;
       const message = `wrong arguments for the inline '${name.text}': it takes ${inline.parameterCount}, but is given ${given}`;
-      marker.fault = { span: site, message, related: [excerpt(inline.name.span, "it is defined here")] };
+      marker.fault = { span: site, message, related: { span: inline.name.span, message: "it is defined here" } };
     }
     return end;
   }

@@ -1,9 +1,8 @@
 import type { IToken, TokenType } from "chevrotain";
-import type { Excerpt } from "../../../source/diagnostic";
 import type { Span } from "../../../source/span";
 import { MAX_ERRORS } from "../../limits";
-import type { Problems } from "../../preprocess/problems";
 import type { Token } from "../../preprocess/token";
+import type { Problem, Problems } from "../../problems";
 import { T, TYPES_BY_SPELLING } from "./vocabulary";
 
 /** A preprocessed token as the grammar sees it. The passes in this folder fill in what depends on its context. */
@@ -18,13 +17,7 @@ export interface Lexeme extends Pick<IToken, "tokenType" | "tokenTypeIdx"> {
   /** The innermost bracket, `if` or `do` that is open here; for a closing one, its partner. */
   enclosing: Lexeme | undefined;
   /** At most one error is reported at each lexeme, and all of them in the order of the lexemes. */
-  fault: Fault | undefined;
-}
-
-export interface Fault {
-  readonly span: Span;
-  readonly message: string;
-  readonly related?: readonly Excerpt[];
+  fault: Problem | undefined;
 }
 
 /** A pass gives up after this many faults: more than are shown, since some turn out to be repeats. */
