@@ -84,6 +84,12 @@ describe("a dependency is respected", () => {
       "g == 1",
     ],
     ["an endless atomic loop", model("byte g", "g = 1", "skip; atomic { do :: x = 1 - x; x < 2 od }"), "g == 1"],
+    ["a process that is enabled only now and then", model(QUEUE, "do :: c!1; c?_ od", "c?[1] -> g = 1"), "g == 1"],
+    [
+      "a receiver that comes and goes",
+      model(MEETING, "c!1; g = 1", "do :: c?_ :: d?_; skip od", "do :: d!1 od"),
+      "g == 1",
+    ],
     ["a fair receiver", model(MEETING, "do :: c!0 od", "do :: c?_; x++; skip :: g = 1 od"), "g == 1"],
   ])("%s", (_, text, ...atoms) => {
     expect(reducedStates(text, ...atoms)).toBeGreaterThan(0);

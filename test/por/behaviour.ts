@@ -1,3 +1,4 @@
+import { Coverage } from "../../src/codegen/coverage";
 import { generate } from "../../src/codegen/generate";
 import { constant, type Expression } from "../../src/ir/expression";
 import type { Model, ProcessType } from "../../src/ir/model";
@@ -121,6 +122,11 @@ function behaviourOf(
   const fair = setting.purpose === "fair liveness";
   const places = PIDS.map((pid): Expression => ({ kind: "processQuery", query: "location", pid: constant(pid) }));
   const learner = new ShapeLearner(model);
+  const coverage = new Coverage(model);
+  const executed = (): string[] =>
+    model.processTypes.flatMap(({ name, transitions }, type) =>
+      transitions.filter((transition) => coverage.has(type, transition, "ran")).map(({ id }) => `${name} runs ${id}`),
+    );
   for (;;) {
     const isSampling = reduce && setting.narrow && !learner.isNarrow;
     const system = buildSystem(model, learner.shape());
@@ -128,6 +134,7 @@ function behaviourOf(
     const probes = [...observed, ...places];
     const { code, context } = generate(system, {
       mode: "search",
+      coverage,
       plan,
       fair,
       probes,
@@ -141,7 +148,7 @@ function behaviourOf(
     });
     try {
       const states = explore(machine, observed.length, isSampling ? 5 : MAX_STATES * (reduce ? 2 : 1));
-      if (!isSampling) return states && { facts: describe(states, setting), states: states.length };
+      if (!isSampling) return states && { facts: [...describe(states, setting), ...executed()], states: states.length };
       learner.startNarrowing(() => true);
     } catch (error) {
       if (!(error instanceof Outgrown)) throw error;

@@ -27,11 +27,14 @@ class Writer {
   private readonly uses: ReadonlySet<string>;
   private readonly count: number;
   private readonly trespassing: number;
+  /** The processes pass a message round, so that they keep running together. */
+  private readonly isRing: boolean;
   private pid = 0;
 
   constructor(private readonly dice: Dice) {
     this.uses = new Set(FEATURES.filter((feature) => dice.chance(RARE.includes(feature) ? 0.2 : 0.55)));
-    this.count = dice.pick([2, 2, 3]);
+    this.count = dice.pick([2, 3]);
+    this.isRing = dice.chance(0.3);
     this.trespassing = dice.pick([0.05, 0.2, 0.5]);
   }
 
@@ -59,11 +62,18 @@ class Writer {
     const { dice } = this;
     const isLate = pid === this.count;
     this.pid = pid % this.count;
-    const steps = dice.several(2, isLate ? 2 : 4, () => this.statement(2));
+    const steps = dice.several(this.isRing ? 1 : 2, isLate || this.isRing ? 2 : 4, () =>
+      this.statement(this.isRing ? 1 : 2),
+    );
+    if (this.isRing) {
+      const name = this.uses.has("rendezvous") ? "r" : "q";
+      const turn = [`${name}[${this.pid}]?x`, `${name}[${(this.pid + 1) % this.count}]!${this.value()}`];
+      steps.push(...(pid === 0 ? turn.reverse() : turn));
+    }
     if (this.uses.has("run") && pid === 0)
       steps.splice(dice.between(0, 2), 0, `if :: _nr_pr < 4 -> run P${this.count}() :: skip fi`);
     steps.splice(dice.between(0, steps.length), 0, `mark: ${this.assignment()}`);
-    const loops = !isLate && !(this.uses.has("run") && pid === 0) && dice.chance(0.5);
+    const loops = !isLate && !(this.uses.has("run") && pid === 0) && (this.isRing || dice.chance(0.5));
     const provided =
       this.uses.has("unless") && dice.chance(0.2) ? `provided (${this.anyGlobal()} != ${dice.between(1, 2)})` : "";
     const channel = this.uses.has("run") && isLate && dice.chance(0.3) ? `chan own = [1] of { byte }; q[0] = own;` : "";
@@ -142,11 +152,11 @@ class Writer {
     const { dice, uses } = this;
     return dice.oneOf(
       [4, () => this.assignment()],
-      [1, () => `(${this.test()})`],
+      [0.7, () => `(${this.test()})`],
       [0.3, () => `assert(${this.test()})`],
       [0.2, () => `printf("%d", ${this.value()})`],
-      [uses.has("queues") && 3, () => this.exchange("q")],
-      [uses.has("rendezvous") && !inDStep && 4, () => this.exchange("r")],
+      [uses.has("queues") && (this.isRing ? 0.5 : 3), () => this.exchange("q")],
+      [uses.has("rendezvous") && !inDStep && (this.isRing ? 0.5 : 3), () => this.exchange("r")],
       [uses.has("timeout") && 0.7, () => "timeout"],
     );
   }
@@ -177,6 +187,7 @@ class Writer {
         atomic && uses.has("rendezvous") && 1.5,
         () => `atomic { ${dice.pick(["x != 2", "y = x", "skip"])}; r[${this.near(1)}]!x }`,
       ],
+      [atomic && 0.4, () => `atomic { x = ${this.value()}; a[x] = ${this.value()} }`],
       [depth > 0 && 3, () => `if ${this.options(depth)} fi`],
       [depth > 0 && 0.7, () => `do ${this.options(depth)} -> break od`],
       [
