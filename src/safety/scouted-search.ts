@@ -11,6 +11,9 @@ const HEAD_START_MILLISECONDS = 25;
 /** Where states are slow to expand, the scout gets half of the time until it has seen this many. */
 const HEAD_START_STATES = 20_000;
 const SCOUT_SHARE = 0.04;
+/** A search that lasts this long may well not finish, so from then on the scout gets this much more. */
+const LONG_MILLISECONDS = 3000;
+const LONG_SHARE = 0.08;
 const SLICE_MILLISECONDS = 25;
 /** Once all goals are found, how long breadth-first search may go on looking for shorter paths. */
 const GRACE_MILLISECONDS = 50;
@@ -55,7 +58,8 @@ export class ScoutedSearch implements Search {
       const began = performance.now();
       const slice = Math.min(SLICE_MILLISECONDS, pauseAt - began);
       const share = this.scoutedStates < HEAD_START_STATES ? 1 : SCOUT_SHARE;
-      const owed = HEAD_START_MILLISECONDS + share * this.exploringTime - this.scoutingTime;
+      const bonus = LONG_SHARE * Math.max(0, this.exploringTime - LONG_MILLISECONDS);
+      const owed = HEAD_START_MILLISECONDS + share * this.exploringTime + bonus - this.scoutingTime;
       if (this.missing !== 0 && owed > 0 && this.isLarge) {
         await this.advanceScout(Math.min(slice, owed));
         this.scoutingTime += performance.now() - began;
