@@ -198,7 +198,9 @@ export class StepCode {
   private finish(block: Block): void {
     const { context, process } = this;
     block.add(this.markCode("ran"));
-    if (context.layout.last && process.pid >= 0) write(context, block, context.layout.last, 0, `${process.pid}`);
+    // A d_step is one step, so all of it sees the previous mover.
+    const endsStep = process.pid >= 0 && !process.type.locations[this.transition.target].insideDStep;
+    if (context.layout.last && endsStep) write(context, block, context.layout.last, 0, `${process.pid}`);
     this.reset(block);
     this.site.proceed(block);
   }

@@ -27,6 +27,34 @@ const CASES: readonly (readonly [name: string, answer: Answer, model: string])[]
      ltl { [] (_last < 2) }`,
   ],
   [
+    "all of a d_step sees the previous mover as _last",
+    { check: "assertions", fairness: "none", verdict: "violated" },
+    `active proctype First() { skip }
+     active proctype Second() { d_step { skip; assert(_last == 1) } }`,
+  ],
+  [
+    "a run stops where every step fails halfway",
+    { check: "ltl:done", fairness: "none", verdict: "violated" },
+    `byte x;
+     active proctype P() { d_step { x = 1; x == 2 } }
+     ltl done { <> (x == 1) }`,
+  ],
+  [
+    "weak fairness owes nothing to a process whose every step fails halfway",
+    { check: "ltl:done", fairness: "weak", verdict: "violated" },
+    `byte x, y;
+     active proctype Failing() { d_step { x = 1; x == 2 } }
+     active proctype Busy() { do :: y = 2 od }
+     ltl done { <> (x == 1) }`,
+  ],
+  [
+    "a process that its provided clause bars is not enabled",
+    { check: "ltl:idle", fairness: "none", verdict: "holds" },
+    `byte x;
+     active proctype Barred() provided (x == 1) { skip }
+     ltl idle { [] !enabled(0) }`,
+  ],
+  [
     "a receive that cuts a value leaves the message whole for other steps",
     states(4),
     `bool flag = true;

@@ -12,7 +12,7 @@ export type Comparison =
 export type Tuning = VerifyOptions["tuning"];
 
 /** Sends a small model down the paths that only large ones take otherwise. */
-export const AS_IF_LARGE: Tuning = { narrowFrom: 3, largeFrom: 8 };
+export const AS_IF_LARGE: Tuning = { narrowFrom: 0, largeFrom: 8 };
 /** Many small models find more faults in a minute than a few large ones. */
 const MAX_STATES = 600;
 
@@ -88,7 +88,7 @@ export function compareWithAnswers(text: string, answers: readonly Answer[], tun
 
 /** Each kind of fairness is tried on the cycle checks that the weaker kind leaves violated. */
 async function unreducedAnswers(model: Model): Promise<AuditedAnswer[]> {
-  const options = { reduce: false };
+  const options = { reduce: false, tuning: { narrowFrom: Number.POSITIVE_INFINITY } };
   const answers = await askWhorl(model, options);
   let latest = answers.filter(({ check }) => check !== "assertions" && check !== "deadlock");
   for (const fairness of ["weak", "strong"] as const) {

@@ -31,10 +31,10 @@ export function readWord(executor: Executor, start: StepState, run: Run, rules: 
   const whole = executor.execute(start, choices);
   if (typeof whole === "number") return cannotExecute(whole);
   if (whole.last && !whole.last.next) return "the run ends in a run-time error";
-  const { moves, exclusive } = executor.stepper.moves(whole.end);
+  const { exclusive } = executor.stepper.moves(whole.end);
 
   if (cycleStart === choices.length) {
-    const isStopped = moves.every(({ next }) => !next);
+    const isStopped = executor.enabledPids(whole.end).size === 0;
     if (run.cycleStart !== undefined && !isStopped) return "the run is said to stop, but a process can still move";
     const letters = exclusive ? whole.letters : [...whole.letters, executor.letter(whole.end)];
     return {
@@ -48,7 +48,7 @@ export function readWord(executor: Executor, start: StepState, run: Run, rules: 
 
   // The first lap may still overwrite values that the search had forgotten, so the second is the one that must close.
   const lap = choices.slice(cycleStart);
-  const again = executor.execute(whole.end, lap);
+  const again = executor.execute(whole.end, lap, rules.fairness !== "none");
   if (typeof again === "number" || !again.last?.next) return "the cycle cannot be repeated";
   const ignored = rules.ignored();
   const [first, second] = [whole.end, again.end].map((state) => essence(executor.stepper.snapshot(state), ignored));

@@ -106,8 +106,11 @@ function test(scope: Scope): Tree {
     ],
     [uses.processCount && 2, () => `_nr_pr ${dice.pick(["==", "<=", ">"])} ${dice.between(1, 3)}`],
     [uses.scheduler && 1.5, () => `_last ${relation} ${dice.between(0, 1)}`],
-    // SPIN allows `enabled` only in a claim, and asking about oneself would have no answer.
-    [uses.scheduler && !process && 2, () => `enabled(${dice.between(0, 1)})`],
+    // In SPIN, `enabled` ignores `provided`. It is kept to properties because asking about oneself has no answer.
+    [
+      uses.scheduler && !process && (plan.profile !== "spin" || !uses.provided) && 2,
+      () => `enabled(${dice.between(0, 1)})`,
+    ],
   );
   return special === undefined ? node`(${comparison(scope)})` : orSimpler(node`(${special})`, "(x == 0)");
 }
