@@ -71,7 +71,6 @@ return { ${entryPoints.join(", ")} };
     source,
     words: layout.words,
     workWords: layout.workWords,
-    wordOwners: layout.wordOwners,
     maxFanOut: shape.maxFanOut,
     maxLoopStates: shape.maxLoopStates,
     enabledWords: options.fair ? Math.max(1, Math.ceil(layout.slots.length / 32)) : 0,

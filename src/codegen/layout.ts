@@ -36,7 +36,6 @@ export interface Layout {
   readonly needs: LayoutNeeds;
   readonly words: number;
   readonly workWords: number;
-  readonly wordOwners: readonly number[];
   /** Every cell but the counters and dropped variables. */
   readonly fields: ReadonlyMap<Cell, Field>;
   readonly slots: readonly Slot[];
@@ -114,7 +113,7 @@ export function layOut(system: System, needs: LayoutNeeds): Layout {
     return { stored, scratch };
   }
 
-  function slotFor(name: string, owner: number, candidates: readonly ProcessInstance[], permanent: boolean): Slot {
+  function slotFor(name: string, candidates: readonly ProcessInstance[], permanent: boolean): Slot {
     const places: Slot["places"][number][] = permanent ? [] : [undefined];
     const codes = candidates.map((process) => {
       const locations = [...flowOf(process.type).storable];
@@ -128,52 +127,36 @@ export function layOut(system: System, needs: LayoutNeeds): Layout {
     };
     const layouts = candidates.map((process, index): ProcessLayout => {
       const { stored, scratch } = scopeFields(process);
-      const priority = model.usesPriorities && owner >= 0 ? byteField(`${process.key}.priority`) : undefined;
+      const priority = model.usesPriorities && process.pid >= 0 ? byteField(`${process.key}.priority`) : undefined;
       if (priority) stored.push(priority);
       const layout = { slot, flow: flowOf(process.type), codes: codes[index], stored, scratch, priority };
       processes.set(process, layout);
       return layout;
     });
     groups.push(
-      { owner, alternatives: [[slot.counter]] },
-      { owner, alternatives: layouts.map(({ stored }) => stored) },
+      [[slot.counter]],
+      layouts.map(({ stored }) => stored),
     );
-    scratchGroups.push({ owner, alternatives: layouts.map(({ scratch }) => scratch) });
+    scratchGroups.push(layouts.map(({ scratch }) => scratch));
     return slot;
   }
 
   const globals = scopeFields(system.globals);
   const last = needs.last ? byteField("last") : undefined;
   const diverged = byteField(DIVERGED_CELL, { low: 0, high: 0 });
-  groups.push({ owner: -1, alternatives: [[...globals.stored, diverged, ...(last ? [last] : [])]] });
-  scratchGroups.push({ owner: -1, alternatives: [globals.scratch] });
+  groups.push([[...globals.stored, diverged, ...(last ? [last] : [])]]);
+  scratchGroups.push([globals.scratch]);
 
   const claim = needs.claim && instantiateObserver(needs.claim, "claim", shape);
-  if (claim) slotFor("claim", -1, [claim], true);
+  if (claim) slotFor("claim", [claim], true);
   const monitor = model.eventMonitor && instantiateObserver(model.eventMonitor.body, "monitor", shape);
-  if (monitor) slotFor("monitor", -1, [monitor], false);
+  if (monitor) slotFor("monitor", [monitor], false);
   const permanent = permanentPids(system, flowOf);
-  const slots = system.slots.map((candidates, pid) => slotFor(`pid${pid}`, pid, candidates, pid < permanent));
+  const slots = system.slots.map((candidates, pid) => slotFor(`pid${pid}`, candidates, pid < permanent));
 
-  const owners: number[] = [];
-  pack(groups, owners);
-  if (owners.length === 0) owners.push(-1);
-  const wordOwners = [...owners];
-  pack(scratchGroups, owners);
-  const words = wordOwners.length;
-  return {
-    needs,
-    words,
-    workWords: owners.length,
-    wordOwners,
-    fields,
-    slots,
-    processes,
-    claim,
-    monitor,
-    last,
-    diverged,
-  };
+  const words = Math.max(1, pack(groups, 0));
+  const workWords = pack(scratchGroups, words);
+  return { needs, words, workWords, fields, slots, processes, claim, monitor, last, diverged };
 }
 
 export function layoutOf(layout: Layout, process: ProcessInstance): ProcessLayout {

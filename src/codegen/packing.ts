@@ -15,14 +15,11 @@ export interface Field {
 }
 
 /** Sets of fields that are never in use together, and so may share bits. */
-export interface Group {
-  readonly owner: number;
-  readonly alternatives: readonly (readonly Field[])[];
-}
+export type Group = readonly (readonly Field[])[];
 
 const WORD_BITS = 32;
-/** Up to this size every word counts, so fields go wherever they fit. Wider states keep each owner's together. */
-const TIGHT_WORDS = 4;
+/** Up to this size fields go wherever they fit. Wider states keep each process's together, which compresses better. */
+const TIGHT_WORDS = 14;
 
 export function bitsFor(valueCount: number): number {
   return valueCount > 2 ** 31 ? WORD_BITS : WORD_BITS - Math.clz32(valueCount - 1);
@@ -74,25 +71,22 @@ function place(field: Field, used: number[], firstWord: number): void {
     for (const [, mask] of masksOf(field)) used.push(WORD_BITS - Math.clz32(mask));
     return;
   }
-  let word = Math.max(firstWord, used.length - 4 * TIGHT_WORDS);
+  let word = Math.max(firstWord, used.length - 2 * TIGHT_WORDS);
   while (word < used.length && used[word] + size > WORD_BITS) word++;
   field.word = word;
   field.shift = used[word] ?? 0;
   used[word] = field.shift + size;
 }
 
-/** First-fit decreasing, after the words that `owners` already lists. Appends the owner of each new word. */
-export function pack(groups: readonly Group[], owners: number[]): void {
+/** Places the fields from word `start` on, first-fit decreasing, and returns the word after the last one used. */
+export function pack(groups: readonly Group[], start: number): number {
   const total = (fields: readonly Field[]): number => fields.reduce((sum, field) => sum + sizeOf(field), 0);
-  const bits = groups.reduce((sum, { alternatives }) => sum + Math.max(0, ...alternatives.map(total)), 0);
+  const bits = groups.reduce((sum, alternatives) => sum + Math.max(0, ...alternatives.map(total)), 0);
   const tight = bits <= TIGHT_WORDS * WORD_BITS;
-  const alwaysUsed = groups.flatMap(({ alternatives }) => (alternatives.length === 1 ? alternatives[0] : []));
-  const ordered = tight
-    ? [{ owner: -1, alternatives: [alwaysUsed] }, ...groups.filter(({ alternatives }) => alternatives.length > 1)]
-    : groups;
-  const start = owners.length;
+  const alwaysUsed = groups.flatMap((alternatives) => (alternatives.length === 1 ? alternatives[0] : []));
+  const ordered = tight ? [[alwaysUsed], ...groups.filter((alternatives) => alternatives.length > 1)] : groups;
   const used = new Array<number>(start).fill(WORD_BITS);
-  for (const { owner, alternatives } of ordered) {
+  for (const alternatives of ordered) {
     const firstWord = tight ? start : Math.max(start, used.length - 1);
     const before = [...used];
     for (const fields of alternatives) {
@@ -101,6 +95,6 @@ export function pack(groups: readonly Group[], owners: number[]): void {
       for (const field of largestFirst) place(field, usedHere, firstWord);
       for (let word = firstWord; word < usedHere.length; word++) used[word] = Math.max(used[word] ?? 0, usedHere[word]);
     }
-    while (owners.length < used.length) owners.push(owner);
   }
+  return used.length;
 }

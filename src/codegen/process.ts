@@ -1,3 +1,4 @@
+import { mayBlock } from "../ir/control-flow";
 import type { Location, Transition } from "../ir/model";
 import type { AmpleRule } from "../por/plan";
 import type { ChannelInstance, ProcessInstance } from "../shape/system";
@@ -292,11 +293,15 @@ export class ProcessCode {
   private goOn(block: Block, at: number): string {
     const location = this.process.type.locations[at];
     const storable = this.layout.flow.storable.has(at);
-    const executable = storable ? block.bind(`${this.at(at)}()`) : this.offer(block, at, { dry: false });
-    const [first] = location.levels.flat();
+    const [first, ...others] = location.levels.flat();
+    const how = { dry: false };
+    if (!storable && others.length === 0 && !mayBlock(location)) {
+      this.step(block, first, location, "", how);
+      return "1";
+    }
+    const executable = storable ? block.bind(`${this.at(at)}()`) : this.offer(block, at, how);
     if (location.insideDStep) {
       const site = errorSite(this.context, () => "the d_step blocks after its first statement");
-      const how = { dry: false };
       block.add(`if (${executable} === 0) { fail(${site}, 0); ${this.noteActor(first, how)} ${this.errorCode(how)} }`);
       return "1";
     }

@@ -48,8 +48,6 @@ export interface MachineCode {
   readonly cellNames: readonly string[];
   /** Where the code notes which transitions have run. In shared memory, so that all threads note them together. */
   readonly marks: Uint8Array;
-  /** For each stored word, the pid that owns most of its bits, or -1. A hint for cutting wide states into parts. */
-  readonly wordOwners: readonly number[];
 }
 
 /**

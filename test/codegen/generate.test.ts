@@ -16,15 +16,15 @@ describe("generated code", () => {
       const fields = all.map(([bits, count]) =>
         unplacedField({ name: "", declared: "", alike: true, type, count, domain: { low: 0, high: 2 ** bits - 1 } }),
       );
-      const owners: number[] = [];
-      pack(
-        fields.map((field, owner) => ({ owner, alternatives: [[field]] })),
-        owners,
-      );
-      const used = owners.map(() => 0);
+      const used = new Array(
+        pack(
+          fields.map((field) => [[field]]),
+          0,
+        ),
+      ).fill(0);
       for (const [word, mask] of fields.flatMap(masksOf)) {
         expect(used[word] & mask).toBe(0);
-        expect(word).toBeLessThan(owners.length);
+        expect(word).toBeLessThan(used.length);
         used[word] |= mask;
       }
     });

@@ -35,7 +35,6 @@ export function toyMachine(toy: Toy): Machine {
     maxLoopStates: 0,
     enabledWords: toy.enabled ? 1 : 0,
     probeCount: 0,
-    wordOwners: new Array(words).fill(-1),
   };
   const successors = new Int32Array((BATCH_LIMIT + MAX_FAN_OUT) * words);
   const movers = new Uint8Array(BATCH_LIMIT + MAX_FAN_OUT);
