@@ -1,20 +1,14 @@
 import { type Machine, Status } from "../machine/machine";
-import type { Fairness, Path, Search, SearchEnd, SearchSettings, SearchStatistics } from "../machine/search";
+import type { Path, Search, SearchEnd, SearchSettings, SearchStatistics } from "../machine/search";
 import { shortenPath } from "../safety/shorten";
 import { AnalysisSchedule } from "../scc/analysis-schedule";
 import { ANALYSIS_BYTES_PER_NODE } from "../scc/components";
 import { findExploredLasso } from "../scc/lasso";
 import { RecordingSearch } from "../scc/recording-search";
+import { allowanceOf, type CycleOptions, createDepthFirst } from "./create-depth-first";
 import type { DepthFirstSearch } from "./depth-first";
-import { FairSearch } from "./fair-search";
-import { NestedSearch } from "./nested-search";
 import { shortenLasso } from "./shorten-lasso";
-
-export interface CycleOptions {
-  readonly fairness: Fairness;
-  /** Each component of the claim is accepting throughout or nowhere. */
-  readonly weak: boolean;
-}
+import { TeamSearch } from "./team-search";
 
 /** Steps of a depth-first search between two looks at the clock, and the scout's head start. */
 const BURST = 4096;
@@ -37,12 +31,13 @@ export function createCycleSearch(machine: Machine, options: CycleOptions, setti
 /**
  * Depth-first search decides small spaces, and all that use a lossy store. A large or fair exact search goes
  * breadth-first, which batches and spreads over threads, and analyses the components of the graph that it records.
- * Depth-first search then goes on as a scout for violations that lie deep.
+ * Depth-first search then goes on as a scout for violations that lie deep. A large lossy search starts again as a team.
  */
 class CycleSearch implements Search {
   readonly findings = new Map<number, Path>();
   private depthFirst: DepthFirstSearch | undefined;
   private breadthFirst: RecordingSearch | undefined;
+  private team: TeamSearch | undefined;
   /** The search whose figures count. */
   private leader: { statistics(): SearchStatistics };
   private readonly schedule = new AnalysisSchedule();
@@ -56,10 +51,7 @@ class CycleSearch implements Search {
   ) {
     const { store, variant } = settings;
     const maxBytes = store === "exact" ? settings.maxBytes * SCOUT_MEMORY : settings.maxBytes;
-    this.depthFirst =
-      options.fairness === "none"
-        ? new NestedSearch(machine, options.weak, store, maxBytes, variant)
-        : new FairSearch(machine, options.fairness, store, maxBytes, variant);
+    this.depthFirst = createDepthFirst(machine, options, store, allowanceOf(maxBytes, options.fairness), variant);
     this.leader = this.depthFirst;
     if (store === "exact" && options.fairness !== "none") this.goBreadthFirst();
   }
@@ -67,7 +59,9 @@ class CycleSearch implements Search {
   async advance(milliseconds: number, maxStates: number): Promise<SearchEnd | undefined> {
     const until = performance.now() + milliseconds;
     while (!this.end) {
-      if (this.breadthFirst) await this.explore(this.breadthFirst, Math.max(0, until - performance.now()), maxStates);
+      const left = Math.max(0, until - performance.now());
+      if (this.breadthFirst) await this.explore(this.breadthFirst, left, maxStates);
+      else if (this.team) await this.hunt(this.team, left, maxStates);
       else if (this.depthFirst) this.descend(this.depthFirst, maxStates);
       if (performance.now() >= until || this.statistics().states >= maxStates) break;
     }
@@ -80,15 +74,34 @@ class CycleSearch implements Search {
 
   close(): void {
     this.breadthFirst?.exploration.close();
+    this.team?.close();
   }
 
   private descend(search: DepthFirstSearch, maxStates: number): void {
-    const exact = this.settings.store === "exact";
-    const largeFrom = exact ? this.settings.largeFrom : Number.POSITIVE_INFINITY;
+    const { store, workers, variant } = this.settings;
+    const exact = store === "exact";
+    // A shard of a swarm stays on one thread, since races would make it irreproducible.
+    const largeFrom = exact || (workers > 1 && variant === 0) ? this.settings.largeFrom : Number.POSITIVE_INFINITY;
     const outcome = search.run(BURST, Math.min(maxStates, largeFrom));
     if (outcome?.kind === "violated") this.reportDeep(search, outcome.path);
     else if (outcome && !(exact && outcome.kind === "out-of-memory")) this.end = outcome;
-    else if (outcome || search.statistics().states >= largeFrom) this.goBreadthFirst();
+    else if (outcome || search.statistics().states >= largeFrom) {
+      if (exact) this.goBreadthFirst();
+      else this.formTeam();
+    }
+  }
+
+  private formTeam(): void {
+    this.depthFirst = undefined;
+    this.team = new TeamSearch(this.machine, this.options, this.settings);
+    this.leader = this.team;
+  }
+
+  private async hunt(team: TeamSearch, milliseconds: number, maxStates: number): Promise<void> {
+    const end = await team.advance(milliseconds, maxStates);
+    const path = team.findings.get(Status.ClaimEnded);
+    if (path) this.reportDeep(team, path);
+    else this.end = end;
   }
 
   private goBreadthFirst(): void {
@@ -120,7 +133,7 @@ class CycleSearch implements Search {
     else if (outcome) this.depthFirst = undefined;
   }
 
-  private reportDeep(finder: DepthFirstSearch, path: Path): void {
+  private reportDeep(finder: DepthFirstSearch | TeamSearch, path: Path): void {
     const { machine } = this;
     const effort = BASE_EFFORT + Math.ceil(this.statistics().states * EFFORT_SHARE);
     if (finder.statistics().states > this.statistics().states) this.leader = finder;

@@ -3,13 +3,15 @@ import type { Path, SearchEnd, SearchStatistics, StoreKind } from "../machine/se
 import { firstMove } from "../safety/move-order";
 import { bitstateShares, createVisitedSet } from "../store/create-visited-set";
 import { Budget } from "../store/memory";
+import { ABSENT } from "../store/state-list";
 import { Visit, type VisitedSet } from "../store/visited-set";
+import { BLUE, SharedVisits } from "./shared-visits";
 import { DepthFirstStack } from "./stack";
 
 export type Outcome = SearchEnd | { readonly kind: "violated"; readonly path: Path };
 
-/** The mark of every state that the outer search has entered. */
-export const BLUE = 0;
+/** The kind of store that a search makes for itself, or its view of one that threads share. */
+export type Store = StoreKind | SharedVisits;
 
 export function initialStates(machine: Machine): Int32Array[] {
   const { words } = machine.code;
@@ -23,7 +25,8 @@ export abstract class DepthFirstSearch {
   protected readonly stack: DepthFirstStack;
   protected outcome: Outcome | undefined;
   protected transitions = 0;
-  private readonly visited: VisitedSet;
+  private readonly visited: VisitedSet | SharedVisits;
+  private readonly shared: SharedVisits | undefined;
   private readonly stackBudget: Budget;
   /** Whether the store is charged to `stackBudget` too. */
   private readonly sharesBudget: boolean;
@@ -36,14 +39,15 @@ export abstract class DepthFirstSearch {
 
   constructor(
     protected readonly machine: Machine,
-    store: StoreKind,
+    store: Store,
     maxBytes: number,
     private readonly variant: number,
   ) {
     const budget = new Budget(maxBytes);
-    this.sharesBudget = store !== "bitstate";
-    this.stackBudget = this.sharesBudget ? budget : new Budget(bitstateShares(maxBytes).stackBytes);
-    this.visited = createVisitedSet(store, machine.code, budget, variant);
+    this.sharesBudget = store === "exact" || store === "compact";
+    this.stackBudget = store === "bitstate" ? new Budget(bitstateShares(maxBytes).stackBytes) : budget;
+    this.shared = store instanceof SharedVisits ? store : undefined;
+    this.visited = store instanceof SharedVisits ? store : createVisitedSet(store, machine.code, budget, variant);
     this.stack = new DepthFirstStack(machine, this.stackBudget);
   }
 
@@ -52,6 +56,7 @@ export abstract class DepthFirstSearch {
     this.roots ??= this.start();
     this.stack.forgetSuccessors();
     for (let step = 0; step < steps && !this.outcome && this.visited.count < maxStates; step++) {
+      if (this.shared?.publishNext()) continue;
       if (this.stack.depth > 0) this.step();
       else this.nextRoot(this.roots);
     }
@@ -64,6 +69,12 @@ export abstract class DepthFirstSearch {
     return { states: this.visited.count, transitions, depth, bytes, statusSeen };
   }
 
+  /** The state on top of the stack, if there is one. */
+  latest(): Int32Array[] {
+    const { depth, states } = this.stack;
+    return depth === 0 ? [] : [states.copyOf(depth - 1)];
+  }
+
   /** Follows the top state's next edge, or leaves the state if it has none. */
   protected abstract step(): void;
 
@@ -72,10 +83,20 @@ export abstract class DepthFirstSearch {
 
   /** Gives the state a mark and, if that is new, pushes it. Returns whether it had the mark already. */
   protected visit(states: Int32Array, offset: number, mark: number): boolean {
-    const visit = this.visited.add(states, offset, mark);
+    const visit = this.visited.add(states, offset, mark, this.stack.depth);
+    // Threads may undo each other's bits, and so forget a state that is on the stack.
+    if (visit === Visit.New && this.shared && this.stack.states.indexOf(states, offset) !== ABSENT) {
+      this.shared.leave(this.stack.depth);
+      return true;
+    }
     if (visit === Visit.Full) this.outcome = { kind: "out-of-memory" };
     if (visit === Visit.New) this.enter(states, offset);
     return visit === Visit.Seen;
+  }
+
+  protected pop(): void {
+    this.stack.pop();
+    this.shared?.leave(this.stack.depth);
   }
 
   /** How far past the top state's first successor this variant of the search begins. */
@@ -87,6 +108,7 @@ export abstract class DepthFirstSearch {
   private enter(states: Int32Array, offset: number): void {
     if (!this.stack.push(states, offset)) {
       this.truncated = true;
+      this.shared?.leave(this.stack.depth);
       return;
     }
     this.deepest = Math.max(this.deepest, this.stack.depth - 1);
@@ -109,7 +131,7 @@ export abstract class DepthFirstSearch {
       this.visit(root, 0, BLUE);
       return;
     }
-    const coverage = this.visited.coverage();
+    const coverage = this.visited instanceof SharedVisits ? undefined : this.visited.coverage();
     if (this.truncated) this.outcome = { kind: "out-of-memory" };
     else this.outcome = coverage ? { kind: "lossy", coverage } : { kind: "complete" };
   }

@@ -1,14 +1,12 @@
 import { type Machine, NO_MOVER } from "../machine/machine";
-import type { Fairness, SearchStatistics, StoreKind } from "../machine/search";
+import type { Fairness, SearchStatistics } from "../machine/search";
 import { AnalysisSchedule } from "../scc/analysis-schedule";
 import { findSubgraphLasso } from "../scc/lasso";
 import { Subgraph } from "../scc/subgraph";
 import { Budget } from "../store/memory";
 import { ABSENT } from "../store/state-list";
-import { BLUE, DepthFirstSearch } from "./depth-first";
-
-/** Of the search's memory. Half as much again is held back for analysing the window, which never needs more. */
-const WINDOW_SHARE = 1 / 6;
+import { DepthFirstSearch, type Store } from "./depth-first";
+import { BLUE } from "./shared-visits";
 
 /**
  * Hunts for fair cycles depth-first, over any store. The latest stretch of the search is recorded exactly in a
@@ -25,9 +23,16 @@ export class FairSearch extends DepthFirstSearch {
   private readonly lastMoved = new Float64Array(NO_MOVER + 1);
   private latestMover = NO_MOVER;
 
-  constructor(machine: Machine, fairness: Fairness, store: StoreKind, maxBytes: number, variant: number) {
-    super(machine, store, maxBytes * (1 - 1.5 * WINDOW_SHARE), variant);
-    this.windowBudget = new Budget(maxBytes * WINDOW_SHARE);
+  constructor(
+    machine: Machine,
+    fairness: Fairness,
+    store: Store,
+    maxBytes: number,
+    windowBytes: number,
+    variant: number,
+  ) {
+    super(machine, store, maxBytes, variant);
+    this.windowBudget = new Budget(windowBytes);
     this.window = new Subgraph(machine, fairness, this.windowBudget);
   }
 
@@ -67,7 +72,7 @@ export class FairSearch extends DepthFirstSearch {
 
   private leave(): void {
     const { stack } = this;
-    stack.pop();
+    this.pop();
     if (stack.depth === 0) this.closeWindow();
     else if (stack.depth === this.anchorIndex) {
       stack.expandTop(0);

@@ -1,7 +1,7 @@
 import { ClaimClass, type Machine } from "../machine/machine";
-import type { StoreKind } from "../machine/search";
 import { ABSENT } from "../store/state-list";
-import { BLUE, DepthFirstSearch } from "./depth-first";
+import { DepthFirstSearch, type Store } from "./depth-first";
+import { BLUE } from "./shared-visits";
 
 const RED = 1;
 
@@ -18,7 +18,7 @@ export class NestedSearch extends DepthFirstSearch {
   constructor(
     machine: Machine,
     private readonly weak: boolean,
-    store: StoreKind,
+    store: Store,
     maxBytes: number,
     variant: number,
   ) {
@@ -55,7 +55,7 @@ export class NestedSearch extends DepthFirstSearch {
       return;
     }
     if (this.seed === index) this.seed = ABSENT;
-    stack.pop();
+    this.pop();
   }
 
   private mayCycle(offset: number): boolean {

@@ -8,7 +8,7 @@ import { chunkSizeFor, EXPAND, Expander, Tally } from "./expander";
 import { type Exploration, type RecordedGraph, type Recording, Row } from "./graph";
 import { GraphKeeper } from "./graph-keeper";
 import { Levels } from "./levels";
-import type { Order } from "./orders";
+import type { SafetyOrder } from "./orders";
 import { COMPLETE, OUT_OF_MEMORY, SlicedSearch, type Steps, weightOf } from "./sliced-search";
 
 const CHORE_CHUNK = 1 << 14;
@@ -161,7 +161,7 @@ class BreadthFirstSearch extends SlicedSearch implements Exploration {
     }
   }
 
-  private crewIfLarge(): Crew<Order> | undefined {
+  private crewIfLarge(): Crew<SafetyOrder> | undefined {
     const { workers, largeFrom, startThread, deadline } = this.settings;
     if (this.crew || workers < 2 || this.stateCount * weightOf(this.store.words) < largeFrom) return this.crew;
     while (this.tallies.length < workers) this.tallies.push(newTally());

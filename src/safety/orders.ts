@@ -7,24 +7,30 @@ import { Diver, type Lane } from "./diver";
 import { Expander } from "./expander";
 import { type GraphMemory, Recorder } from "./recorder";
 
-/** All that a worker needs to help with a search: plain data and shared memory. */
-export type Order = { readonly code: MachineCode; readonly deadline: number } & (
-  | {
-      readonly kind: "breadth-first";
-      readonly store: StoreMemory;
-      readonly graph: GraphMemory | undefined;
-      /** One for each thread. */
-      readonly tallies: readonly Float64Array[];
-    }
-  | {
-      readonly kind: "depth-first";
-      readonly table: LossyMemory;
-      readonly variant: number;
-      readonly lanes: readonly Lane[];
-    }
-);
+export interface MachineOrder {
+  readonly code: MachineCode;
+  readonly deadline: number;
+}
 
-export function createJob(order: Order, thread: number, machine: Machine): Job {
+/** All that a worker needs to help with a search: plain data and shared memory. */
+export type SafetyOrder = MachineOrder &
+  (
+    | {
+        readonly kind: "breadth-first";
+        readonly store: StoreMemory;
+        readonly graph: GraphMemory | undefined;
+        /** One for each thread. */
+        readonly tallies: readonly Float64Array[];
+      }
+    | {
+        readonly kind: "depth-first";
+        readonly table: LossyMemory;
+        readonly variant: number;
+        readonly lanes: readonly Lane[];
+      }
+  );
+
+export function createSafetyJob(order: SafetyOrder, thread: number, machine: Machine): Job {
   const { words } = order.code;
   if (order.kind === "depth-first") {
     return new Diver(machine, new LossyTable(order.table, words, order.variant), order.variant, order.lanes);

@@ -1,6 +1,6 @@
 import type { Path, Search, SearchEnd, SearchStatistics } from "../machine/search";
 import { type Crew, WAITING } from "../parallel/crew";
-import type { Order } from "./orders";
+import type { SafetyOrder } from "./orders";
 
 /** Undefined marks a place at which the search can pause. */
 export type Steps<Result> = Generator<typeof WAITING | undefined, Result>;
@@ -14,7 +14,7 @@ export function weightOf(words: number): number {
 }
 
 /** Runs a search that is written as a generator in slices of time, and watches over its threads. */
-export abstract class SlicedSearch implements Search {
+export abstract class SlicedSearch<Order = SafetyOrder> implements Search {
   readonly findings = new Map<number, Path>();
   protected crew: Crew<Order> | undefined;
   private steps: Steps<SearchEnd> | undefined;

@@ -60,8 +60,8 @@ export class LossySet implements VisitedSet {
     return Math.min(wanted, this.capacity - this.entries);
   }
 
-  countAdded(states: number): void {
-    this.entries += states;
+  countAdded(states: number, entries: number = states): void {
+    this.entries += entries;
     this.count += states;
   }
 

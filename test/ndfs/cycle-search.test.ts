@@ -202,7 +202,7 @@ test("a fair search that must empty its window again and again still returns a r
     enabled: ([, tooth]) => (tooth < 40 ? 1 : 0),
     classify: () => ON_CYCLE,
   };
-  const outcome = new FairSearch(toyMachine(comb), "weak", "bitstate", 300_000, 0).run(1e6, 1e6);
+  const outcome = new FairSearch(toyMachine(comb), "weak", "bitstate", 225_000, 50_000, 0).run(1e6, 1e6);
   expect(outcome?.kind === "violated" && isPathOf(comb, outcome.path) && outcome.path.cycleStart).toBe(200);
 });
 

@@ -1,6 +1,7 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { Outgrown, Status } from "../../src/machine/machine";
 import type { Search, SearchEnd, SearchSettings, SearchThread } from "../../src/machine/search";
+import { createCycleSearch } from "../../src/ndfs/cycle-search";
 import { createExploration } from "../../src/safety/exploration";
 import { Row } from "../../src/safety/graph";
 import { createSafetySearch } from "../../src/safety/safety-search";
@@ -101,5 +102,54 @@ describe.each(["exact", "compact"] as const)("with threads and the %s store", (s
   test("a worker's death ends the search", async () => {
     const search = searchFor({ counters: 6, size: 90, inWorker: "exit" }, { store });
     expect(await runWithWorkers(search)).toEqual({ kind: "thread-died", reason: "it exited with status 7" });
+  });
+});
+
+describe.each(["none", "weak"] as const)("a lossy cycle search with fairness %s", (fairness) => {
+  const maze = { seed: 1, rooms: 1200, roomSize: 50 };
+
+  function cycleSearch(recipe: Partial<ToyRecipe>, settings: Partial<SearchSettings>): Search {
+    const machine = toyMachine(portableToy({ counters: 2, size: 0, maze, ...recipe }));
+    return createCycleSearch(machine, { fairness, weak: false }, threaded({ store: "compact", ...settings }));
+  }
+
+  test.each(["compact", "bitstate"] as const)("sees the states that the exact one does, with %s", async (store) => {
+    const exact = cycleSearch({}, { store: "exact", workers: 1 });
+    const search = cycleSearch({}, { store });
+    expect([(await runToEnd(exact)).kind, (await runWithWorkers(search)).kind]).toEqual(["complete", "lossy"]);
+    expect([exact.findings.size, search.findings.size]).toEqual([0, 0]);
+    expect(search.statistics()).toMatchObject({ states: exact.statistics().states, statusSeen: BY_WORKER });
+  });
+
+  test.each([100, 401, 700, 800])("finds the only accepting cycles, in room %i", async (cycleIn) => {
+    const recipe = { counters: 2, size: 0, maze: { ...maze, seed: cycleIn, cycleIn } };
+    const search = cycleSearch(recipe, { store: cycleIn % 200 === 0 ? "bitstate" : "compact" });
+    await runWithWorkers(search);
+    const path = search.findings.get(Status.ClaimEnded) ?? { states: [] };
+    expect(isPathOf(portableToy(recipe), path)).toBe(true);
+    expect(path.states.slice(path.cycleStart).map(String)).toContain(`${cycleIn},0`);
+    expect(path.states.at(-1)).toEqual(path.states[path.cycleStart ?? -1]);
+  });
+
+  test.each(["compact", "bitstate"] as const)("invents no cycle in too little memory, with %s", async (store) => {
+    const search = cycleSearch({ maze: { seed: 2, rooms: 30, roomSize: 2000 } }, { store, maxBytes: 100_000 });
+    expect((await runWithWorkers(search)).kind).toBe(store === "compact" ? "out-of-memory" : "lossy");
+    expect(search.findings.size).toBe(0);
+  });
+
+  test("lets Outgrown reach the caller", async () => {
+    const search = cycleSearch({ outgrowAt: 45, maze: { ...maze, roomSize: 200 } }, {});
+    await expect(runWithWorkers(search)).rejects.toBeInstanceOf(Outgrown);
+    search.close();
+  });
+
+  test.each(["exit", "throw"] as const)("ends when a worker fails by %s", async (inWorker) => {
+    const search = cycleSearch({ inWorker, maze: { ...maze, rooms: 1e6 } }, {});
+    expect((await runWithWorkers(search)).kind).toBe("thread-died");
+  });
+
+  test("keeps a shard on one thread", async () => {
+    const search = cycleSearch({}, { variant: 1, startThread: toySettings().startThread });
+    expect((await runToEnd(search)).kind).toBe("lossy");
   });
 });
