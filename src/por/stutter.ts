@@ -1,8 +1,8 @@
 import type { ProcessType } from "../ir/model";
 import { type ClaimTable, tabulateClaim } from "./claim-table";
 
-/** The check gives up, and answers no, past this many pairs of profiles. */
-const MAX_PAIRS = 4000;
+/** The check gives up, and answers no, past this many concatenations. */
+const MAX_PRODUCTS = 80_000;
 
 /** What a finite word does: from each state, the set of states it can lead to, and of those by an accepting path. */
 interface Profile {
@@ -10,7 +10,7 @@ interface Profile {
   readonly accept: readonly number[];
 }
 
-/** The profiles of a word, and of the same word with some letters repeated. */
+/** The profiles of a word, and of the same word with some letters doubled. */
 type Pair = readonly [Profile, Profile];
 
 function image(states: number, rows: readonly number[]): number {
@@ -26,18 +26,27 @@ function concatenate(first: Profile, second: Profile): Profile {
   };
 }
 
-/** All that `extend` can make from the seeds, or undefined if that is too much. */
-function closure<T>(seeds: readonly T[], extend: (item: T) => readonly T[]): T[] | undefined {
-  const found = new Map(seeds.map((seed) => [JSON.stringify(seed), seed]));
-  for (const item of found.values()) {
-    if (found.size > MAX_PAIRS) return undefined;
-    for (const next of extend(item)) found.set(JSON.stringify(next), next);
+function keyOf({ reach, accept }: Profile): string {
+  return `${reach} ${accept}`;
+}
+
+/** The pairs of all words over these letters, or undefined if there are too many. */
+function wordsOver(letters: readonly Pair[]): Pair[] | undefined {
+  const pairKey = (pair: Pair): string => pair.map(keyOf).join();
+  const found = new Map(letters.map((pair) => [pairKey(pair), pair]));
+  const distinctLetters = [...found.values()];
+  for (const [plain, long] of found.values()) {
+    if (found.size * distinctLetters.length > MAX_PRODUCTS) return undefined;
+    for (const [letter, repeated] of distinctLetters) {
+      const pair: Pair = [concatenate(plain, letter), concatenate(long, repeated)];
+      found.set(pairKey(pair), pair);
+    }
   }
   return [...found.values()];
 }
 
 function isIdempotent(profile: Profile): boolean {
-  return JSON.stringify(concatenate(profile, profile)) === JSON.stringify(profile);
+  return keyOf(concatenate(profile, profile)) === keyOf(profile);
 }
 
 /** The states from which repeating a word for ever is accepted, given that its profile is idempotent. */
@@ -49,19 +58,17 @@ function acceptingStarts({ reach, accept }: Profile): number {
 /**
  * By Ramsey's theorem a word and any stretching of it split into a prefix and a repeated idempotent pair of profiles,
  * so it is enough that each such lasso is accepted in both forms or in neither (after Büchi's complementation, 1962).
+ * Doubling is enough too: any stretching of a lasso is a finite number of rounds of it.
  */
 function isStutterInvariant({ letters, accepting, start }: ClaimTable): boolean {
-  const profiles = new Map(
-    letters.map((reach) => [`${reach}`, { reach, accept: reach.map((row) => row & accepting) }]),
-  );
-  const stretched: Pair[] = [];
-  for (const letter of profiles.values()) {
-    const powers = closure<Profile>([letter], (power) => [concatenate(power, letter)]);
-    if (!powers) return false;
-    for (const power of powers) stretched.push([letter, power]);
-  }
-  const words = closure(stretched, ([plain, long]) =>
-    stretched.map(([letter, power]): Pair => [concatenate(plain, letter), concatenate(long, power)]),
+  const words = wordsOver(
+    letters.flatMap((reach): Pair[] => {
+      const letter = { reach, accept: reach.map((row) => row & accepting) };
+      return [
+        [letter, letter],
+        [letter, concatenate(letter, letter)],
+      ];
+    }),
   );
   if (!words) return false;
   const distinct = (pairs: number[][]): number[][] => [...new Map(pairs.map((pair) => [`${pair}`, pair])).values()];

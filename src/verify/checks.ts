@@ -50,9 +50,10 @@ function formulaCheck(check: string, span: Span, formula: LtlFormula, atoms: rea
   if (invariant) return { kind: "invariant", check, span, invariant, premises };
   const translation = translate({ kind: "not", operand: formula });
   if (translation.kind === "too-large") return { kind: "too-large", check, reason: translation.reason };
-  const obstacle = isStutterInvariant(formula)
-    ? undefined
-    : "Partial-order reduction is off: the formula counts steps, with X or previously.";
+  const obstacle = (): string | undefined =>
+    isStutterInvariant(formula)
+      ? undefined
+      : "Partial-order reduction is off: the formula counts steps, with X or previously.";
   const claim = claimOf(translation.automaton, atoms, span);
   return { kind: "claim", check, span, claim, stutter: check !== "progress", obstacle, atoms, premises };
 }
@@ -76,9 +77,10 @@ export function planCheck(model: Model, check: string, refinement?: Refinement):
       return property;
     case "never": {
       const { claim, span } = property;
-      const obstacle = isStutterInvariantClaim(claim)
-        ? undefined
-        : "Partial-order reduction is off: the claim is not known to be stutter-invariant.";
+      const obstacle = (): string | undefined =>
+        isStutterInvariantClaim(claim)
+          ? undefined
+          : "Partial-order reduction is off: the claim is not known to be stutter-invariant.";
       return { kind: "claim", check, span, claim, stutter: true, obstacle, premises: [] };
     }
   }

@@ -25,7 +25,7 @@ export interface ClaimCheck {
   /** Whether a run that stops counts as repeating its last state. */
   readonly stutter: boolean;
   /** Why the claim can tell apart runs that partial-order reduction takes for the same. */
-  readonly obstacle?: string;
+  readonly obstacle?: () => string | undefined;
   /** What the claim reads, if that is known better than from its transitions. */
   readonly atoms?: readonly Expression[];
   readonly premises: readonly Expression[];

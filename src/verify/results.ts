@@ -18,13 +18,13 @@ export interface Reduced {
 /** Applies the reductions that are sound for what is observed. `obstacle` is the property's own objection. */
 export function reduceFor(
   model: Model,
-  property: ReductionOptions & { readonly obstacle?: string },
+  property: ReductionOptions & { readonly obstacle?: () => string | undefined },
   { reduce = true }: VerifyOptions,
 ): Reduced {
   const { observed, fair } = property;
   const simplified = simplify(model, { observed, reduce });
   if (!reduce) return { model: simplified, notes: [] };
-  const obstacle = property.obstacle ?? reductionObstacle(simplified, { observed, fair });
+  const obstacle = property.obstacle?.() ?? reductionObstacle(simplified, { observed, fair });
   return obstacle
     ? { model: simplified, notes: [obstacle] }
     : { model: simplified, ample: { observed, fair }, notes: [] };
