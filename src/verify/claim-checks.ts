@@ -151,8 +151,22 @@ async function isVacuous(
   return results.some(({ verdict }) => verdict.kind === "holds");
 }
 
+/**
+ * Fairness only takes runs away, and it weakens partial-order reduction. So a search without it goes first, and
+ * settles the check unless it finds a cycle.
+ */
+async function decide(model: Model, check: ClaimCheck, options: VerifyOptions): Promise<Attempt> {
+  const { fairness = "none", reduce = true, store = "exact" } = options;
+  if (fairness !== "none" && reduce && store === "exact") {
+    const unfair = await attempt(model, check, { ...options, fairness: "none" });
+    const { verdict } = unfair.verification.results[0];
+    if (verdict.kind !== "violated" || verdict.run.cycleStart === undefined) return unfair;
+  }
+  return attempt(model, check, options);
+}
+
 export async function checkClaim(model: Model, check: ClaimCheck, options: VerifyOptions): Promise<Verification> {
-  const found = await attempt(model, check, options);
+  const found = await decide(model, check, options);
   const { results, warnings } = found.verification;
   const notes = [...results[0].notes, ...(await fairnessHint(model, check, options, found))];
   const vacuity = (await isVacuous(model, check, options, found)) ? [vacuityWarning(check.check, check.span)] : [];

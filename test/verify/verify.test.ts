@@ -25,6 +25,16 @@ describe("verdicts", () => {
     expect(first).toMatchObject({ verdict: { kind: "holds" }, notes: [expect.stringContaining("run-time error")] });
   });
 
+  it("stores no more under fairness for a formula that holds without it", async () => {
+    const text = `chan c[3] = [4] of { bit }; byte done; ltl f { <> (done == 3) }
+      active [3] proctype S() { c[_pid]!0; c[_pid]!0; c[_pid]!0 }
+      active [3] proctype R() { c[_pid - 3]?0; c[_pid - 3]?0; c[_pid - 3]?0; done++ }`;
+    const [fair, plain] = await Promise.all(
+      (["strong", "none"] as const).map((fairness) => check(text, { checks: ["ltl:f"], fairness })),
+    );
+    expect(fair.first).toMatchObject({ verdict: { kind: "holds" }, states: plain.first.states });
+  });
+
   it("skips the remaining checks after a violation when asked to", async () => {
     const { results } = await check(`${BUSY} active proctype P() { assert(false) } ltl f { <> done }`, {
       failFast: true,
