@@ -43,6 +43,14 @@ export interface SearchStatistics {
   readonly statusSeen: number;
 }
 
+/** Estimates, not bounds, of the share of the reachable states that a search has seen. */
+export interface CoverageRange {
+  readonly low: number;
+  readonly high: number;
+  /** The table was too full to tell more than that the share is below `high`. */
+  readonly saturated: boolean;
+}
+
 /** How much a lossy store may have missed. */
 export type Coverage =
   | { readonly store: "compact"; readonly omissionProbability: number }
@@ -50,7 +58,7 @@ export type Coverage =
       readonly store: "bitstate";
       readonly bitsPerState: number;
       readonly hashFactor: number;
-      readonly estimatedCoverage: number;
+      readonly estimatedCoverage: CoverageRange;
     };
 
 export type SearchEnd =

@@ -131,7 +131,7 @@ export abstract class DepthFirstSearch {
       this.visit(root, 0, BLUE);
       return;
     }
-    const coverage = this.visited instanceof SharedVisits ? undefined : this.visited.coverage();
+    const coverage = this.visited instanceof SharedVisits ? undefined : this.visited.coverage(this.transitions);
     if (this.truncated) this.outcome = { kind: "out-of-memory" };
     else this.outcome = coverage ? { kind: "lossy", coverage } : { kind: "complete" };
   }

@@ -85,7 +85,8 @@ export class TeamSearch extends SlicedSearch<Order> {
       if (end) return end;
       yield;
     } while (this.postIn(Phase.Searching));
-    return this.postIn(Phase.OutOfMemory) ? OUT_OF_MEMORY : { kind: "lossy", coverage: visited.coverage() };
+    if (this.postIn(Phase.OutOfMemory)) return OUT_OF_MEMORY;
+    return { kind: "lossy", coverage: visited.coverage(this.sum(Figure.Transitions)) };
   }
 
   private takeNews(): SearchEnd | undefined {

@@ -1,6 +1,6 @@
 /** Wording that all formats share. */
 
-import type { Coverage } from "../machine/search";
+import type { Coverage, CoverageRange } from "../machine/search";
 import type { Simulation, SimulationEnd } from "../simulate/simulate";
 import { baseName } from "../source/span";
 import type { NamedValue, ProcessId, Statement, Trace, Wait } from "../trace/trace";
@@ -89,7 +89,15 @@ const REASONS: Readonly<Record<InconclusiveReason, string>> = {
 function coverageText(coverage: Coverage): string {
   return coverage.store === "compact"
     ? `chance of a missed state: ${coverage.omissionProbability.toPrecision(2)}`
-    : `estimated coverage: ${Math.floor(coverage.estimatedCoverage * 10_000) / 100}%`;
+    : `estimated coverage: ${rangeText(coverage.estimatedCoverage)}`;
+}
+
+function rangeText({ low, high, saturated }: CoverageRange): string {
+  const scale = high > 0.99 ? 100 : 1;
+  const from = Math.floor(100 * low * scale) / scale;
+  const to = Math.ceil(100 * high * scale) / scale;
+  if (saturated) return `below ${to}%, perhaps far below, as the table is full`;
+  return from === to ? `about ${to}%` : `${from}% to ${to}%`;
 }
 
 /** Why a result is inconclusive, followed by its notes. */

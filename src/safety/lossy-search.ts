@@ -71,7 +71,8 @@ export class LossySearch extends SlicedSearch {
       if (this.foundAll) return COMPLETE;
       yield;
     }
-    return this.read(Register.Truncated).includes(1) ? OUT_OF_MEMORY : { kind: "lossy", coverage: visited.coverage() };
+    if (this.read(Register.Truncated).includes(1)) return OUT_OF_MEMORY;
+    return { kind: "lossy", coverage: visited.coverage(this.statistics().transitions) };
   }
 
   private *takeTurns(steps: number): Steps<void> {

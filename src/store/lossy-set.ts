@@ -1,4 +1,5 @@
 import type { Coverage } from "../machine/search";
+import { bitstateCoverage } from "./lossy-coverage";
 import { BITS_PER_STATE, homeOf, type LossyMemory, LossyTable, Size } from "./lossy-table";
 import { Budget, Region } from "./memory";
 import { Visit, type VisitedSet } from "./visited-set";
@@ -72,12 +73,13 @@ export class LossySet implements VisitedSet {
     return this.table.memory;
   }
 
-  coverage(): Coverage {
+  coverage(transitions: number): Coverage {
     // Each pair of entries has the same fingerprint with probability 2 ** -64.
     const omissionProbability = -Math.expm1(-(this.entries ** 2) / 2 ** 65);
     if (this.bitBudget.maxBytes === 0) return { store: "compact", omissionProbability };
     const hashFactor = (8 * this.bitBudget.maxBytes) / Math.max(1, this.entries);
-    return { store: "bitstate", bitsPerState: BITS_PER_STATE, hashFactor, estimatedCoverage: storedShare(hashFactor) };
+    const estimatedCoverage = bitstateCoverage(hashFactor, this.count, transitions);
+    return { store: "bitstate", bitsPerState: BITS_PER_STATE, hashFactor, estimatedCoverage };
   }
 
   private growFingerprints(): boolean {
@@ -131,23 +133,4 @@ export class LossySet implements VisitedSet {
   private memory(): LossyMemory {
     return { sizes: this.sizes, fingerprints: this.fingerprints.words, bits: this.bits.words };
   }
-}
-
-/**
- * The share of the distinct states offered to a Bloom filter that it took for new. With k bits a state and a
- * share p of the bits set, -ln(1 - p) / k states were offered per bit, and the first k terms of that logarithm's
- * series were stored. States that lie only behind omitted ones were never offered, so this errs on the high side.
- */
-function storedShare(hashFactor: number): number {
-  const stored = BITS_PER_STATE / hashFactor;
-  let low = 0;
-  let high = 1;
-  for (let round = 0; round < 100; round++) {
-    const fill = (low + high) / 2;
-    let series = 0;
-    for (let term = 1; term <= BITS_PER_STATE; term++) series += fill ** term / term;
-    if (series < stored) low = fill;
-    else high = fill;
-  }
-  return Math.min(1, stored / -Math.log1p(-high));
 }

@@ -19,6 +19,6 @@ export interface VisitedSet {
   readonly count: number;
   /** What a lossy set has put to use of the memory that it took. */
   readonly bytes?: number;
-  /** Undefined if the set is exact. */
-  coverage(): Coverage | undefined;
+  /** Undefined if the set is exact. `transitions` are those that the search followed. */
+  coverage(transitions: number): Coverage | undefined;
 }

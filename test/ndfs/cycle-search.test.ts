@@ -2,9 +2,13 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { ClaimClass, Status } from "../../src/machine/machine";
 import type { Fairness, SearchSettings } from "../../src/machine/search";
+import { createDepthFirst } from "../../src/ndfs/create-depth-first";
 import { createCycleSearch } from "../../src/ndfs/cycle-search";
 import { FairSearch } from "../../src/ndfs/fair-search";
+import { SharedVisits } from "../../src/ndfs/shared-visits";
 import { starvedProcesses } from "../../src/scc/lasso";
+import { LossySet } from "../../src/store/lossy-set";
+import { Budget } from "../../src/store/memory";
 import {
   fairSubsets,
   isFair,
@@ -98,6 +102,32 @@ describe.each(MODES)("against trying every subset of a random graph, with %o", (
       runs,
     ));
 });
+
+test.each([
+  ["none", false],
+  ["none", true],
+  ["weak", false],
+  ["strong", false],
+] as const)("searches that share a table miss nothing in any interleaving: fairness %s, weak %s", (fairness, weak) =>
+  fc.assert(
+    fc.property(weak ? weakGraphs : graphs, fc.infiniteStream(fc.noBias(fc.nat(2))), (graph, turns) => {
+      const set = new LossySet(1, new Budget(1 << 16), 0);
+      set.roomFor(100);
+      const searches = [0, 1, 2].map((thread) => {
+        const machine = toyMachine(toyOf(graph));
+        const visits = new SharedVisits(machine, set.table, 1 << 16);
+        return createDepthFirst(machine, { fairness, weak }, visits, { bytes: 1 << 16, windowBytes: 1 << 16 }, thread);
+      });
+      const ends: (string | undefined)[] = searches.map(() => undefined);
+      for (const thread of turns) {
+        ends[thread] = searches[thread].run(1, Number.POSITIVE_INFINITY)?.kind;
+        if (!ends.includes(undefined)) break;
+      }
+      expect(ends.includes("violated")).toBe(isViolated(graph, fairness));
+    }),
+    { seed: 7, numRuns: 400 },
+  ),
+);
 
 test("the starved processes of a lasso are none exactly if it is fair", () =>
   fc.assert(

@@ -41,3 +41,14 @@ test.each([
     active proctype Guest() { open -> done = true }`;
   expect(await verdicts(text, "<> done", "AF done", { fairness })).toEqual([expected, expected]);
 });
+
+test.each([
+  ["compact", "none", "confirmed"],
+  ["bitstate", "none", "confirmed"],
+  ["compact", "weak", "inconclusive"],
+] as const)("threads share a %s store, fairness %s", async (store, fairness, expected) => {
+  const text = readFileSync(new URL("../../models/peterson.pml", import.meta.url), "utf8");
+  const options = { store, fairness, maxBytes: 2 ** 32, workers: 2, startThread, tuning: { largeFrom: 1 } };
+  const [found] = await verdicts(text, "[] (User[0]@trying -> <> User[0]@critical)", "true", options);
+  expect(found).toBe(expected);
+});

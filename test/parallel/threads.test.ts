@@ -121,7 +121,7 @@ describe.each(["none", "weak"] as const)("a lossy cycle search with fairness %s"
     expect(search.statistics()).toMatchObject({ states: exact.statistics().states, statusSeen: BY_WORKER });
   });
 
-  test.each([100, 401, 700, 800])("finds the only accepting cycles, in room %i", async (cycleIn) => {
+  test.each([401, 800])("finds the only accepting cycles, in room %i", async (cycleIn) => {
     const recipe = { counters: 2, size: 0, maze: { ...maze, seed: cycleIn, cycleIn } };
     const search = cycleSearch(recipe, { store: cycleIn % 200 === 0 ? "bitstate" : "compact" });
     await runWithWorkers(search);

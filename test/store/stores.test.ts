@@ -1,11 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { createSafetySearch } from "../../src/safety/safety-search";
 import { createVisitedSet } from "../../src/store/create-visited-set";
 import { LossySet } from "../../src/store/lossy-set";
 import { Budget, Region } from "../../src/store/memory";
 import { StoreKeeper } from "../../src/store/store-keeper";
 import { Visit } from "../../src/store/visited-set";
-import { countersToy, toyMachine } from "../support/toy-machine";
+import { countersToy, runToEnd, toyMachine, toySettings } from "../support/toy-machine";
 
 /** Distinct for distinct indices, with few values in each part, among them -1 and 0. */
 function stateFor(index: number, words: number): Int32Array {
@@ -103,7 +104,7 @@ describe.each(["exact", "compact", "bitstate"] as const)("a visited set that is 
     expect(states.every((state, index) => set.add(state, 0, index % 8) === Visit.Seen)).toBe(true);
     expect(states.some((state, index) => set.has(state, 0, (index + 1) % 8))).toBe(false);
     expect(set.count).toBe(2500);
-    expect(set.coverage()?.store).toBe(kind === "exact" ? undefined : kind);
+    expect(set.coverage(0)?.store).toBe(kind === "exact" ? undefined : kind);
   });
 
   test("stays within its budget", () => {
@@ -130,6 +131,22 @@ describe("bitstate", () => {
     const offered = 80_000;
     const set = new LossySet(2, new Budget(1 << 20), 0, (offered * bits) / 8);
     for (let index = 0; index < offered; index++) set.add(stateFor(index, 2), 0, 0);
-    expect(set.coverage()).toMatchObject({ estimatedCoverage: expect.closeTo(set.count / offered, 2) });
+    expect(set.coverage(offered)).toMatchObject({
+      estimatedCoverage: { high: expect.closeTo(set.count / offered, 2) },
+    });
+  });
+
+  test.each([
+    [0.1, true],
+    [1, false],
+    [4, false],
+  ])("puts a search's coverage in its range, with %d bits for each state", async (bits, saturated) => {
+    const settings = toySettings({ store: "bitstate", maxBytes: (bits * 30 ** 3) / 8 });
+    const search = createSafetySearch(toyMachine(countersToy(3, 30)), 0, settings);
+    const end = await runToEnd(search);
+    const share = search.statistics().states / 30 ** 3;
+    const low = expect.toSatisfy((low) => low < share);
+    const high = expect.toSatisfy((high) => high > share - 0.005);
+    expect(end).toMatchObject({ coverage: { estimatedCoverage: { low, high, saturated } } });
   });
 });
