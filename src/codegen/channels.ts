@@ -6,6 +6,8 @@ import { type Field, lowMask, masksOf, wordsOf } from "./packing";
 import { Block, logWords, MAX_WORDS_IN_LOCALS, numberedNames } from "./program";
 import { isAlive } from "./slots";
 
+export const RENDEZVOUS_POLLED = "a rendezvous channel cannot be polled";
+
 /** Up to this many words, moving a field's elements down is unrolled into word shifts. */
 const MAX_SHIFTED_WORDS = 16;
 

@@ -64,6 +64,8 @@ export interface Context {
   readonly program: Program;
   readonly options: GenerateOptions;
   readonly usesTimeout: boolean;
+  /** The model declares channels, and none has a buffer. */
+  readonly onlyRendezvous: boolean;
   /** A property reads `timeout`, itself or through `enabled`. */
   readonly observesTimeout: boolean;
   readonly cells: Numbering<Cell>;

@@ -1,7 +1,7 @@
 import type { Expression, ReceiveField, Reference, Variable } from "../ir/expression";
 import { type ProcessInstance, type ScopeInstance, scopeOf } from "../shape/system";
 import { mayBe, ValueAnalysis } from "../shape/values";
-import { ChannelCode } from "./channels";
+import { ChannelCode, RENDEZVOUS_POLLED } from "./channels";
 import { type Context, errorSite } from "./context";
 import { type Element, isLiteral, literal, literalValue, readCode } from "./fields";
 import { layoutOf } from "./layout";
@@ -210,7 +210,7 @@ export class ExpressionCode {
     const channel = this.channel(name);
     let usable = "";
     if (channel.candidates.some(({ declaration }) => declaration.capacity === 0)) {
-      const site = errorSite(this.context, () => "a rendezvous channel cannot be polled");
+      const site = errorSite(this.context, () => RENDEZVOUS_POLLED);
       usable = `(${channel.attribute(({ declaration }) => declaration.capacity)} !== 0 || fail(${site}, 0) !== 0) && `;
     }
     return `(${usable}${channel.length()} !== 0 && ${channel.find(this.matches(fields), random)} >= 0)`;

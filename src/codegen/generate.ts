@@ -43,12 +43,16 @@ export function generate(system: System, options: GenerateOptions): Generated {
   const watchesLocations = ["remoteLabel", "processQuery", "anyProcessAt"].some((feature) => own.has(feature));
   const everyLocation = options.everyLocation || model.usesPriorities || watchesLocations;
   const layout = layOut(system, { claim, last: uses("last"), everyLocation });
+  const channels = [model.globals, ...model.processTypes.map(({ locals }) => locals)].flatMap(
+    (scope) => scope.channels,
+  );
   const context: Context = {
     system,
     layout,
     options,
     program: new Program(),
     usesTimeout: own.has("timeout"),
+    onlyRendezvous: channels.length > 0 && channels.every(({ capacity }) => capacity === 0),
     observesTimeout: observed.has("timeout") || (observed.has("enabled") && own.has("timeout")),
     cells: new Numbering(),
     failures: new Numbering(),

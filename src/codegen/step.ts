@@ -1,7 +1,7 @@
 import type { Expression, ReceiveField, Reference } from "../ir/expression";
 import { type Action, type Location, MAX_PROCESSES, type Transition } from "../ir/model";
 import type { ChannelInstance, ProcessInstance } from "../shape/system";
-import type { ChannelCode } from "./channels";
+import { type ChannelCode, RENDEZVOUS_POLLED } from "./channels";
 import { type Context, errorSite, flagFailure } from "./context";
 import type { CoverageEvent } from "./coverage";
 import { initialize, spawnCall } from "./creation";
@@ -292,8 +292,17 @@ export class StepCode {
   }
 
   private receive(block: Block, action: Of<"receive">): void {
+    if (this.context.onlyRendezvous && !action.peek) {
+      // As in SPIN, it only waits for a sender, even if its channel is not set.
+      this.values(block, [action.channel]);
+      return;
+    }
     const channel = this.channel(block, action.channel);
     if (channel.candidates.length === 0) return;
+    if (action.peek) {
+      const poll = (inner: Block): void => this.failIf(inner, "true", RENDEZVOUS_POLLED);
+      this.branch(block, channel, isRendezvous, poll);
+    }
     this.branch(block, channel, isBuffered, (inner, buffered) => {
       inner.open(`if (${buffered.length()} !== 0)`);
       let position = "0";
