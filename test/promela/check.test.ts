@@ -16,7 +16,13 @@ describe("names and types", () => {
     ["byte x; init { x[1]++ }", "'x' is not an array"],
     ["byte x; init { x!1 }", "'x' has type byte, not chan"],
     ["byte x; init { x = _ }", "'_' cannot be used here"],
-    ["chan c = [1] of { byte }; init { c?_pid }", "write eval(_pid)"],
+    ["chan c = [1] of { byte }; init { c?_last }", "write eval(_last)"],
+    ["byte busy; init { skip; busy: skip }", "the name 'busy' is already declared"],
+    ["mtype = { idle }; init { idle: skip }", "the name 'idle' is already declared"],
+    ["byte P; active proctype P() { skip }", "the name 'P' is already declared"],
+    ["proctype P() { skip } init { byte P }", "the name 'P' is already declared"],
+    ["init { byte i; for (i : 3 .. 1) { skip } }", "this range is empty"],
+    ["init { byte i; select (i : 3 .. 1) }", "this range is empty"],
     ["chan c = [1] of { byte, byte }; init { byte x; c?x, x }", "two fields in one variable"],
     ["init { skip; chan c = [1] of { bit } }", "declare it before the first statement"],
     ["unsigned u; init { skip }", "needs a width"],
@@ -33,7 +39,9 @@ describe("names and types", () => {
     ["active proctype P() { busy: skip } ltl { <> P@bussy }", "P has no label 'bussy'; did you mean 'busy'?"],
     ["active proctype P() { byte n } ltl { [] (n == 0) }", "'n' is local to P; write P:n"],
     ["bit b; init { b++ } ltl p { <> b } ltl p { [] b }", "the property 'p' is already declared"],
-    ["bit b; init { skip } never { b = 1 }", "a never claim only watches"],
+    ["bit b; init { b } never { b = 1 }", "cannot assign 'b', which init uses"],
+    ["bit b; never { b = 0 } active proctype P() { b = 1 }", "cannot assign 'b', which P uses"],
+    ["chan c = [1] of { bit }; init { skip } never { c!1 }", "a never claim only watches"],
     ["bit b; init { skip } trace { b == 1 }", "can hold only sends, receives"],
   ])("refuses %s", (text, message) => {
     expect(errorsOf(text)[0]).toContain(message);
@@ -47,6 +55,10 @@ describe("names and types", () => {
     "inline wait() { do :: skip; again: skip; goto again od } init { if :: wait() :: wait() fi }",
     "mtype:colour c; init { c = 0 }",
     "init { byte x }",
+    "init { byte P; done: skip } proctype P() { byte done }",
+    "init { byte i, n; for (i : 1 .. n) { skip }; for (i : 1 .. 1 - 1) { skip } }",
+    "inline bump((a)) { a++ } init { byte x; bump(x) }",
+    "typedef T { byte a }; chan c = [1] of { byte, byte }; init { T t; c?t.a, t.a }",
     "chan c = [1] of { bit }; init { c!1 } trace { c!_ }",
   ])("accepts %s", (text) => {
     expect(errorsOf(text)).toEqual([]);

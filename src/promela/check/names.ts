@@ -7,6 +7,7 @@ export type Meaning =
   | { readonly kind: "variable"; readonly storage: Storage }
   | { readonly kind: "mtype"; readonly value: number }
   | { readonly kind: "typedef"; readonly structure: Structure }
+  | { readonly kind: "proctype" }
   /** Its declaration was refused. Uses of it are not reported as well. */
   | { readonly kind: "faulty" };
 
@@ -26,9 +27,15 @@ export class Names {
     else this.define(name, meaning);
   }
 
-  /** For a name that the user cannot write, and so cannot clash with. */
+  /** For a name that the user did not declare here, and that may hide another. */
   define({ text, span }: Name, meaning: Meaning): void {
     this.declared.set(text, { span, meaning });
+  }
+
+  /** A label may be repeated in other blocks, but cannot have the name of anything else. */
+  checkLabel(label: Name, problems: Problems): void {
+    const first = this.find(label.text);
+    if (first) problems.duplicate("the name", label, first.span);
   }
 
   declaresHere(text: string): boolean {

@@ -2,11 +2,13 @@ import { type Expression, type ScalarType, truncate } from "../../ir/expression"
 import type { Span } from "../../source/span";
 import type { Problems } from "../problems";
 
-/** Warns of a constant that changes when it is stored. `holder` names what it is stored in. */
+/** Warns of a constant outside the range of a type. `holder` names what it is stored in. */
 export function checkFits(value: Expression, type: ScalarType, holder: string, span: Span, problems: Problems): void {
   if (value.kind !== "constant") return;
   const stored = truncate(value.value, type);
-  if (stored === value.value) return;
+  const isBit = type.name === "bit" || type.name === "bool";
+  if (stored === value.value && !(isBit && stored > 1)) return;
+  const outcome = stored === value.value ? "but is kept, as in SPIN" : `and becomes ${stored}`;
   const typeName = type.name === "unsigned" ? `unsigned : ${type.bits}` : type.name;
-  problems.warn(span, `${value.value} does not fit ${holder} (${typeName}) and becomes ${stored}`);
+  problems.warn(span, `${value.value} does not fit ${holder} (${typeName}) ${outcome}`);
 }

@@ -1,5 +1,5 @@
 import { constant, type Expression, type ReceiveField } from "../../ir/expression";
-import type { Action } from "../../ir/model";
+import type { Action, Transition } from "../../ir/model";
 import { expressionText } from "../check/expression-text";
 import { checkFits } from "../check/value-range";
 import type * as ast from "../syntax/ast";
@@ -12,10 +12,10 @@ import {
   lowerReceiveFields,
   lowerReference,
   lowerRun,
-  OWN_PID,
 } from "./expressions";
 import { binary } from "./folding";
 import { bareName } from "./places";
+import { OWN_PID } from "./storage";
 
 export type BasicStatement = Extract<
   ast.Statement,
@@ -53,7 +53,9 @@ function lowerAssignment(
 
 function storesTwice(fields: readonly ReceiveField[]): boolean {
   const scalars = fields.flatMap((field) =>
-    field.kind === "store" && field.target.indices.length === 0 ? [field.target.variable] : [],
+    field.kind === "store" && field.target.indices.length === 0 && field.target.variable.path.length === 1
+      ? [field.target.variable]
+      : [],
   );
   return new Set(scalars).size < scalars.length;
 }
@@ -102,8 +104,15 @@ function changesSystem(action: Action): boolean {
   return action.kind !== "guard" && action.kind !== "assert" && action.kind !== "print";
 }
 
+/** What a trace shows for the rest of a statement, once the `run` inside it has been shown. */
+function textAfterRun(statement: BasicStatement): string {
+  return statement.kind === "assign" && statement.value.kind === "run"
+    ? `${expressionText(statement.target)} = (pid of the new ${statement.value.process.text})`
+    : `(the rest of ${statement.text})`;
+}
+
 /** The statement's action, after that of a `run` inside it if there is one. */
-export function lowerActions(statement: BasicStatement, context: Context): Action[] {
+export function lowerActions(statement: BasicStatement, context: Context): Pick<Transition, "action" | "text">[] {
   const runs: RunAction[] = [];
   const action = lowerAction(statement, context, runs);
   const actions = [...runs, action];
@@ -115,5 +124,5 @@ export function lowerActions(statement: BasicStatement, context: Context): Actio
   if (context.owner === "trace" && action.kind !== "send" && action.kind !== "receive" && !isSkip) {
     problems.error(statement.span, "a trace or notrace block can hold only sends, receives and control flow");
   }
-  return actions;
+  return actions.map((action, at) => ({ action, text: at === 0 ? statement.text : textAfterRun(statement) }));
 }

@@ -161,6 +161,7 @@ class BodyBuilder {
     const fragment = this.statement(statement, around) ?? this.step(SKIP, statement, around);
     const node = fragment.labelled ?? fragment.first;
     for (const label of statement.labels) {
+      around.context.names.checkLabel(label, this.context.model.problems);
       around.labels.declare(label, node, this.context.model.problems);
       node.labels.push(label.text);
       if (markOf(label.text)) node.pinned = true;
@@ -208,7 +209,7 @@ class BodyBuilder {
       default: {
         const actions = lowerActions(statement, context);
         const steps = (inside: Surroundings): Fragment =>
-          actions.map((action) => this.step(action, statement, inside)).reduce(chain);
+          actions.map(({ action, text }) => this.step(action, { span: statement.span, text }, inside)).reduce(chain);
         return actions.length === 1 || around.dStep ? steps(around) : this.dStep(statement, around, steps);
       }
     }

@@ -39,6 +39,8 @@ export interface ModelDraft {
   readonly runs: { readonly process: ProcessSignature; readonly action: RunAction; readonly span: Span }[];
   /** `locations` is filled in at the end: naming a label can change which locations there are. */
   readonly remoteLabels: { readonly process: ProcessSignature; readonly label: Name; readonly locations: number[] }[];
+  /** The globals that a never claim assigns, each with a place where it does. */
+  readonly claimedGlobals: Map<Variable, Name>;
   usesPriorities: boolean;
   variableCount: number;
   valueCount: number;

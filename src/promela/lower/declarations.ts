@@ -1,31 +1,12 @@
-import { constant, elementCount, type PathSegment, type Reference } from "../../ir/expression";
-import { type Action, type Initializer, MAX_CHANNELS } from "../../ir/model";
-import { cellsOf, type Member, type Storage, scalarsOf, totalSize } from "../check/data-types";
+import { constant, type Reference } from "../../ir/expression";
+import { type Action, MAX_CHANNELS } from "../../ir/model";
+import { type Member, type Storage, totalSize } from "../check/data-types";
 import { MAX_STATE_VALUES, MAX_VARIABLES } from "../check/size-limits";
 import type * as ast from "../syntax/ast";
 import type { Context } from "./context";
 import { flattenPlace } from "./places";
+import { allocate, initializeAtCreation } from "./storage";
 import { lowerMember } from "./types";
-
-/** One flat variable for each scalar field, with the dimensions of every array on the way to it. */
-export function allocate(
-  member: Member,
-  hidden: boolean,
-  context: Context,
-  outer: readonly PathSegment[] = [],
-): Storage {
-  const { name, length, type } = member;
-  const path = [...outer, length === undefined ? { name: name.text } : { name: name.text, length }];
-  if (type.kind === "structure") {
-    const fields = new Map(type.fields.map((field) => [field.name.text, allocate(field, hidden, context, path)]));
-    return { kind: "structure", member, fields };
-  }
-  const dimensions = path.flatMap((segment) => segment.length ?? []);
-  const id = context.model.variableCount++;
-  const variable = { id, path, dimensions, type: type.scalar, scope: context.scope.kind, hidden };
-  context.scope.variables.push(variable);
-  return { kind: "scalar", member, variable };
-}
 
 function exceededLimit(member: Member, { model, scope }: Context): string | undefined {
   const { variables, values, channels, slots } = totalSize([member]);
@@ -47,29 +28,6 @@ function declare(declaration: ast.Declaration, declarator: ast.Declarator, conte
   names.declare(name, storage ? { kind: "variable", storage } : { kind: "faulty" }, model.problems);
   if (storage && !scope.byName.has(name.text)) scope.byName.set(name.text, storage);
   return storage;
-}
-
-function initializersOf(storage: Storage): Initializer[] {
-  return scalarsOf(storage).flatMap(({ variable, member: { initial, length = 1 } }) => {
-    if (initial?.kind !== "values") return [];
-    const { values } = initial;
-    if (values.length === 1) return [{ variable, values }];
-    // A field's list starts again in each element of an enclosing array.
-    const elements = { length: elementCount(variable) };
-    return [{ variable, values: Array.from(elements, (_, at) => values[Math.min(at % length, values.length - 1)]) }];
-  });
-}
-
-/** Has the storage set up when its scope is created. */
-function initializeAtCreation(storage: Storage, { scope }: Context): void {
-  for (const initializer of initializersOf(storage)) scope.initializers.push(initializer);
-  if (totalSize([storage.member]).channels === 0) return;
-  for (const { storage: cell, indices } of cellsOf(storage)) {
-    const { variable, member } = cell;
-    if (member.initial?.kind !== "channel") continue;
-    const element = indices.reduce((offset, index, axis) => offset * variable.dimensions[axis] + index, 0);
-    scope.channels.push({ variable, element, capacity: member.initial.capacity, fields: member.initial.fields });
-  }
 }
 
 /** Globals, and the locals that open a body. */

@@ -4,10 +4,10 @@ import type * as ast from "../syntax/ast";
 import type { Context, ProcessSignature, RunAction } from "./context";
 import { binary, conditional, unary } from "./folding";
 import { bareName, flattenPlace, followPath, type Place, scalarAt, variableNamed } from "./places";
+import { OWN_PID, pidVariable } from "./storage";
 
 type Node<Kind> = Extract<ast.Expression, { kind: Kind }>;
 
-export const OWN_PID: Expression = { kind: "system", value: "pid" };
 const PROCESS_COUNT: Expression = { kind: "system", value: "processCount" };
 
 /** Stands in for an expression that was refused. Not a constant, so that no warning about its value follows. */
@@ -44,20 +44,28 @@ function namedValue(path: ast.VariablePath, context: Context): Expression | unde
   const name = bareName(path);
   if (name === undefined) return undefined;
   if (context.owner === "trace" && name === "_") return ANY_VALUE;
-  if (context.owner === "process" && name === "_pid") return OWN_PID;
   if (context.owner === "process" && name === "_priority") {
     context.model.usesPriorities = true;
     return { kind: "processQuery", query: "priority", pid: OWN_PID };
   }
   const meaning = context.names.lookup(name);
-  return meaning?.kind === "mtype" ? constant(meaning.value) : PREDEFINED_VALUES.get(name);
+  if (meaning) return meaning.kind === "mtype" ? constant(meaning.value) : undefined;
+  if (name !== "_pid") return PREDEFINED_VALUES.get(name);
+  if (context.owner === "process") return OWN_PID;
+  context.model.problems.warn(path.span, "outside a process, _pid is always 0");
+  return constant(0);
 }
 
-export function lowerChannel(path: ast.VariablePath, context: Context): Expression {
+/** SPIN lets any variable hold the number of a channel that is only tested. */
+export function lowerChannel(
+  path: ast.VariablePath,
+  context: Context,
+  otherType: "error" | "warn" = "error",
+): Expression {
   const reference = lowerReference(path, context);
   if (reference && reference.variable.type.name !== "chan") {
     const { name } = path.segments[path.segments.length - 1];
-    context.model.problems.error(path.span, `'${name.text}' has type ${reference.variable.type.name}, not chan`);
+    context.model.problems[otherType](path.span, `'${name.text}' has type ${reference.variable.type.name}, not chan`);
   }
   return read(reference);
 }
@@ -82,6 +90,11 @@ export function lowerReceiveFields(fields: readonly ast.ReceiveArgument[], conte
       return lowerArguments([field.value], context).map((value) => ({ kind: "match", value }));
     if (bareName(field) === "_") return [{ kind: "ignore" }];
     const value = namedValue(field, context);
+    if (value === OWN_PID) {
+      // Only a poll comes here, since a receive into `_pid` makes it a variable.
+      context.model.problems.warn(field.span, "as in SPIN, _pid matches any value here; to match it, write eval(_pid)");
+      return [{ kind: "ignore" }];
+    }
     if (value?.kind === "constant") return [{ kind: "match", value }];
     if (value) {
       context.model.problems.error(
@@ -99,6 +112,14 @@ function processNamed(name: ast.Name, { model }: Context): ProcessSignature | un
   return processes.get(name.text) ?? problems.unknown(name, `there is no proctype '${name.text}'`, processes.keys());
 }
 
+/** If the expression is the name of a variable, the value that it starts with. */
+function initialValueOf(node: ast.Expression, { names }: Context): Expression | undefined {
+  const meaning = node.kind === "path" ? names.lookup(bareName(node) ?? "") : undefined;
+  if (meaning?.kind !== "variable") return undefined;
+  const { initial } = meaning.storage.member;
+  return initial?.kind === "values" ? initial.values[0] : constant(0);
+}
+
 /** A number that must be known when the model is loaded. `what` names it in errors. */
 export function lowerConstant(
   node: ast.Expression,
@@ -109,15 +130,29 @@ export function lowerConstant(
   const { problems } = context.model;
   let value = lowerExpression(node, context);
   if (value === REFUSED && problems.failed) return undefined;
-  const meaning = node.kind === "path" ? context.names.lookup(bareName(node) ?? "") : undefined;
-  if (meaning?.kind === "variable" && meaning.storage.member.initial?.kind === "values") {
-    [value] = meaning.storage.member.initial.values;
+  const initial = initialValueOf(node, context);
+  if (initial) {
+    value = initial;
     problems.warn(node.span, `${what} is a variable, so its initial value is used`);
   }
   if (value.kind !== "constant") return problems.error(node.span, `${what} must be a constant`);
   if (value.value < least) return problems.error(node.span, `${what} is ${value.value}, but must be at least ${least}`);
   if (value.value > most) return problems.error(node.span, `${what} is ${value.value}, above the limit of ${most}`);
   return value.value;
+}
+
+/** Like `lowerConstant`, except that a variable with no usable initial value stands for `fallback`, as in SPIN. */
+export function lowerCount(
+  node: ast.Expression,
+  what: string,
+  range: readonly [number, number],
+  fallback: number,
+  context: Context,
+): number | undefined {
+  const initial = initialValueOf(node, context);
+  if (!initial || (initial.kind === "constant" && initial.value > 0)) return lowerConstant(node, what, range, context);
+  context.model.problems.warn(node.span, `${what} is a variable, and as in SPIN is taken to be ${fallback}`);
+  return fallback;
 }
 
 export function lowerPriority(node: ast.Expression | undefined, context: Context): number {
@@ -167,7 +202,7 @@ function lowerRemote(node: Node<"remoteLabel" | "remoteRead">, context: Context)
   const [{ name }] = node.variable.segments;
   const locals = process.locals.byName;
   const root =
-    locals.get(name.text) ??
+    (name.text === "_pid" ? pidVariable(name.span, { ...context, scope: process.locals }) : locals.get(name.text)) ??
     problems.unknown(name, `${process.name.text} has no variable '${name.text}'`, locals.keys());
   const place = root && followPath(root, node.variable, (index) => lowerExpression(index, context), problems);
   const reference = place && scalarAt(place, problems);
@@ -204,9 +239,9 @@ export function lowerExpression(node: ast.Expression, context: Context): Express
         lowerExpression(node.whenFalse, withoutRuns(context)),
       );
     case "channelStatus":
-      return { kind: "channelStatus", query: node.query, channel: lowerChannel(node.channel, context) };
+      return { kind: "channelStatus", query: node.query, channel: lowerChannel(node.channel, context, "warn") };
     case "poll": {
-      const channel = lowerChannel(node.channel, context);
+      const channel = lowerChannel(node.channel, context, "warn");
       return { kind: "poll", channel, fields: lowerReceiveFields(node.fields, context), random: node.random };
     }
     case "run":

@@ -4,9 +4,9 @@ import { type Storage, scalarType } from "../check/data-types";
 import { expressionText } from "../check/expression-text";
 import type * as ast from "../syntax/ast";
 import type { Context } from "./context";
-import { allocate } from "./declarations";
 import { lowerPlace } from "./expressions";
 import { bareName } from "./places";
+import { allocate } from "./storage";
 
 type Statement<Kind> = Extract<ast.Statement, { kind: Kind }>;
 
@@ -118,6 +118,12 @@ function overSource(statement: Statement<"forIn">, context: Context): CountingLo
 export function expandLoop(statement: Statement<"forRange" | "forIn" | "select">, context: Context): CountingLoop {
   if (statement.kind === "forIn") return overSource(statement, context);
   const { from, to } = statement;
+  if (from.kind === "number" && to.kind === "number" && (from.value | 0) > (to.value | 0)) {
+    context.model.problems.error(
+      from.span,
+      `this range is empty: it counts upwards, from ${from.value} to ${to.value}`,
+    );
+  }
   if (statement.kind === "select")
     return countingLoop({ counter: statement.target, from, operator: "<", to }, [], statement);
   return countingLoop({ counter: statement.counter, from, operator: "<=", to }, statement.body.statements, statement);

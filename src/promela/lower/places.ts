@@ -29,13 +29,14 @@ function reportUndeclared(name: ast.Name, { model, names, owner }: Context): und
   return problems.unknown(name, `'${name.text}' is not declared`, names.visible());
 }
 
+const NOT_VARIABLES = { mtype: "an mtype constant", typedef: "a type", proctype: "a proctype" };
+
 export function variableNamed(name: ast.Name, context: Context): Storage | undefined {
   const meaning = context.names.lookup(name.text);
   if (!meaning) return reportUndeclared(name, context);
   if (meaning.kind === "variable") return meaning.storage;
   if (meaning.kind === "faulty") return undefined;
-  const what = meaning.kind === "mtype" ? "an mtype constant" : "a type";
-  return context.model.problems.error(name.span, `'${name.text}' is ${what}, not a variable`);
+  return context.model.problems.error(name.span, `'${name.text}' is ${NOT_VARIABLES[meaning.kind]}, not a variable`);
 }
 
 function fieldOf(storage: Storage, name: ast.Name, problems: Problems): Storage | undefined {

@@ -4,12 +4,15 @@ import { Names } from "../check/names";
 import { checkFits } from "../check/value-range";
 import { counted } from "../problems";
 import type * as ast from "../syntax/ast";
+import { statementsWithin } from "../syntax/statements-within";
 import { buildAutomaton } from "./automaton";
 import { buildControlGraph } from "./body";
-import { type Context, type ModelDraft, type ProcessSignature, type ScopeDraft, scopeDraft } from "./context";
+import type { Context, ModelDraft, ProcessSignature, ScopeDraft } from "./context";
 import type { ControlGraph } from "./control-graph";
 import { declareParameters } from "./declarations";
 import { lowerExpression } from "./expressions";
+import { bareName } from "./places";
+import { pidVariable } from "./storage";
 
 /** A proctype whose locations wait for the last remote reference to its labels. */
 export interface ProcessDraft {
@@ -23,6 +26,13 @@ export function finishScope({ variables, channels, initializers }: ScopeDraft): 
   return { variables, channels, initializers };
 }
 
+function receivesIntoPid(statement: ast.Statement): boolean {
+  return (
+    statement.kind === "receive" &&
+    statement.fields.some((field) => field.kind === "path" && bareName(field) === "_pid")
+  );
+}
+
 export function draftProcess(
   proctype: ast.Proctype,
   signature: ProcessSignature,
@@ -31,6 +41,12 @@ export function draftProcess(
   const context: Context = { model, names: new Names(names), scope: signature.locals, owner: "process" };
   for (const reference of proctype.parameters.flatMap((declaration) => declareParameters(declaration, context))) {
     signature.parameters.push(reference);
+  }
+  const overwrite = statementsWithin(proctype.body.statements).find(receivesIntoPid);
+  if (overwrite) {
+    model.problems.warn(overwrite.span, "as in SPIN, this overwrites _pid; to match it, write eval(_pid)");
+    const storage = pidVariable(overwrite.span, context);
+    context.names.define(storage.member.name, { kind: "variable", storage });
   }
   const provided = proctype.provided && lowerExpression(proctype.provided, context);
   return { proctype, signature, provided, graph: buildControlGraph(proctype.body, context) };
@@ -79,25 +95,6 @@ export function finishProcesses(
     }
   }
   return processTypes;
-}
-
-export function lowerClaim({ kind, name, span, body }: ast.Claim, { model, names }: Context): ProcessType {
-  const scope = scopeDraft("local");
-  const graph = buildControlGraph(body, {
-    model,
-    names: new Names(names),
-    scope,
-    owner: kind === "never" ? "never" : "trace",
-  });
-  const automaton = buildAutomaton(graph, undefined, model.problems);
-  return {
-    name: name?.text ?? kind,
-    span,
-    locals: finishScope(scope),
-    parameters: [],
-    deterministic: false,
-    ...automaton,
-  };
 }
 
 export function checkRuns({ runs, problems }: ModelDraft): void {

@@ -4,11 +4,12 @@ import { Names } from "../check/names";
 import { MAX_STATE_VALUES } from "../check/size-limits";
 import type { Problems } from "../problems";
 import type * as ast from "../syntax/ast";
+import { checkClaimedGlobals, lowerClaim } from "./claims";
 import { type Context, type ModelDraft, type ProcessSignature, scopeDraft } from "./context";
 import { declareAtCreation } from "./declarations";
-import { lowerConstant, lowerExpression, lowerPriority } from "./expressions";
+import { lowerCount, lowerExpression, lowerPriority } from "./expressions";
 import { lowerFormula } from "./formulas";
-import { checkRuns, draftProcess, finishProcesses, finishScope, lowerClaim, type ProcessDraft } from "./processes";
+import { checkRuns, draftProcess, finishProcesses, finishScope, type ProcessDraft } from "./processes";
 import { declareMtypes, declareTypedef } from "./types";
 
 export interface LoweredProgram {
@@ -18,14 +19,21 @@ export interface LoweredProgram {
   readonly requested: string[];
 }
 
-function collectSignatures(items: readonly ast.Item[], problems: Problems): Map<string, ProcessSignature> {
-  const signatures = new Map<string, ProcessSignature>();
+/** A repeated name has no signature, except `init`: SPIN starts each one. */
+function collectSignatures(items: readonly ast.Item[], problems: Problems): Map<ast.Item, ProcessSignature> {
+  const signatures = new Map<ast.Item, ProcessSignature>();
+  const declared = new Map<string, Span>();
   for (const item of items) {
     if (item.kind !== "proctype") continue;
     const { name } = item;
-    const first = signatures.get(name.text);
-    if (first) problems.duplicate("the process", name, first.name.span);
-    else signatures.set(name.text, { index: signatures.size, name, locals: scopeDraft("local"), parameters: [] });
+    const first = declared.get(name.text);
+    if (first && name.text !== "init") {
+      problems.duplicate("the process", name, first);
+      continue;
+    }
+    if (first) problems.warn(name.span, "the model has another 'init'; both are started");
+    declared.set(name.text, name.span);
+    signatures.set(item, { index: signatures.size, name, locals: scopeDraft("local"), parameters: [] });
   }
   return signatures;
 }
@@ -38,7 +46,10 @@ class ProgramBuilder {
   private readonly unnamed = { ltl: 0, ctl: 0, never: 0 };
   private eventMonitor: Model["eventMonitor"];
 
-  constructor(private readonly context: Context) {}
+  constructor(
+    private readonly context: Context,
+    private readonly signatures: ReadonlyMap<ast.Item, ProcessSignature>,
+  ) {}
 
   add(item: ast.Item): void {
     switch (item.kind) {
@@ -86,6 +97,7 @@ class ProgramBuilder {
     const properties = [...this.properties.values()].map(({ lower }) => lower());
     const processTypes = finishProcesses(this.drafts, model);
     checkRuns(model);
+    checkClaimedGlobals(this.eventMonitor ? [...processTypes, this.eventMonitor.body] : processTypes, model);
     if (this.initialProcesses.length === 0 && !model.problems.failed) {
       const span = this.drafts[0]?.proctype.name.span ?? { file: files[0], start: 0, end: 0 };
       model.problems.error(span, "no process is ever started: the model needs an 'init' or an 'active proctype'");
@@ -106,10 +118,12 @@ class ProgramBuilder {
 
   private addProctype(proctype: ast.Proctype): void {
     const { context, initialProcesses } = this;
-    const signature = context.model.processes.get(proctype.name.text);
-    if (signature?.name !== proctype.name) return;
+    const signature = this.signatures.get(proctype);
+    if (!signature) return;
+    if (proctype.name.text !== "init")
+      context.names.declare(proctype.name, { kind: "proctype" }, context.model.problems);
     const count =
-      (proctype.active && lowerConstant(proctype.active, "the number of processes", [0, MAX_PROCESSES], context)) ?? 0;
+      (proctype.active && lowerCount(proctype.active, "the number of processes", [0, MAX_PROCESSES], 0, context)) ?? 0;
     const instance = { processType: signature.index, priority: lowerPriority(proctype.priority, context) };
     if (initialProcesses.length + count > MAX_PROCESSES) {
       context.model.problems.error(proctype.name.span, `this starts more processes than the limit of ${MAX_PROCESSES}`);
@@ -144,19 +158,21 @@ class ProgramBuilder {
 
 /** The result means nothing if `problems` has an error afterwards. */
 export function lowerProgram(program: ast.Program, files: readonly SourceFile[], problems: Problems): LoweredProgram {
+  const signatures = collectSignatures(program.items, problems);
   const model: ModelDraft = {
     problems,
-    processes: collectSignatures(program.items, problems),
+    processes: new Map([...signatures.values()].map((signature) => [signature.name.text, signature])),
     mtypes: new Map(),
     runs: [],
     remoteLabels: [],
+    claimedGlobals: new Map(),
     usesPriorities: false,
     variableCount: 0,
     valueCount: 0,
     passedCount: 0,
   };
   const context: Context = { model, names: new Names(), scope: scopeDraft("global"), owner: "global" };
-  const builder = new ProgramBuilder(context);
+  const builder = new ProgramBuilder(context, signatures);
   for (const item of program.items) builder.add(item);
   const requested = (["ltl", "ctl"] as const).flatMap((logic) =>
     program.requested[logic].map((formula, position) => builder.request(logic, formula, position)),

@@ -12,7 +12,10 @@ import { checkFits } from "../check/value-range";
 import { counted } from "../problems";
 import type * as ast from "../syntax/ast";
 import type { Context } from "./context";
-import { lowerConstant, lowerExpression } from "./expressions";
+import { lowerConstant, lowerCount, lowerExpression } from "./expressions";
+
+/** What SPIN takes for the length of an array that is sized by a variable with no initial value. */
+const UNKNOWN_LENGTH = 8;
 
 function lowerType(type: ast.TypeName, { names, model }: Context): DataType | undefined {
   if (type.kind === "scalar") {
@@ -53,7 +56,11 @@ function lowerMessageFormat(fields: readonly ast.TypeName[], context: Context): 
     }
     format.push(...messageFields(type, position));
   }
-  return format;
+  // SPIN's verifier gives a whole byte to a bit that is alone in its message, and models rely on it.
+  const [first] = format;
+  return format.length === 1 && first.type.bits === 1 && first.type.name !== "unsigned"
+    ? [{ ...first, type: { ...first.type, bits: 8 } }]
+    : format;
 }
 
 function lowerInitial(
@@ -93,7 +100,8 @@ export function lowerMember(typeName: ast.TypeName, declarator: ast.Declarator, 
   const declared = lowerType(typeName, context);
   const type = declared && withWidth(declared, declarator, context);
   const length =
-    declarator.length && lowerConstant(declarator.length, "the array's length", [1, MAX_STATE_VALUES], context);
+    declarator.length &&
+    lowerCount(declarator.length, "the array's length", [1, MAX_STATE_VALUES], UNKNOWN_LENGTH, context);
   if (!type || (declarator.length && length === undefined)) return undefined;
   const member: Member = { name: declarator.name, type, length };
   return { ...member, initial: declarator.initializer && lowerInitial(declarator.initializer, member, context) };

@@ -13,7 +13,7 @@ import { MacroExpander, sourceOf } from "./expand";
 import { includeCandidates } from "./include-path";
 import { readMacro } from "./macro";
 import { spell, type Token } from "./token";
-import { sourceFile, tokenize } from "./tokenize";
+import { limitedSourceFile, sourceFile, tokenize } from "./tokenize";
 
 export interface IncludeAccess {
   readonly includeDirectories: readonly string[];
@@ -196,7 +196,7 @@ export class Preprocessor {
       if (known) return known;
       const text = this.access.readFile(path);
       if (text === undefined) continue;
-      const file = sourceFile(path, text);
+      const file = limitedSourceFile(path, text);
       this.files.set(path, file);
       return file;
     }

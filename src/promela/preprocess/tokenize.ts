@@ -1,4 +1,5 @@
 import type { Origin, SourceFile } from "../../source/span";
+import { MAX_SOURCE_CHARACTERS } from "../limits";
 import type { Budget, Problems } from "../problems";
 import type { Token, TokenKind } from "./token";
 
@@ -19,6 +20,11 @@ function withPlainLineEnds(text: string): string {
 /** The one place where byte-order marks and line ends are normalised. */
 export function sourceFile(path: string, text: string): SourceFile {
   return { path, text: withPlainLineEnds(text.replace(/^\uFEFF/, "")) };
+}
+
+/** For text that counts against the limit on characters. What is cut off lies past it even if all lines end in CRLF. */
+export function limitedSourceFile(path: string, text: string): SourceFile {
+  return sourceFile(path, text.slice(0, 2 * (MAX_SOURCE_CHARACTERS + 1)));
 }
 
 const CONTINUATION = /\\[ \t]*\n/g;

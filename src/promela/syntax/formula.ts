@@ -47,7 +47,7 @@ export function checkFormula(logic: Logic, expression: Expression, problems: Pro
   if (expression.kind === "temporalUnary" || expression.kind === "temporalBinary") {
     const { operator, span } = expression;
     const isShared = operator === "implies" || operator === "iff";
-    if (inAtom) {
+    if (inAtom && !isShared) {
       problems.error(span, "a formula cannot be used as a number; formulas are joined by '&&', '||', '->' and '<->'");
       return;
     }

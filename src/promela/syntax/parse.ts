@@ -1,7 +1,7 @@
 import type { Diagnostic } from "../../source/diagnostic";
 import type { SourceFile } from "../../source/span";
 import { type IncludeAccess, Preprocessor } from "../preprocess/preprocessor";
-import { sourceFile } from "../preprocess/tokenize";
+import { limitedSourceFile, sourceFile } from "../preprocess/tokenize";
 import { Problems } from "../problems";
 import type { Formula, Program } from "./ast";
 import type { Logic } from "./formula";
@@ -32,7 +32,7 @@ export function parseProgram(source: ProgramSource): ParsedProgram {
   const preprocessor = new Preprocessor(source, problems);
   const program = problems.attempt((): Program | undefined => {
     for (const definition of source.defines) preprocessor.predefine(definition);
-    const tokens = preprocessor.run(sourceFile(source.path, source.text));
+    const tokens = preprocessor.run(limitedSourceFile(source.path, source.text));
     // What a faulty directive or macro call leaves behind would only yield misleading errors.
     if (problems.failed) return undefined;
     const { items, names } = readModel(tokens, problems);

@@ -4,6 +4,7 @@ import { BINARY_PRECEDENCE } from "../../preprocess/precedence";
 import type { Problems } from "../../problems";
 import type { Expression, TemporalBinaryOperator, TemporalUnaryOperator } from "../ast";
 import { type Lexeme, spanBetween } from "../lexemes/lexeme";
+import { T } from "../lexemes/vocabulary";
 import { FORMULA_INFIXES, temporalPrefixes } from "../temporal-operators";
 
 export interface Operand {
@@ -59,8 +60,8 @@ export class OperatorStack {
   }
 
   pushInfix(at: number): void {
-    const { text, span } = this.context.lexemes[at];
-    const operator = FORMULA_INFIXES.get(text) ?? text;
+    const { text, span, tokenType } = this.context.lexemes[at];
+    const operator = tokenType === T.ShortConnective ? text.repeat(2) : (FORMULA_INFIXES.get(text) ?? text);
     const isImplication = operator === "implies" || operator === "iff";
     const level = BINARY_PRECEDENCE.get(operator) ?? (isImplication ? IMPLICATION_LEVEL : UNTIL_LEVEL);
     for (let top = this.pending.at(-1); top && top.level >= level; top = this.pending.at(-1)) {

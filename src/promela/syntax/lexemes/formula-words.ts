@@ -9,6 +9,7 @@ const OPERAND_STARTS = new Set([
   ...[T.OpenRound, T.Bang, T.Minus, T.OtherPrefix],
 ]);
 const OPERAND_ENDS = new Set([T.Name, T.Number, T.NamedConstant, T.SystemValue, T.CloseRound, T.CloseSquare]);
+const TEMPORAL_INFIXES = new Set<string | undefined>(["until", "weakUntil", "release", "since"]);
 
 /**
  * Marks the operators of a formula. A word is one only where a name could not stand, so a model keeps its own
@@ -30,6 +31,34 @@ export function markFormulaOperators(logic: Logic, lexemes: readonly Lexeme[], n
       if (!isWord || (operandFollows[at] && !isMember)) retype(current, T.OtherPrefix);
     }
   });
+  markShortConnectives(lexemes);
+}
+
+function isTemporalOperator({ text, tokenType }: Lexeme): boolean {
+  if (tokenType === T.OtherPrefix) return temporalPrefixes(text).length > 0;
+  return tokenType === T.PathUntil || (tokenType === T.OtherInfix && TEMPORAL_INFIXES.has(FORMULA_INFIXES.get(text)));
+}
+
+/** `&` and `|` work on bits, unless one of those between the same brackets has a temporal formula beside it. */
+function markShortConnectives(lexemes: readonly Lexeme[]): void {
+  const temporalBrackets = new Set<Lexeme | undefined>();
+  for (const operator of lexemes.filter(isTemporalOperator)) {
+    for (let open = operator.enclosing; open && !temporalBrackets.has(open); open = open.enclosing) {
+      temporalBrackets.add(open);
+    }
+  }
+  const isBitwise = ({ text }: Lexeme): boolean => text === "&" || text === "|";
+  const joinsFormulas = (at: number): boolean => {
+    const before = lexemes[at - 1];
+    if (before?.text === ")" && temporalBrackets.has(before.enclosing)) return true;
+    let next = at + 1;
+    while (lexemes[next]?.tokenType === T.Bang) next++;
+    return next < lexemes.length && (temporalBrackets.has(lexemes[next]) || isTemporalOperator(lexemes[next]));
+  };
+  const brackets = new Set(
+    lexemes.filter((one, at) => isBitwise(one) && joinsFormulas(at)).map((one) => one.enclosing),
+  );
+  for (const one of lexemes) if (isBitwise(one) && brackets.has(one.enclosing)) retype(one, T.ShortConnective);
 }
 
 /** For each position, whether an operand starts just after it. In `G U p` none follows `G`, and in `G U` one does. */

@@ -33,9 +33,10 @@ export function expandInlines(lexemes: readonly Lexeme[], problems: Problems): L
   function define(input: readonly Lexeme[], start: number): number {
     const name = input[start + 1];
     if (name.tokenType !== T.Name) problems.fatal(name.span, `'${name.text}' cannot be the name of an inline`);
-    const { list, end: open } = readArguments(input, start + 2, problems);
+    const { list: written, end: open } = readArguments(input, start + 2, problems);
+    // SPIN lets a parameter have brackets around it or an index, which mean nothing.
+    const list = written.map((parameter) => parameter.filter(({ text }) => text !== "(" && text !== ")"));
     for (const parameter of list) {
-      // SPIN lets a parameter have an index, which means nothing.
       if (parameter[0]?.tokenType === T.Name && (parameter.length === 1 || parameter[1].text === "[")) continue;
       const message = "an inline's parameters are plain names without types, as in inline swap(a, b)";
       problems.fatal((parameter[0] ?? name).span, message);

@@ -92,6 +92,8 @@ export const T = {
   OtherPrefix: define("an operator", "~", [Prefix]),
   /** These get their types from their context. */
   In: define("'in'"),
+  /** `&` or `|` between temporal formulas. */
+  ShortConnective: define("an operator", "", [Infix]),
   RemoteColon: define("':'"),
   LineEnd: define("';'", "", [Separator]),
   InlineCall: define("an inline"),
