@@ -1,8 +1,10 @@
 import { asComparison, negated } from "../ir/comparison";
 import type { Expression } from "../ir/expression";
 import { keyOf } from "../ir/key";
-import type { ProcessType, Transition } from "../ir/model";
+import type { Model, ProcessType, Transition } from "../ir/model";
 import { operands } from "../ir/traverse";
+import { mayFailIn } from "./failures";
+import { entry } from "./memo";
 import { keepsControl } from "./process-graph";
 
 const MAX_ATOMS = 8;
@@ -17,19 +19,33 @@ export interface ClaimTable {
   readonly start: number;
 }
 
-type Letter = (atom: string) => boolean;
+/** The truth of a condition that has no `!`, `&&` or `||` at its top; undefined for a run-time error. */
+type Letter = (test: Expression) => boolean | undefined;
 
-/** A comparison and its negation are one atom. Other atoms count as independent, which only adds letters. */
-function evaluate(expression: Expression, letter: Letter): boolean {
+function evaluate(expression: Expression, letter: Letter): boolean | undefined {
   if (expression.kind === "constant") return expression.value !== 0;
-  if (expression.kind === "unary" && expression.operator === "!") return !evaluate(expression.operand, letter);
+  if (expression.kind === "unary" && expression.operator === "!") {
+    const truth = evaluate(expression.operand, letter);
+    return truth === undefined ? undefined : !truth;
+  }
   if (expression.kind === "binary" && (expression.operator === "&&" || expression.operator === "||")) {
     const [left, right] = operands(expression).map((operand) => evaluate(operand, letter));
-    return expression.operator === "&&" ? left && right : left || right;
+    return left === (expression.operator === "&&") ? right : left;
   }
-  const { left, right, orders } = asComparison(expression);
-  const canonical = Math.min(orders, negated(orders));
-  return letter(`${keyOf(left)} ${canonical} ${keyOf(right)}`) === (canonical === orders);
+  return letter(expression);
+}
+
+/**
+ * A comparison and its negation are one atom, and that it fails is another. Atoms count as independent, which only
+ * adds letters.
+ */
+function letterOf(mayFail: (test: Expression) => boolean, isTrue: (atom: string) => boolean): Letter {
+  return (test) => {
+    const { left, right, orders } = asComparison(test);
+    const canonical = Math.min(orders, negated(orders));
+    const truth = isTrue(`${keyOf(left)} ${canonical} ${keyOf(right)}`) === (canonical === orders);
+    return mayFail(test) && isTrue(`${keyOf(left)} fails ${keyOf(right)}`) ? undefined : truth;
+  };
 }
 
 function executable(claim: ProcessType, location: number, letter: Letter): Transition[] {
@@ -40,14 +56,14 @@ function executable(claim: ProcessType, location: number, letter: Letter): Trans
       const { action, isElse, dStepEntry } = transition;
       if (taken.length > 0 && (isElse || insideDStep)) continue;
       if (dStepEntry !== undefined && taken.at(-1)?.dStepEntry === dStepEntry) continue;
-      if (action.kind !== "guard" || evaluate(action.condition, letter)) taken.push(transition);
+      if (action.kind !== "guard" || evaluate(action.condition, letter) !== false) taken.push(transition);
     }
     if (taken.length > 0) return taken;
   }
   return [];
 }
 
-/** Where one step can end, a failed assertion counting as the claim's end. Undefined if it blocks or loops inside. */
+/** Where one step can end, a failure counting as the claim's end. Undefined if it blocks or loops inside. */
 function stepTargets(claim: ProcessType, from: number, letter: Letter): number[] | undefined {
   const targets: number[] = [];
   const visited = new Set([from]);
@@ -56,7 +72,7 @@ function stepTargets(claim: ProcessType, from: number, letter: Letter): number[]
     if (location !== from && (taken.length === 0 || claim.locations[location].accept)) return undefined;
     for (const transition of taken) {
       const { action, target } = transition;
-      if (action.kind === "assert" && !evaluate(action.condition, letter)) targets.push(claim.final);
+      if ("condition" in action && !evaluate(action.condition, letter)) targets.push(claim.final);
       else if (!keepsControl(claim, transition) || target === claim.final) targets.push(target);
       else if (visited.has(target)) return undefined;
       else visited.add(target);
@@ -66,12 +82,15 @@ function stepTargets(claim: ProcessType, from: number, letter: Letter): number[]
 }
 
 /** Undefined for a claim that is too large, or does more than test, assert and print. */
-export function tabulateClaim(claim: ProcessType): ClaimTable | undefined {
+export function tabulateClaim(model: Model, claim: ProcessType): ClaimTable | undefined {
+  const fallible = new Map<Expression, boolean>();
+  const mayFail = (test: Expression): boolean => entry(fallible, test, () => mayFailIn(model, test));
   const atoms: string[] = [];
+  const collect = letterOf(mayFail, (atom) => atoms.includes(atom) || atoms.push(atom) > 0);
   for (const { action } of claim.transitions) {
-    if (action.kind === "print") continue;
+    if (action.kind === "print" && !action.values.some(mayFail)) continue;
     if (action.kind !== "guard" && action.kind !== "assert") return undefined;
-    evaluate(action.condition, (atom) => atoms.includes(atom) || atoms.push(atom) > 0);
+    evaluate(action.condition, collect);
     if (atoms.length > MAX_ATOMS) return undefined;
   }
   // A local's initial value would remember the first state, which the atoms do not show.
@@ -80,7 +99,7 @@ export function tabulateClaim(claim: ProcessType): ClaimTable | undefined {
   const states = [claim.start];
   for (const from of states) {
     for (const [bits, rows] of letters.entries()) {
-      const letter: Letter = (atom) => ((bits >> atoms.indexOf(atom)) & 1) === 1;
+      const letter = letterOf(mayFail, (atom) => ((bits >> atoms.indexOf(atom)) & 1) === 1);
       const targets = from === claim.final ? [from] : stepTargets(claim, from, letter);
       if (!targets) return undefined;
       for (const target of targets) if (!states.includes(target)) states.push(target);

@@ -1,4 +1,4 @@
-import type { ProcessType } from "../ir/model";
+import type { Model, ProcessType } from "../ir/model";
 import { type ClaimTable, tabulateClaim } from "./claim-table";
 
 /** The check gives up, and answers no, past this many concatenations. */
@@ -78,7 +78,7 @@ function isStutterInvariant({ letters, accepting, start }: ClaimTable): boolean 
 }
 
 /** True only if repeating or skipping equal neighbouring states never changes whether the claim accepts a run. */
-export function isStutterInvariantClaim(claim: ProcessType): boolean {
-  const table = tabulateClaim(claim);
+export function isStutterInvariantClaim(model: Model, claim: ProcessType): boolean {
+  const table = tabulateClaim(model, claim);
   return table !== undefined && isStutterInvariant(table);
 }

@@ -2,7 +2,7 @@ import type { Expression, Variable } from "../ir/expression";
 import type { Action } from "../ir/model";
 import { actionExpressions, actionTargets, operands, someExpression, visitExpression } from "../ir/traverse";
 
-function failsItself(expression: Expression): boolean {
+export function failsItself(expression: Expression): boolean {
   switch (expression.kind) {
     case "read": {
       const { variable, indices } = expression.reference;

@@ -3,6 +3,7 @@ import type { LtlFormula } from "../ir/formula";
 import type { Model } from "../ir/model";
 import { invariantOf, isStutterInvariant } from "../ltl2ba/classify";
 import { translate } from "../ltl2ba/translate";
+import { mayFailIn } from "../por/failures";
 import { isStutterInvariantClaim } from "../por/stutter";
 import { REFINEMENT_CHECK, type Refinement } from "../refine/refinement";
 import type { Span } from "../source/span";
@@ -43,18 +44,28 @@ export function possibleCheckNames(model: Model): string[] {
   return [...new Set([...checkNames(model), "acceptance", "progress"])];
 }
 
-function formulaCheck(check: string, span: Span, formula: LtlFormula, atoms: readonly Expression[]): Check {
+function formulaCheck(
+  model: Model,
+  check: string,
+  span: Span,
+  formula: LtlFormula,
+  atoms: readonly Expression[],
+): Check {
   const premises = premisesOf(formula, atoms);
   const body = invariantOf(formula);
   const invariant = body && propositionOf(body, atoms);
   if (invariant) return { kind: "invariant", check, span, invariant, premises };
   const translation = translate({ kind: "not", operand: formula });
   if (translation.kind === "too-large") return { kind: "too-large", check, reason: translation.reason };
-  const obstacle = (): string | undefined =>
-    isStutterInvariant(formula)
-      ? undefined
-      : "Partial-order reduction is off: the formula counts steps, with X or previously.";
   const claim = claimOf(translation.automaton, atoms, span);
+  const obstacle = (): string | undefined => {
+    if (!isStutterInvariant(formula))
+      return "Partial-order reduction is off: the formula counts steps, with X or previously.";
+    // A run-time error ends the claim, but only at the steps that evaluate the faulty condition.
+    return atoms.some((atom) => mayFailIn(model, atom)) && !isStutterInvariantClaim(model, claim)
+      ? "Partial-order reduction is off: it could hide a run-time error in a condition of the formula."
+      : undefined;
+  };
   return { kind: "claim", check, span, claim, stutter: check !== "progress", obstacle, atoms, premises };
 }
 
@@ -64,7 +75,7 @@ export function planCheck(model: Model, check: string, refinement?: Refinement):
   if (check === "acceptance" || check === "progress") {
     const span = { file: model.files[0], start: 0, end: 0 };
     const formula: LtlFormula = check === "progress" ? AGAIN_AND_AGAIN : { kind: "not", operand: AGAIN_AND_AGAIN };
-    return formulaCheck(check, span, formula, [
+    return formulaCheck(model, check, span, formula, [
       { kind: "anyProcessAt", mark: check === "progress" ? "progress" : "accept" },
     ]);
   }
@@ -72,13 +83,13 @@ export function planCheck(model: Model, check: string, refinement?: Refinement):
   if (!property) throw new Error(`the model has no check '${check}'`);
   switch (property.kind) {
     case "ltl":
-      return formulaCheck(check, property.span, property.formula, atomExpressions(property.atoms));
+      return formulaCheck(model, check, property.span, property.formula, atomExpressions(property.atoms));
     case "ctl":
       return property;
     case "never": {
       const { claim, span } = property;
       const obstacle = (): string | undefined =>
-        isStutterInvariantClaim(claim)
+        isStutterInvariantClaim(model, claim)
           ? undefined
           : "Partial-order reduction is off: the claim is not known to be stutter-invariant.";
       return { kind: "claim", check, span, claim, stutter: true, obstacle, premises: [] };

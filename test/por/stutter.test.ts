@@ -6,8 +6,9 @@ import { parseLtl } from "../../src/promela/syntax/standalone-formula";
 import { load } from "./behaviour";
 
 function recognises(claim: string): boolean {
-  const [property] = load(`bit p, q, r; active proctype P() { skip }\n${claim}`).model.properties;
-  return property.kind === "never" && isStutterInvariantClaim(property.claim);
+  const { model } = load(`bit p, q, r; active proctype P() { skip }\n${claim}`);
+  const [property] = model.properties;
+  return property.kind === "never" && isStutterInvariantClaim(model, property.claim);
 }
 
 function claimFor(formula: string): string {

@@ -57,6 +57,27 @@ describe.each(SETTINGS)("%s", (_, options) => {
     expect(await verdicts(text)).toMatchObject({ assertions: "violated" });
   });
 
+  it.each(["atomic { c?x; a[x] = 1 }", "c?a[x + 1]"])(
+    "lets a run stop in front of the failing '%s'",
+    async (receive) => {
+      const text = `chan c = [0] of { byte }; byte a[2]; bit g;
+      active proctype S() { byte l; do :: atomic { l == 0; c!5 } :: g = 1 od }
+      active proctype R() { byte x; x = 1; ${receive} }
+      ltl f { <> g }`;
+      expect(await verdicts(text)).toMatchObject({ "ltl:f": "violated" });
+    },
+  );
+
+  it.each(["a[i] == 7", "7 / (i - 2) == 1", "len(c[i / 2]) == 7"])(
+    "finds the error in '%s' that a claim meets only after an invisible step",
+    async (condition) => {
+      const text = `byte a[2], i; bit p; chan c[1] = [1] of { bit };
+        active proctype P() { byte l; d_step { i = 2; p = 1 }; l++; l == 1; d_step { i = 0; p = 0 } }
+        never { do :: !p :: p -> break od; ${condition}; false }`;
+      expect(await verdicts(text)).toMatchObject({ never: "violated" });
+    },
+  );
+
   it("gives no verdict on a claim whose first step never leaves an atomic sequence", async () => {
     const text =
       "bit x; active proctype P() { x = 1 } never { accept: do :: atomic { skip; do :: x == 0 :: x -> break od } od }";
