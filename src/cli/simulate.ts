@@ -1,5 +1,4 @@
 import { type Command, Option } from "commander";
-import { createStepper } from "../codegen/stepper";
 import type { Model } from "../ir/model";
 import { loadModelFile } from "../node/model-file";
 import { writeAtomically } from "../node/text-file";
@@ -12,6 +11,7 @@ import { simulationLines } from "../report/text/simulation-view";
 import { printableOutput } from "../report/text/terminal";
 import { Session } from "../simulate/session";
 import { type Simulation, simulate, violatedCheck } from "../simulate/simulate";
+import { createStepper } from "../stepper/stepper";
 import { isFailure } from "../trace/choices";
 import { ExitStatus } from "./exit-status";
 import {

@@ -1,8 +1,8 @@
+import { fieldOf } from "../layout/layout";
+import { type Field, lowMask, masksOf, wordsOf } from "../layout/packing";
 import type { ChannelInstance } from "../shape/system";
 import { type Context, errorSite } from "./context";
 import { encode, isLiteral, rawCode, readCode, setRawCode, truncated } from "./fields";
-import { fieldOf } from "./layout";
-import { type Field, lowMask, masksOf, wordsOf } from "./packing";
 import { Block, logWords, MAX_WORDS_IN_LOCALS, numberedNames } from "./program";
 import { isAlive } from "./slots";
 

@@ -1,12 +1,11 @@
 import type { Expression } from "../ir/expression";
 import type { ProcessType, Transition } from "../ir/model";
+import type { Layout } from "../layout/layout";
 import { Status } from "../machine/machine";
 import type { AmplePlan } from "../por/plan";
 import type { Cell, ProcessInstance, System } from "../shape/system";
 import type { Coverage } from "./coverage";
-import type { Layout } from "./layout";
 import type { Program } from "./program";
-import type { Failure } from "./stepper-types";
 
 export interface GenerateOptions {
   /** "search" runs whole atomic sequences and appends successors; "step" reports each statement to a callback. */
@@ -24,6 +23,12 @@ export interface GenerateOptions {
   readonly everyLocation?: boolean;
   /** Marks the transitions that run. Those that are marked already cost nothing. */
   readonly coverage?: Coverage;
+}
+
+export interface Failure {
+  readonly kind: "assertion" | "trace" | "run-time error";
+  /** In the model's terms, such as "index 3 is out of bounds for a[3]". */
+  readonly message: string;
 }
 
 /** A place where the model can fail. `value` is the offending index or channel number. */

@@ -1,11 +1,11 @@
 import { elementCount, type Reference } from "../ir/expression";
 import { type Initializer, MAX_CHANNELS, type Scope } from "../ir/model";
+import { layoutOf } from "../layout/layout";
+import { wordsOf } from "../layout/packing";
 import type { ProcessInstance } from "../shape/system";
 import { type Context, errorSite } from "./context";
 import { ExpressionCode } from "./expressions";
 import { fill, write } from "./fields";
-import { layoutOf } from "./layout";
-import { wordsOf } from "./packing";
 import { Block, logWords, numberedNames } from "./program";
 import { placeValue, setLocation } from "./slots";
 

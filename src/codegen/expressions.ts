@@ -1,11 +1,11 @@
 import type { Expression, ReceiveField, Reference, Variable } from "../ir/expression";
+import { layoutOf } from "../layout/layout";
+import type { Field } from "../layout/packing";
 import { type ProcessInstance, type ScopeInstance, scopeOf } from "../shape/system";
 import { mayBe, ValueAnalysis } from "../shape/values";
 import { ChannelCode, RENDEZVOUS_POLLED } from "./channels";
 import { type Context, errorSite } from "./context";
 import { type Element, isLiteral, literal, literalValue, readCode } from "./fields";
-import { layoutOf } from "./layout";
-import type { Field } from "./packing";
 import { isAlive, placeTest, placeValue, processCount } from "./slots";
 
 type Of<Kind extends Expression["kind"]> = Extract<Expression, { kind: Kind }>;

@@ -1,7 +1,7 @@
 import { type ScalarType, truncate } from "../ir/expression";
+import { type Field, lowMask, masksOf, wordsOf } from "../layout/packing";
 import { cellValues, mayBe, type Values } from "../shape/values";
 import type { Context } from "./context";
-import { type Field, lowMask, masksOf, wordsOf } from "./packing";
 import { type Block, runsOf } from "./program";
 
 /** An element's number, or code that computes one within bounds. */

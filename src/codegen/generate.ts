@@ -1,11 +1,13 @@
 import type { Expression } from "../ir/expression";
 import { processExpressions, systemExpressions, visitExpression } from "../ir/traverse";
+import { layOut } from "../layout/layout";
 import type { MachineCode } from "../machine/machine";
 import type { System } from "../shape/system";
 import { type Context, type GenerateOptions, Numbering } from "./context";
-import { layOut } from "./layout";
 import { Program } from "./program";
 import { SchedulerCode } from "./scheduler";
+import { defineSearchEntries } from "./search-entries";
+import { defineStepEntries } from "./step-entries";
 
 export interface Generated {
   readonly code: MachineCode;
@@ -60,7 +62,9 @@ export function generate(system: System, options: GenerateOptions): Generated {
     actors: new Numbering(),
     helpers: new Numbering(),
   };
-  const entryPoints = new SchedulerCode(context).define(uses("enabled"));
+  const scheduler = new SchedulerCode(context);
+  scheduler.define(uses("enabled"));
+  const entryPoints = options.mode === "step" ? defineStepEntries(scheduler) : defineSearchEntries(scheduler);
   const functions = context.program.finish();
   const source = `"use strict";
 const { ${RUNTIME_NAMES} } = runtime;

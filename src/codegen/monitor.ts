@@ -1,11 +1,11 @@
 import type { Action, Transition } from "../ir/model";
+import { layoutOf } from "../layout/layout";
+import { wordsOf } from "../layout/packing";
 import type { ProcessInstance } from "../shape/system";
 import type { ChannelCode } from "./channels";
 import { type Context, flagFailure } from "./context";
 import { anyOf, ExpressionCode } from "./expressions";
 import { setRawCode } from "./fields";
-import { layoutOf } from "./layout";
-import { wordsOf } from "./packing";
 import { type Block, numberedNames } from "./program";
 import { placeSwitch } from "./slots";
 

@@ -1,5 +1,6 @@
 import { mayBlock } from "../ir/control-flow";
 import type { Location, Transition } from "../ir/model";
+import { layoutOf, type ProcessLayout } from "../layout/layout";
 import type { AmpleRule } from "../por/plan";
 import type { ChannelInstance, ProcessInstance } from "../shape/system";
 import { mayBe } from "../shape/values";
@@ -7,7 +8,6 @@ import { ChannelCode } from "./channels";
 import { type Context, errorSite } from "./context";
 import { ExpressionCode } from "./expressions";
 import { literal, truncated } from "./fields";
-import { layoutOf, type ProcessLayout } from "./layout";
 import { Block, numberedNames } from "./program";
 import { placeSwitch, setLocation } from "./slots";
 import { StepCode, type StepSite } from "./step";

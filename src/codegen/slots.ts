@@ -1,7 +1,7 @@
+import { layoutOf, type Slot } from "../layout/layout";
 import type { ProcessInstance } from "../shape/system";
 import type { Context } from "./context";
 import { rawCode, setRaw } from "./fields";
-import { layoutOf, type Slot } from "./layout";
 import type { Block } from "./program";
 
 type Place = NonNullable<Slot["places"][number]>;

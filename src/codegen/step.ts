@@ -1,5 +1,7 @@
 import type { Expression, ReceiveField, Reference } from "../ir/expression";
 import { type Action, type Location, MAX_PROCESSES, type Transition } from "../ir/model";
+import { layoutOf } from "../layout/layout";
+import { wordsOf } from "../layout/packing";
 import type { ChannelInstance, ProcessInstance } from "../shape/system";
 import { type ChannelCode, RENDEZVOUS_POLLED } from "./channels";
 import { type Context, errorSite, flagFailure } from "./context";
@@ -7,9 +9,7 @@ import type { CoverageEvent } from "./coverage";
 import { initialize, spawnCall } from "./creation";
 import type { ExpressionCode } from "./expressions";
 import { clear, encode, setRawCode, truncated, write } from "./fields";
-import { layoutOf } from "./layout";
 import { watch } from "./monitor";
-import { wordsOf } from "./packing";
 import { Block } from "./program";
 import { isAlive, isTaken, processCount, setLocation } from "./slots";
 

@@ -1,7 +1,7 @@
-import { createStepper } from "../codegen/stepper";
-import type { Move, Snapshot, Stepper, StepState } from "../codegen/stepper-types";
 import type { Model } from "../ir/model";
 import { grouped } from "../report/words";
+import { createStepper } from "../stepper/stepper";
+import type { Move, Snapshot, Stepper, StepState } from "../stepper/types";
 import { changesBetween, NOTHING } from "../trace/changes";
 import { isFailure, isValidEnd } from "../trace/choices";
 import { Names, statementOf } from "../trace/names";

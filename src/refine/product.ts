@@ -59,6 +59,7 @@ export class RefinementProduct implements Machine {
     const set = tag < 0 ? ~tag : tag;
     const mustMoveOn = this.liveness && !specification.mayRest(set);
     const count = implementation.expandFully(states, offset, 0);
+    this.status[0] |= implementation.status[0] & Status.RunTimeError;
     for (let word = 0; word < this.enabled.length; word++) this.enabled[word] = implementation.enabled[word];
     if (count === 0 && mustMoveOn) return this.append(first, states, offset, ~set, NO_MOVER);
     let end = first;

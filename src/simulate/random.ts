@@ -1,4 +1,4 @@
-import type { Offers } from "../codegen/stepper-types";
+import type { Offers } from "../stepper/types";
 
 /** A Weyl sequence through MurmurHash3's finaliser, after Steele, Lea and Flood's SplitMix (2014). */
 export class Random {

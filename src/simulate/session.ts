@@ -1,5 +1,5 @@
-import type { Move, Stepper, StepState } from "../codegen/stepper-types";
 import type { Model } from "../ir/model";
+import type { Move, Stepper, StepState } from "../stepper/types";
 import { buildTrace } from "../trace/build";
 import { changesBetween, NOTHING } from "../trace/changes";
 import { choiceOf } from "../trace/choices";

@@ -1,6 +1,6 @@
-import { createStepper } from "../codegen/stepper";
-import type { Choice, Stepper, StepState } from "../codegen/stepper-types";
 import type { Model } from "../ir/model";
+import { createStepper } from "../stepper/stepper";
+import type { Choice, Stepper, StepState } from "../stepper/types";
 import { buildTrace, buildTraceFrom } from "../trace/build";
 import { choiceOf, isFailure, isValidEnd } from "../trace/choices";
 import type { Trace } from "../trace/trace";

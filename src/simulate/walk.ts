@@ -1,5 +1,5 @@
-import type { Move, Stepper, StepState } from "../codegen/stepper-types";
 import type { Model } from "../ir/model";
+import type { Move, Stepper, StepState } from "../stepper/types";
 import { printedText } from "../trace/printf";
 import type { Random } from "./random";
 

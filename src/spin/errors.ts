@@ -1,8 +1,8 @@
 /** A violation in pan's words, which scripts match. */
 
-import { createStepper } from "../codegen/stepper";
-import type { Failure, Move, Run, Stepper, StepState } from "../codegen/stepper-types";
 import type { Model } from "../ir/model";
+import { createStepper } from "../stepper/stepper";
+import type { Failure, Move, Run, Stepper, StepState } from "../stepper/types";
 import { findMove, isFailure } from "../trace/choices";
 
 export function* movesOf(stepper: Stepper, start: StepState, { choices }: Run): Generator<Move> {

@@ -1,6 +1,6 @@
-import type { Actor, Move, Snapshot, Stepper, StepState } from "../codegen/stepper-types";
 import type { Model } from "../ir/model";
 import { statementPosition } from "../source/span";
+import type { Actor, Move, Snapshot, Stepper, StepState } from "../stepper/types";
 import { printedText } from "../trace/printf";
 import { failureText } from "./errors";
 import type { Display } from "./spin-options";

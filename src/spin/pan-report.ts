@@ -1,10 +1,10 @@
 /** pan's report. Scripts cut these lines by field, so the words and the spacing are SPIN's. */
 
 import { version } from "../../package.json";
-import type { Run } from "../codegen/stepper-types";
 import type { Model } from "../ir/model";
 import { remarks } from "../report/words";
 import { statementPosition } from "../source/span";
+import type { Run } from "../stepper/types";
 import type { CheckResult, Verification } from "../verify/options";
 import { errorText } from "./errors";
 import type { PanOptions } from "./pan-options";

@@ -1,10 +1,10 @@
 /** The text of a replay or a simulation, piece by piece. Each generator returns SPIN's exit status. */
 
-import { createStepper } from "../codegen/stepper";
-import type { Move, Run, Stepper, StepState } from "../codegen/stepper-types";
 import type { Model } from "../ir/model";
 import { Random } from "../simulate/random";
 import { Walk } from "../simulate/walk";
+import { createStepper } from "../stepper/stepper";
+import type { Move, Run, Stepper, StepState } from "../stepper/types";
 import { isFailure } from "../trace/choices";
 import { failureText, movesOf } from "./errors";
 import { joined, Narrator } from "./narrator";

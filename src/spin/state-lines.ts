@@ -1,9 +1,9 @@
 /** Parts of a state, laid out as SPIN's simulator prints them. */
 
-import type { Snapshot } from "../codegen/stepper-types";
 import { elementName, type ScalarType, type Variable } from "../ir/expression";
 import type { Model, ProcessType } from "../ir/model";
 import { type Span, statementPosition } from "../source/span";
+import type { Snapshot } from "../stepper/types";
 import { mtypeName } from "../trace/names";
 
 type Values = ReadonlyMap<Variable, readonly number[]>;

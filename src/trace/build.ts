@@ -1,6 +1,6 @@
-import { createStepper } from "../codegen/stepper";
-import type { Run, Stepper, StepState } from "../codegen/stepper-types";
 import type { Atom, Model } from "../ir/model";
+import { createStepper } from "../stepper/stepper";
+import type { Run, Stepper, StepState } from "../stepper/types";
 import type { Account, Watched } from "../verify/options";
 import { findMove, isFailure } from "./choices";
 import { Ending } from "./ending";

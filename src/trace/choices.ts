@@ -1,4 +1,4 @@
-import type { Choice, Failure, Move, Offers, Snapshot, StepState } from "../codegen/stepper-types";
+import type { Choice, Failure, Move, Offers, Snapshot, StepState } from "../stepper/types";
 
 export function isFailure(start: StepState | Failure): start is Failure {
   return "message" in start;

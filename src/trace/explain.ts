@@ -1,8 +1,8 @@
-import type { Move, Snapshot, Stepper, StepState } from "../codegen/stepper-types";
 import type { Location, Model, ProcessType, Property } from "../ir/model";
 import { processExpressions } from "../ir/traverse";
 import { type Excerpt, excerpt } from "../source/diagnostic";
 import { type Span, statementPosition, statementSpan } from "../source/span";
+import type { Move, Snapshot, Stepper, StepState } from "../stepper/types";
 import type { Account } from "../verify/options";
 import type { Ending } from "./ending";
 import { Inspector } from "./inspect";

@@ -1,7 +1,7 @@
-import type { Actor, Snapshot } from "../codegen/stepper-types";
 import { elementName, type ScalarType } from "../ir/expression";
 import type { Model, ProcessType } from "../ir/model";
 import { statementPosition } from "../source/span";
+import type { Actor, Snapshot } from "../stepper/types";
 import type { Statement } from "./trace";
 
 export function statementOf({ pid, type, transition }: Actor): Statement {

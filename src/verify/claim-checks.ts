@@ -1,6 +1,4 @@
 import { cycleClasses } from "../codegen/claim-classes";
-import { Explainer } from "../codegen/explain";
-import { placeIn } from "../codegen/snapshot";
 import type { Expression } from "../ir/expression";
 import type { Model, ProcessType } from "../ir/model";
 import { processExpressions } from "../ir/traverse";
@@ -11,6 +9,8 @@ import { maySendMidway } from "../por/failures";
 import { createSafetySearch } from "../safety/safety-search";
 import { starvedProcesses } from "../scc/lasso";
 import type { Span } from "../source/span";
+import { Explainer } from "../stepper/explain";
+import { placeIn } from "../stepper/snapshot";
 import { not } from "./claims";
 import type { Verdict, Verification, VerifyOptions } from "./options";
 import { blockedRunWarnings, reduceFor, resultOf, vacuityWarning, verdictWithoutFinding } from "./results";

@@ -1,8 +1,8 @@
-import { Explainer } from "../codegen/explain";
 import { type CtlAnswer, CtlSearch } from "../ctl/ctl-search";
 import type { CtlFormula } from "../ir/formula";
 import type { Model, Property } from "../ir/model";
 import { simplify } from "../simplify/simplify";
+import { Explainer } from "../stepper/explain";
 import type { CheckResult, Verdict, Verification, VerifyOptions } from "./options";
 import { atomExpressions, blockedRunWarnings, resultOf, verdictWithoutFinding } from "./results";
 import { type Outcome, runJob } from "./session";

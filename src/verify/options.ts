@@ -1,9 +1,9 @@
-import type { Run } from "../codegen/stepper-types";
 import type { Expression } from "../ir/expression";
 import type { Coverage, Fairness, SearchStatistics, SearchThread, StoreKind } from "../machine/search";
 import type { Refinement } from "../refine/refinement";
 import type { Diagnostic } from "../source/diagnostic";
 import type { Span } from "../source/span";
+import type { Run } from "../stepper/types";
 
 export interface VerifyOptions {
   /** Names from `checkNames`; all of them by default. */

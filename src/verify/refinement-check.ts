@@ -1,4 +1,3 @@
-import { Explainer } from "../codegen/explain";
 import { generate } from "../codegen/generate";
 import type { Expression } from "../ir/expression";
 import type { Model } from "../ir/model";
@@ -13,6 +12,7 @@ import { RestartingSearch, SpecificationOutgrown, withOwnMisses } from "../refin
 import { ShapeLearner } from "../shape/learner";
 import { buildSystem } from "../shape/system";
 import { simplify } from "../simplify/simplify";
+import { Explainer } from "../stepper/explain";
 import type { Verdict, Verification, VerifyOptions, Watched } from "./options";
 import { blockedRunWarnings, resultOf, verdictWithoutFinding } from "./results";
 import { isTooRoomy, type Outcome, runJob } from "./session";

@@ -1,4 +1,3 @@
-import { Explainer } from "../codegen/explain";
 import type { Expression } from "../ir/expression";
 import type { Model } from "../ir/model";
 import { operands, processExpressions } from "../ir/traverse";
@@ -6,6 +5,7 @@ import { MAX_INVARIANTS, Status } from "../machine/machine";
 import type { Path } from "../machine/search";
 import { createSafetySearch } from "../safety/safety-search";
 import type { Span } from "../source/span";
+import { Explainer } from "../stepper/explain";
 import { not } from "./claims";
 import type { Verdict, Verification, VerifyOptions } from "./options";
 import { blockedRunWarnings, reduceFor, resultOf, vacuityWarning, verdictWithoutFinding } from "./results";

@@ -1,9 +1,8 @@
 import type { Context, GenerateOptions } from "../codegen/context";
 import { Coverage } from "../codegen/coverage";
 import { generate } from "../codegen/generate";
-import { layOut } from "../codegen/layout";
-import { rehearseRuns } from "../codegen/rehearsal";
 import type { Model } from "../ir/model";
+import { layOut } from "../layout/layout";
 import { type Machine, Outgrown } from "../machine/machine";
 import { createMachine, type Observer } from "../machine/runtime";
 import type { Search, SearchEnd, SearchSettings, SearchStatistics } from "../machine/search";
@@ -13,6 +12,7 @@ import { FIRST_MAX_FAN_OUT, FIRST_MAX_LOOP_STATES, ShapeLearner } from "../shape
 import type { Shape } from "../shape/shape";
 import { buildSystem } from "../shape/system";
 import { wander } from "../shape/wander";
+import { rehearseRuns } from "../stepper/rehearsal";
 import type { InconclusiveReason, VerifyOptions } from "./options";
 
 /** A search to run, on a machine that may have to be compiled several times. */

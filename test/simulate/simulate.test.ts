@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { createStepper } from "../../src/codegen/stepper";
 import { Dialogue } from "../../src/report/text/dialogue";
 import { Session } from "../../src/simulate/session";
 import { type Simulation, type SimulationOptions, simulate } from "../../src/simulate/simulate";
+import { createStepper } from "../../src/stepper/stepper";
 import { isFailure } from "../../src/trace/choices";
 import { modelOf } from "../promela/loading";
 import { useSandbox } from "../support/command";

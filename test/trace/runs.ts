@@ -1,6 +1,6 @@
-import { createStepper } from "../../src/codegen/stepper";
-import type { Run } from "../../src/codegen/stepper-types";
 import type { Model } from "../../src/ir/model";
+import { createStepper } from "../../src/stepper/stepper";
+import type { Run } from "../../src/stepper/types";
 import { buildTrace } from "../../src/trace/build";
 import { choiceOf, isFailure } from "../../src/trace/choices";
 import type { Trace } from "../../src/trace/trace";

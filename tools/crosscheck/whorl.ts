@@ -23,6 +23,8 @@ export interface AuditedAnswer extends Answer {
 }
 
 const NO_GOALS = 0;
+/** Searches reserve address space by this limit, and with too much reserved the process cannot start SPIN. */
+const MAX_BYTES = 2 ** 27;
 const MAX_MILLISECONDS = 120_000;
 
 export function load(text: string): ReturnType<typeof loadModel> {
@@ -40,14 +42,19 @@ export function isSmallerThan(model: Model, maxStates: number): Promise<boolean>
       search: (machine, settings) => createSafetySearch(machine, NO_GOALS, settings),
       conclude: ({ end, statistics }) => end.kind === "complete" && statistics.states < maxStates,
     },
-    {},
+    { maxBytes: MAX_BYTES },
   );
 }
 
 /** An inconclusive check gets no answer. */
 export async function askWhorl(model: Model, options: VerifyOptions): Promise<AuditedAnswer[]> {
   const { fairness = "none", reduce = true } = options;
-  const { results } = await verifyModel(model, { workers: 1, deadline: Date.now() + MAX_MILLISECONDS, ...options });
+  const { results } = await verifyModel(model, {
+    workers: 1,
+    maxBytes: MAX_BYTES,
+    deadline: Date.now() + MAX_MILLISECONDS,
+    ...options,
+  });
   return results.flatMap(({ check, verdict, states }): AuditedAnswer[] => {
     if (verdict.kind === "inconclusive") return [];
     const answer = { check, fairness, verdict: verdict.kind };

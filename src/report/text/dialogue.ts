@@ -1,6 +1,6 @@
-import type { Actor, Move, Snapshot } from "../../codegen/stepper-types";
 import type { Session } from "../../simulate/session";
 import { statementPosition } from "../../source/span";
+import type { Actor, Move, Snapshot } from "../../stepper/types";
 import { statementOf } from "../../trace/names";
 import { printedText } from "../../trace/printf";
 import { changeText } from "../events";

@@ -1,4 +1,4 @@
-import type { Choice, Move, Stepper, StepState } from "../../codegen/stepper-types";
+import type { Choice, Move, Stepper, StepState } from "../../stepper/types";
 import { findMove } from "../choices";
 
 /** The truth of each probe in a state that properties can see. */

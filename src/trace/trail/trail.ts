@@ -1,8 +1,8 @@
-import { createStepper } from "../../codegen/stepper";
-import type { Actor, Choice, Run } from "../../codegen/stepper-types";
 import type { Model, Transition } from "../../ir/model";
 import { fingerprint } from "../../source/fingerprint";
 import { baseName } from "../../source/span";
+import { createStepper } from "../../stepper/stepper";
+import type { Actor, Choice, Run } from "../../stepper/types";
 import type { Verdict } from "../../verify/options";
 import { findMove, isFailure } from "../choices";
 import { type Confirmation, confirmViolation } from "../confirm/confirm";

@@ -1,3 +1,4 @@
+import type { Failure } from "../codegen/context";
 import type { Variable } from "../ir/expression";
 import type { ChannelDeclaration, ProcessType, Transition } from "../ir/model";
 
@@ -15,11 +16,7 @@ export interface Actor {
   readonly transition: Transition;
 }
 
-export interface Failure {
-  readonly kind: "assertion" | "trace" | "run-time error";
-  /** In the model's terms, such as "index 3 is out of bounds for a[3]". */
-  readonly message: string;
-}
+export type { Failure };
 
 /** One statement, or one rendezvous. */
 export interface Move extends Actor {

@@ -1,6 +1,6 @@
+import type { Context } from "../codegen/context";
 import { MAX_PROCESSES } from "../ir/model";
-import type { Context } from "./context";
-import type { Actor, Move, Offers, StepState } from "./stepper-types";
+import type { Actor, Move, Offers, StepState } from "./types";
 
 /** What is kept of each move besides its state. */
 const Fact = { Control: 0, Actor: 1, Partner: 2, Channel: 3, FailureSite: 4, FailureValue: 5 } as const;

@@ -1,9 +1,9 @@
+import type { Context, Continuation, GenerateOptions } from "../codegen/context";
+import { generate } from "../codegen/generate";
 import { loadCode } from "../machine/runtime";
 import type { System } from "../shape/system";
-import type { Context, Continuation, GenerateOptions } from "./context";
-import { generate } from "./generate";
 import { copyState, OfferBuffer } from "./offers";
-import type { Failure, Move, Moves, Offers, StepState } from "./stepper-types";
+import type { Failure, Move, Moves, Offers, StepState } from "./types";
 
 interface EntryPoints {
   start(): void;

@@ -1,9 +1,9 @@
+import type { Context } from "../codegen/context";
 import { truncate, type Variable } from "../ir/expression";
+import { fieldOf, type Layout, layoutOf, type Slot } from "../layout/layout";
+import { type Field, readRaw, writeRaw } from "../layout/packing";
 import type { ProcessInstance, ScopeInstance } from "../shape/system";
-import type { Context } from "./context";
-import { fieldOf, type Layout, layoutOf, type Slot } from "./layout";
-import { type Field, readRaw, writeRaw } from "./packing";
-import type { Snapshot } from "./stepper-types";
+import type { Snapshot } from "./types";
 
 function readValue(words: Int32Array, field: Field, element = 0): number {
   return truncate(readRaw(words, field, element) + field.offset, field.cell.type);

@@ -1,14 +1,14 @@
 import type { Expression } from "../ir/expression";
 import type { Model, ProcessType } from "../ir/model";
+import { layoutOf } from "../layout/layout";
+import { readRaw } from "../layout/packing";
 import { Outgrown } from "../machine/machine";
 import { ShapeLearner } from "../shape/learner";
 import { buildSystem } from "../shape/system";
-import { layoutOf } from "./layout";
-import { readRaw } from "./packing";
 import { rehearseRuns } from "./rehearsal";
 import { placeIn, takeSnapshot, transcode } from "./snapshot";
 import { StepMachine } from "./step-machine";
-import type { Offers, Stepper, StepState } from "./stepper-types";
+import type { Offers, Stepper, StepState } from "./types";
 
 export interface StepperOptions {
   readonly probes?: readonly Expression[];

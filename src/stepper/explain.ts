@@ -1,9 +1,9 @@
+import type { Context } from "../codegen/context";
+import { layoutOf } from "../layout/layout";
+import { masksOf, readRaw } from "../layout/packing";
 import type { Path } from "../machine/search";
-import type { Context } from "./context";
-import { layoutOf } from "./layout";
-import { masksOf, readRaw } from "./packing";
 import { StepMachine } from "./step-machine";
-import type { Choice, Move, Run, StepState } from "./stepper-types";
+import type { Choice, Move, Run, StepState } from "./types";
 
 interface Route {
   readonly move: Move;

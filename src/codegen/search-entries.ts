@@ -1,0 +1,137 @@
+import { layoutOf } from "../layout/layout";
+import { ClaimClass, NO_MOVER, Status } from "../machine/machine";
+import { cycleClasses } from "./claim-classes";
+import { rawCode, write } from "./fields";
+import { Block } from "./program";
+import { FUEL, type SchedulerCode } from "./scheduler";
+import { placeSwitch, placeTest, placeValue } from "./slots";
+
+const MAX_UNROLLED_WORDS = 32;
+
+function copyWords(count: number, to: (word: string) => string, from: (word: string) => string): string {
+  if (count > MAX_UNROLLED_WORDS) return `for (let i = 0; i < ${count}; i++) ${to("i")} = ${from("i")};`;
+  return Array.from({ length: count }, (_, word) => `${to(`${word}`)} = ${from(`${word}`)};`).join("\n");
+}
+
+function defineEmitting(scheduler: SchedulerCode): void {
+  const { context } = scheduler;
+  const { program, layout } = context;
+  program.define("error", [], () => `flags |= ${Status.Failed | Status.RunTimeError};\nbad = 0;`);
+  const store = (): string => `if (next === capacity) missFanOut();
+const at = next * ${layout.words};
+${copyWords(
+  layout.words,
+  (word) => `successors[at + ${word}]`,
+  (word) => `S[${word}]`,
+)}
+movers[next++] = mover;`;
+  program.define("store", [], store);
+  const meets = context.system.channels.some(({ declaration }) => declaration.capacity === 0);
+  const mergeSender =
+    "const s = lastSender;\nif (s !== 0) { lastSender = 0; continuations[s](); lastSender = s; return; }\n";
+  program.define(
+    "emit",
+    [],
+    () => `${meets && context.options.plan ? mergeSender : ""}emitted++;\n${layout.claim ? "moveClaim();" : store()}`,
+  );
+  program.define(
+    "defer",
+    ["continuation"],
+    () => "if (merging !== 0) merging = 2;\nelse loops.defer(continuation * 2 + timeout);",
+  );
+  program.define("resume", ["entry"], () => `fuel = ${FUEL};\ntimeout = entry & 1;\ncontinuations[entry >> 1]();`);
+  program.define("resumeDeferred", [], () => {
+    const sink = new Block(program);
+    sink.open("if (endless)");
+    write(context, sink, layout.diverged, 0, "1");
+    sink.add("diverging = 1;\nemit();");
+    return `const outer = timeout, endless = loops.drain(resume);\ntimeout = outer;\n${sink}`;
+  });
+}
+
+/** Returns from `expand` with one process's steps, if some rule says that they suffice. */
+function ampleTurns(scheduler: SchedulerCode): string[] {
+  const turns = scheduler.context.layout.slots.map((slot, pid) => {
+    const cases = placeSwitch(slot, ({ process, location }) => {
+      const code = scheduler.processes.get(process);
+      const ample = code?.ample(location);
+      if (!code || !ample) return undefined;
+      const proviso = ample.rule.onCycle && !scheduler.context.layout.claim ? Status.NeedsProviso : 0;
+      return `if (${ample.condition}) { mover = ${pid}; fuel = ${FUEL}; ${code.at(location)}(); return ${Status.Reduced | proviso}; }`;
+    });
+    if (!cases) return "";
+    const name = scheduler.context.program.define(`ample${pid}`, [], () => `${cases}\nreturn 0;`);
+    // A loop that never ends stops everybody, so it is not independent of anybody.
+    return `if ((t = ${name}()) !== 0) {
+if (fuel < 0) resumeDeferred();
+if (emitted !== 0 && diverging === 0) { status[0] = flags | t; return next; }
+next = first; emitted = diverging = 0;
+}`;
+  });
+  return turns.filter(Boolean).reverse();
+}
+
+function expand(scheduler: SchedulerCode, reduced: boolean): string {
+  const { context, observer } = scheduler;
+  const { layout, options } = context;
+  const invariants = (options.invariants ?? []).map(
+    (invariant, index) =>
+      `if (!unfailing(${observer.condition(invariant)})) flags |= ${Status.FirstInvariant << index};`,
+  );
+  const invalidEnds = layout.slots.map((slot) =>
+    placeTest(context, slot, ({ process, location }) => !process.type.locations[location].validEnd),
+  );
+  const stutter = `{ mover = ${NO_MOVER}; emit(); }`;
+  const lines = [
+    "next = first; flags = emitted = diverging = 0;",
+    ...(options.fair ? layout.slots.flatMap((_, pid) => (pid % 32 === 0 ? [`enabled[${pid >> 5}] = 0;`] : [])) : []),
+    scheduler.observing(invariants.join("\n")),
+    `if (${scheduler.claimEnded()}) flags |= ${Status.ClaimEnded};`,
+    `else if (${rawCode(layout.diverged)} !== 0) ${stutter}`,
+    "else {",
+    ...(reduced ? ampleTurns(scheduler) : []),
+    `if (moveAll() === 0 && (${["false", ...invalidEnds].join(" || ")})) flags |= ${Status.Deadlocked};`,
+    ...(options.stutter ? [`if (emitted === 0) ${stutter}`] : []),
+    "}",
+    "status[0] = flags;\nreturn next;",
+  ];
+  return lines.join("\n");
+}
+
+function classify(scheduler: SchedulerCode): string {
+  const { layout } = scheduler.context;
+  if (!layout.claim) return "return 0;";
+  const { slot } = layoutOf(layout, layout.claim);
+  const { type } = layout.claim;
+  const { mayCycle } = cycleClasses(type);
+  const bits = placeValue(scheduler.context, slot, ({ location }) => {
+    return (
+      (type.locations[location].accept ? ClaimClass.Accepting : 0) | (mayCycle[location] ? ClaimClass.MayCycle : 0)
+    );
+  });
+  return `return ${bits.replace("S[", "states[offset + ")};`;
+}
+
+/** Defines the functions of a `Machine`, and returns their names. */
+export function defineSearchEntries(scheduler: SchedulerCode): string[] {
+  const { program, options, layout } = scheduler.context;
+  const load = copyWords(
+    layout.words,
+    (word) => `S[${word}]`,
+    (word) => `states[offset + ${word}]`,
+  );
+  defineEmitting(scheduler);
+  const body = (reduced: boolean): string => `${load}\n${expand(scheduler, reduced)}`;
+  return [
+    program.define("start", [], () => `next = flags = 0;\n${scheduler.start()}\nstatus[0] = flags;\nreturn next;`),
+    program.define("expand", ["states", "offset", "first"], () => body(true)),
+    program.define("expandFully", ["states", "offset", "first"], () => body(false)),
+    program.define("classify", ["states", "offset"], () => classify(scheduler)),
+    program.define("probe", ["states", "offset"], () => {
+      const values = (options.probes ?? []).map(
+        (probe, index) => `probes[${index}] = ${scheduler.observer.value(probe)};`,
+      );
+      return `${load}\n${scheduler.observing(values.join("\n"))}\nstatus[0] = bad === 0 ? 0 : ${Status.RunTimeError};\nbad = 0;\nreturn probes;`;
+    }),
+  ];
+}
