@@ -21,6 +21,12 @@ const CASES: readonly (readonly [name: string, answer: Answer, model: string])[]
      active proctype P() { do :: { { x = 1 } unless { x = 2 } } unless { x = 0 } od }`,
   ],
   [
+    "a label does not change the order of nested escapes",
+    states(2),
+    `byte x;
+     active proctype P() { do :: x = 0; here: { { x = 1 } unless { x = 2 } } unless { x = 0 } od }`,
+  ],
+  [
     "_last is part of the unreduced state even if only a formula reads it",
     states(9),
     `active [2] proctype P() { skip }
@@ -53,6 +59,13 @@ const CASES: readonly (readonly [name: string, answer: Answer, model: string])[]
     `byte x;
      active proctype Barred() provided (x == 1) { skip }
      ltl idle { [] !enabled(0) }`,
+  ],
+  [
+    "a receiver's provided clause finds a rendezvous channel empty",
+    { check: "deadlock", fairness: "none", verdict: "holds" },
+    `chan c = [0] of { byte };
+     active proctype Sender() { c!1 }
+     active proctype Receiver() provided (len(c) == 0) { c?_ }`,
   ],
   [
     "a receive that cuts a value leaves the message whole for other steps",

@@ -22,7 +22,8 @@ export function askSpin(model: string): readonly Answer[] {
   const folder = mkdtempSync(join(CACHE, "run-"));
   try {
     const answers = generateVerifier(folder, model) ? collectAnswers(folder, model) : [];
-    writeFileSync(cached, JSON.stringify(answers));
+    // Having no answer may be the fault of a busy machine.
+    if (answers.length > 0) writeFileSync(cached, JSON.stringify(answers));
     return answers;
   } finally {
     rmSync(folder, { recursive: true });
@@ -36,7 +37,7 @@ function execute(folder: string, command: string, args: readonly string[]): stri
     timeout: SECONDS_PER_COMMAND * 1000,
     killSignal: "SIGKILL",
   });
-  if (error && "code" in error && error.code === "ENOENT") throw error;
+  if (error && "code" in error && error.code !== "ETIMEDOUT") throw error;
   return status === 0 ? stdout + stderr : undefined;
 }
 

@@ -75,7 +75,9 @@ function heading(scope: Scope, { name, instances }: ProcessPlan): Tree {
 
 function providedCondition({ dice, plan }: Scope): Tree {
   // `enabled` would depend on the clause that asks it, and later process types are not known yet.
-  return condition(without(without({ dice, plan }, "scheduler"), "remoteReferences"));
+  const scope = without(without({ dice, plan }, "scheduler"), "remoteReferences");
+  // SPIN tests a receiver's clause halfway through a rendezvous, when the channel holds the message.
+  return condition(plan.profile === "spin" && plan.uses.rendezvous ? without(scope, "channelTests") : scope);
 }
 
 function body(scope: Scope, process: ProcessPlan): Tree {
@@ -98,7 +100,7 @@ function body(scope: Scope, process: ProcessPlan): Tree {
   const statements = loops ? [...straight, choice({ ...place, depth: dice.pick([0, 1, 1, 2]) }, "do")] : straight;
   for (const label of freeLabels) {
     const position = dice.between(0, statements.length - 1);
-    statements[position] = labelled(label, statements[position]);
+    statements[position] = labelled(place, label, statements[position]);
   }
   // These come before every label, so they run once.
   const connects = when(uses.channelParameters && process.instances > 0, `link = ${channel({ dice, plan }, "send")}`);

@@ -45,9 +45,11 @@ function later(place: Place): Place {
   return { ...place, opensOption: false, mayUseElse: true };
 }
 
-export function labelled(label: string, tree: Tree): Tree {
-  // SPIN takes a jump to the label of a d_step for a jump into it.
-  const padding = render(tree).startsWith("d_step") ? "skip; " : "";
+export function labelled({ plan, inUnless }: Place, label: string, tree: Tree): Tree {
+  const text = render(tree);
+  const nestsEscapes = text.startsWith("{") && (inUnless || /unless.*unless/s.test(text));
+  // SPIN takes a jump to the label of a d_step for a jump into it, and at a label it tries nested escapes inside out.
+  const padding = text.startsWith("d_step") || (nestsEscapes && plan.profile === "spin") ? "skip; " : "";
   return orSimpler(node`${label}: ${padding}${tree}`, tree);
 }
 
@@ -62,7 +64,7 @@ function sequence(place: Place, first: Tree, most: number): Tree[] {
       return tree;
     }
     freeLabels.pop();
-    return labelled(label, tree);
+    return labelled(place, label, tree);
   });
   return [first, ...following];
 }
