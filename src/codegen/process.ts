@@ -85,7 +85,10 @@ export class ProcessCode {
     block.add(`let ${executable} = 0;`);
     const gated = block.tail();
     if (!location.insideDStep) this.gate(gated, location, executable, how);
-    const levels = location.levels.map((level) => level.filter((transition) => this.concerns(transition, how)));
+    const offered = how.rendezvous?.channel.candidates[0];
+    const levels = offered
+      ? location.levels.map((level) => level.filter((step) => this.mayReceive(step, offered)))
+      : location.levels;
     const alone = levels.flat().length === 1;
     levels.forEach((level, depth) => {
       const entries = new Map<number, string>();
@@ -114,9 +117,7 @@ export class ProcessCode {
     return executable;
   }
 
-  private concerns({ action }: Transition, { rendezvous }: Offer): boolean {
-    if (!rendezvous) return true;
-    const { number } = rendezvous.channel.candidates[0];
+  private mayReceive({ action }: Transition, { number }: ChannelInstance): boolean {
     return action.kind === "receive" && mayBe(this.expressions.analysis.of(action.channel), number);
   }
 
@@ -212,12 +213,11 @@ export class ProcessCode {
 
   /** The name of the function that takes a rendezvous message at a location, if any receive there might. */
   private receiver(at: number, instance: ChannelInstance, dry: boolean): string | undefined {
+    const { levels, insideDStep } = this.process.type.locations[at];
+    if (insideDStep || !levels.some((level) => level.some((step) => this.mayReceive(step, instance)))) return undefined;
     const selector = this.context.system.channels.indexOf(instance) + 1;
     const message = numberedNames("m", instance.fields.length);
     const how = { dry, rendezvous: { channel: new ChannelCode(this.context, [instance], `${selector}`), message } };
-    const { levels, insideDStep } = this.process.type.locations[at];
-    if (insideDStep || !levels.some((level) => level.some((transition) => this.concerns(transition, how))))
-      return undefined;
     return this.define(`${dry ? "wants" : "takes"}${at}_c${selector}`, message, (block) => this.offer(block, at, how));
   }
 

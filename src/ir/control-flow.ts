@@ -32,7 +32,18 @@ export function mayBlock({ levels }: Location): boolean {
   return !transitions.some(neverBlocks) && (transitions.length < 2 || !coverAllCases(transitions));
 }
 
+/** Every layout that is tried, and every process of a type, asks the same question. */
+const analysed = new WeakMap<Model, Map<ProcessType, ControlFlow[]>>();
+
 export function analyseControlFlow(model: Model, type: ProcessType, everyLocation: boolean): ControlFlow {
+  const byType = analysed.get(model) ?? new Map<ProcessType, ControlFlow[]>();
+  const flows = byType.get(type) ?? [];
+  analysed.set(model, byType.set(type, flows));
+  flows[Number(everyLocation)] ??= analyse(model, type, everyLocation);
+  return flows[Number(everyLocation)];
+}
+
+function analyse(model: Model, type: ProcessType, everyLocation: boolean): ControlFlow {
   const scopes = [model.globals, ...model.processTypes.map(({ locals }) => locals)];
   const hasRendezvous = scopes.some(({ channels }) => channels.some(({ capacity }) => capacity === 0));
   const arrivals = new Array<number>(type.locations.length).fill(0);

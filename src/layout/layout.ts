@@ -78,13 +78,7 @@ export function layOut(system: System, needs: LayoutNeeds): Layout {
   const processes = new Map<ProcessInstance, ProcessLayout>();
   const groups: Group[] = [];
   const scratchGroups: Group[] = [];
-  const flows = new Map<ProcessType, ControlFlow>();
-
-  function flowOf(type: ProcessType): ControlFlow {
-    const flow = flows.get(type) ?? analyseControlFlow(model, type, needs.everyLocation);
-    flows.set(type, flow);
-    return flow;
-  }
+  const flowOf = (type: ProcessType): ControlFlow => analyseControlFlow(model, type, needs.everyLocation);
 
   function fieldFor(cell: Cell): Field {
     const field = unplacedField(cell);

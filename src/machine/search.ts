@@ -20,6 +20,11 @@ export interface SearchSettings {
   readonly startThread: () => SearchThread;
   /** The search is large from this many states, or fewer wide ones: only then does it start threads. */
   readonly largeFrom: number;
+  /**
+   * Breadth-first search runs alone for this long. Until V8 has optimised its code, a thread or a scout would only
+   * compete with the compiler, and many searches are over by then.
+   */
+  readonly warmUpMilliseconds: number;
   /** Chooses hash seeds and move orders, reproducibly. 0 is SPIN's move order; a swarm gives each shard its own. */
   readonly variant: number;
 }

@@ -12,6 +12,10 @@ import { TeamSearch } from "./team-search";
 
 /** Steps of a depth-first search between two looks at the clock, and the scout's head start. */
 const BURST = 4096;
+/** Breadth-first search starts from nothing, so it takes over at this share of `largeFrom`. */
+const DEPTH_FIRST_SHARE = 1 / 8;
+/** What the scout makes up for that, if the search outlasts its warm-up. */
+const LATE_STEPS = 150_000;
 /** The scout's share of the edges that the breadth-first search follows, and of its memory. */
 const SCOUT_STEPS = 1 / 48;
 const SCOUT_MEMORY = 1 / 8;
@@ -41,6 +45,7 @@ class CycleSearch implements Search {
   /** The search whose figures count. */
   private leader: { statistics(): SearchStatistics };
   private readonly schedule = new AnalysisSchedule();
+  private readonly createdAt = performance.now();
   private scoutSteps = 0;
   private end: SearchEnd | undefined;
 
@@ -81,7 +86,8 @@ class CycleSearch implements Search {
     const { store, workers, variant } = this.settings;
     const exact = store === "exact";
     // A shard of a swarm stays on one thread, since races would make it irreproducible.
-    const largeFrom = exact || (workers > 1 && variant === 0) ? this.settings.largeFrom : Number.POSITIVE_INFINITY;
+    const teamFrom = workers > 1 && variant === 0 ? this.settings.largeFrom : Number.POSITIVE_INFINITY;
+    const largeFrom = exact ? Math.ceil(this.settings.largeFrom * DEPTH_FIRST_SHARE) : teamFrom;
     const outcome = search.run(BURST, Math.min(maxStates, largeFrom));
     if (outcome?.kind === "violated") this.reportDeep(search, outcome.path);
     else if (outcome && !(exact && outcome.kind === "out-of-memory")) this.end = outcome;
@@ -126,7 +132,9 @@ class CycleSearch implements Search {
   }
 
   private scout(search: DepthFirstSearch, transitions: number): void {
-    const steps = BURST + Math.ceil(transitions * SCOUT_STEPS) - this.scoutSteps;
+    const isLate = performance.now() - this.createdAt > 2 * this.settings.warmUpMilliseconds;
+    const owed = isLate ? LATE_STEPS + Math.ceil(transitions * SCOUT_STEPS) : BURST;
+    const steps = owed - this.scoutSteps;
     this.scoutSteps += steps;
     const outcome = search.run(steps, Number.POSITIVE_INFINITY);
     if (outcome?.kind === "violated") this.reportDeep(search, outcome.path);

@@ -33,6 +33,7 @@ class BreadthFirstSearch extends SlicedSearch implements Exploration {
   private readonly levels: Levels;
   private readonly expander: Expander;
   private readonly tallies: Float64Array[];
+  private readonly createdAt = performance.now();
   private startStatus = 0;
   private initialCount = 0;
 
@@ -162,8 +163,9 @@ class BreadthFirstSearch extends SlicedSearch implements Exploration {
   }
 
   private crewIfLarge(): Crew<SafetyOrder> | undefined {
-    const { workers, largeFrom, startThread, deadline } = this.settings;
+    const { workers, largeFrom, warmUpMilliseconds, startThread, deadline } = this.settings;
     if (this.crew || workers < 2 || this.stateCount * weightOf(this.store.words) < largeFrom) return this.crew;
+    if (performance.now() - this.createdAt < warmUpMilliseconds) return undefined;
     while (this.tallies.length < workers) this.tallies.push(newTally());
     this.crew = new Crew(this.expander, workers, startThread, {
       kind: "breadth-first",

@@ -92,7 +92,9 @@ export class ScoutedSearch implements Search {
   }
 
   private get isLarge(): boolean {
-    return this.states * weightOf(this.machine.code.words) >= this.settings.largeFrom;
+    const { largeFrom, warmUpMilliseconds } = this.settings;
+    // Threads start after one warm-up, and need another for themselves.
+    return this.exploringTime >= 2 * warmUpMilliseconds && this.states * weightOf(this.machine.code.words) >= largeFrom;
   }
 
   private async advanceScout(milliseconds: number): Promise<void> {

@@ -46,6 +46,9 @@ type Attempt<Finding> = Omit<Outcome<Finding>, "end" | "seconds">;
 const SLICE_MILLISECONDS = 100;
 const NARROW_FROM = 2000;
 const LARGE_FROM = 50_000;
+const WARM_UP_MILLISECONDS = 300;
+/** A job that has lasted this long is not small, and waits for no further warm-up when it starts again. */
+const IMPATIENT_SECONDS = 1;
 const DEFAULT_MAX_BYTES = 2 ** 32;
 /** A rough size of one state set aside inside an atomic sequence, besides its words. */
 const LOOP_STATE_BYTES = 400;
@@ -63,6 +66,7 @@ function settingsOf(options: VerifyOptions): SearchSettings {
     workers: options.startThread ? (options.workers ?? 1) : 1,
     startThread: options.startThread ?? noThreads,
     largeFrom: options.tuning?.largeFrom ?? LARGE_FROM,
+    warmUpMilliseconds: options.tuning?.largeFrom === undefined ? WARM_UP_MILLISECONDS : 0,
     variant: options.shard?.index ?? 0,
   };
 }
@@ -148,7 +152,10 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
   let forerunner: Attempt<Finding> | undefined;
   for (;;) {
     const { machine, context } = compile();
-    const search = job.search(machine, settings);
+    const search = job.search(
+      machine,
+      seconds() < IMPATIENT_SECONDS ? settings : { ...settings, warmUpMilliseconds: 0 },
+    );
     const latest = (): Attempt<Finding> => ({
       findings: search.findings,
       statistics: search.statistics(),

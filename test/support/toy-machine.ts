@@ -106,6 +106,7 @@ export function toySettings(overrides: Partial<SearchSettings> = {}): SearchSett
       throw new Error("this search should start no thread");
     },
     largeFrom: 100_000,
+    warmUpMilliseconds: 0,
     variant: 0,
     ...overrides,
   };
