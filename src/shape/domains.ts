@@ -25,7 +25,7 @@ export function guessDomain(cell: Cell, seen: ReadonlySet<number>, spareBits: nu
   const { low, high } = tightest(values, type);
   if (type === LENGTH_TYPE) {
     // Each further place costs a whole message, so a queue gets one in reserve rather than twice as many.
-    return { low: 0, high: Math.min((high + 1) * 2 ** spareBits, cell.domain.high) };
+    return { low: 0, high: Math.min(Math.ceil((high + 1) * 1.5 ** spareBits), cell.domain.high) };
   }
   if (!cell.alike && spareBits === 0) return { low, high };
   const bits = Math.ceil(Math.log2(high - low + 1)) + spareBits;

@@ -1,6 +1,6 @@
 import { hasherFor } from "./hash";
 import { createProber, type Prober } from "./prober";
-import { createSieve, type Sieve } from "./sieve";
+import { createOpenSieve, createSieve, type Sieve } from "./sieve";
 import { specialise } from "./specialise";
 
 /** The arrays of a table. Once they are shared memory, each thread can put its own `KeyTable` over them. */
@@ -20,6 +20,7 @@ export const Header = { Words: 0, Slots: 1, IdLimit: 2, NextId: 3, HoleCount: 4,
 const GROUP = 512;
 const GROUP_WORDS = 1 << 13;
 const SIEVE_WORDS = 1 << 14;
+const MAX_SIFTED_WORDS = 4;
 
 interface Kernel {
   readonly words: number;
@@ -117,14 +118,14 @@ export class KeyTable {
     const groupSize = Math.min(isSettled ? GROUP : GROUP / 8, Math.ceil(GROUP_WORDS / words));
     const lines = Math.max(2, (isSettled ? SIEVE_WORDS : SIEVE_WORDS / 64) / (words + 1));
     const hash = hasherFor(words);
-    const sieve = (isSettled ? specialise(createSieve) : createSieve)(
-      words,
-      groupSize,
-      Math.floor(Math.log2(lines)),
-      hash,
-    );
+    const prepared = <Factory extends (...parameters: never[]) => unknown>(factory: Factory): Factory =>
+      isSettled ? specialise(factory) : factory;
+    const sieve =
+      words > MAX_SIFTED_WORDS
+        ? prepared(createOpenSieve)(words, groupSize, hash)
+        : prepared(createSieve)(words, groupSize, Math.floor(Math.log2(lines)), hash);
     const takeBlock = (): boolean => this.takeBlock();
-    const prober = (isSettled ? specialise(createProber) : createProber)(
+    const prober = prepared(createProber)(
       { words, keys, slots, holes, block: this.block, takeBlock, hash },
       sieve.strangers,
     );

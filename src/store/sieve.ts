@@ -84,3 +84,24 @@ export function createSieve(words: number, groupSize: number, lineBits: number, 
     },
   };
 }
+
+/** Takes every key for a stranger. Wide keys cost more to keep in a sieve than to look up. */
+export function createOpenSieve(words: number, groupSize: number, hash: Hasher): Sieve {
+  const strangers = {
+    keys: new Int32Array(groupSize * words),
+    hashes: new Int32Array(groupSize),
+    ids: new Int32Array(groupSize),
+  };
+  return {
+    strangers,
+    sift(source, offset, count): number {
+      const { keys, hashes } = strangers;
+      keys.set(source.subarray(offset, offset + count * words));
+      for (let i = 0, at = 0; i < count; i++, at += words) hashes[i] = hash(keys, at);
+      return count;
+    },
+    learn(): void {},
+    writeIds: (count, target, first) => target.set(strangers.ids.subarray(0, count), first),
+    forget(): void {},
+  };
+}
