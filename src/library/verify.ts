@@ -1,4 +1,5 @@
 import type { ModelSource } from "../node/model-file";
+import { reclaimMemory } from "../node/reclaim";
 import { bundlePath, coreCount, spareMemory } from "../node/resources";
 import { startThread } from "../node/threads";
 import { TrailDirectory } from "../node/trail-directory";
@@ -21,7 +22,9 @@ export interface SourcedReport {
 
 /** Gives each check of each model its verdict. Bad input comes back in `errors`, and is never thrown. */
 export async function verify(models: ModelSource | readonly ModelSource[], options?: VerifyOptions): Promise<Report> {
-  return (await verifyWithSources([models].flat(), options)).report;
+  const { report } = await verifyWithSources([models].flat(), options);
+  await reclaimMemory();
+  return report;
 }
 
 export async function verifyWithSources(
@@ -58,7 +61,7 @@ export function searchOptionsOf(options: VerifyOptions): SearchOptions {
   const { fairness, reduce, store, shard, failFast, signal, onCode } = options;
   const { workers = coreCount(), maxMemory = spareMemory(), maxTime = Infinity } = options;
   return {
-    ...{ fairness, reduce, store, shard, failFast, signal, onCode, workers },
+    ...{ fairness, reduce, store, shard, failFast, signal, onCode, workers, reclaimMemory },
     maxBytes: maxMemory,
     deadline: Date.now() + maxTime * 1000,
     startThread: () => startThread(bundlePath("search-thread")),

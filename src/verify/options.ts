@@ -25,6 +25,8 @@ export interface VerifyOptions {
   readonly startThread?: () => SearchThread;
   /** Part `index` (from 1) of a swarm. */
   readonly shard?: { readonly index: number; readonly count: number };
+  /** Called before each search, to give back the memory of those before it. */
+  readonly reclaimMemory?: () => Promise<void>;
   readonly onProgress?: (progress: Progress) => void;
   /** Receives each piece of generated JavaScript. */
   readonly onCode?: (source: string) => void;

@@ -151,6 +151,7 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
   // A search that is stopped soon after starting again still reports what its forerunner had found.
   let forerunner: Attempt<Finding> | undefined;
   for (;;) {
+    await options.reclaimMemory?.();
     const { machine, context } = compile();
     const search = job.search(
       machine,
