@@ -51,18 +51,26 @@ movers[next++] = mover;`;
 
 /** Returns from `expand` with one process's steps, if some rule says that they suffice. */
 function ampleTurns(scheduler: SchedulerCode): string[] {
-  const turns = scheduler.context.layout.slots.map((slot, pid) => {
-    const cases = placeSwitch(slot, ({ process, location }) => {
-      const code = scheduler.processes.get(process);
-      const ample = code?.ample(location);
-      if (!code || !ample) return undefined;
-      const proviso = ample.rule.onCycle && !scheduler.context.layout.claim ? Status.NeedsProviso : 0;
-      return `if (${ample.condition}) { mover = ${pid}; fuel = ${FUEL}; ${code.at(location)}(); return ${Status.Reduced | proviso}; }`;
+  const { context } = scheduler;
+  const turns = context.layout.slots.map((slot, pid) => {
+    const rules = new Map(
+      slot.places.map((place) => [place, place && scheduler.processes.get(place.process)?.ample(place.location)]),
+    );
+    const statusAt = placeValue(context, slot, (place) => {
+      const rule = rules.get(place)?.rule;
+      return rule ? Status.Reduced | (rule.onCycle && !context.layout.claim ? Status.NeedsProviso : 0) : 0;
     });
-    if (!cases) return "";
-    const name = scheduler.context.program.define(`ample${pid}`, [], () => `${cases}\nreturn 0;`);
+    if (statusAt === "0") return "";
+    const conditions = placeSwitch(slot, (place) => {
+      const condition = rules.get(place)?.condition ?? "true";
+      return condition === "true" ? undefined : `return ${condition};`;
+    });
+    const holds =
+      conditions && ` && ${context.program.define(`ample${pid}`, [], () => `${conditions}\nreturn true;`)}()`;
     // A loop that never ends stops everybody, so it is not independent of anybody.
-    return `if ((t = ${name}()) !== 0) {
+    return `if ((t = ${statusAt}) !== 0${holds}) {
+mover = ${pid}; fuel = ${FUEL};
+${scheduler.dispatch(slot)};
 if (fuel < 0) resumeDeferred();
 if (emitted !== 0 && diverging === 0) { status[0] = flags | t; return next; }
 next = first; emitted = diverging = 0;

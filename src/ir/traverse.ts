@@ -82,15 +82,20 @@ function scopeExpressions(scope: Scope): Expression[] {
   return scope.initializers.flatMap(({ values }) => values);
 }
 
-export function processExpressions(type: ProcessType): Expression[] {
-  return [
+/** Most passes ask, and the answer is as long as the process. */
+const expressionsByType = new WeakMap<ProcessType, readonly Expression[]>();
+
+export function processExpressions(type: ProcessType): readonly Expression[] {
+  const expressions = expressionsByType.get(type) ?? [
     ...scopeExpressions(type.locals),
     ...(type.provided ? [type.provided] : []),
     ...type.transitions.flatMap(({ action }) => actionExpressions(action)),
   ];
+  expressionsByType.set(type, expressions);
+  return expressions;
 }
 
 /** Every expression that the system itself evaluates; properties are not included. */
 export function systemExpressions(model: Model): Expression[] {
-  return [...scopeExpressions(model.globals), ...model.processTypes.flatMap(processExpressions)];
+  return scopeExpressions(model.globals).concat(...model.processTypes.map(processExpressions));
 }
