@@ -7,6 +7,14 @@ const STEPS_PER_WALK = 1000;
 /** A biased walk draws new ranks once in this many steps, on average. */
 const STEPS_PER_RANKING = 64;
 
+/** States of more words than this take so long to copy that fewer of them are sampled. */
+const WIDE_WORDS = 256;
+
+/** How many states to sample, where `usual` would do for narrow ones. */
+export function sampleSize({ code }: Machine, usual: number): number {
+  return Math.ceil(usual / Math.max(1, code.words / WIDE_WORDS));
+}
+
 /** Always takes the first move, as depth-first search does, until that leads in a circle (Brent, 1980). */
 function dive(machine: Machine): void {
   const { words } = machine.code;
@@ -15,7 +23,7 @@ function dive(machine: Machine): void {
   const landmark = new Int32Array(words);
   const differs = (word: number, index: number): boolean => word !== landmark[index];
   let count = machine.start();
-  for (let step = 1, made = 0; count > 0 && made < DIVE_SUCCESSORS; step++, made += count) {
+  for (let step = 1, made = 0; count > 0 && made < sampleSize(machine, DIVE_SUCCESSORS); step++, made += count) {
     state.set(first);
     if (step > 1 && !state.some(differs)) return;
     if ((step & (step - 1)) === 0) landmark.set(state);
@@ -42,7 +50,7 @@ function walkAtRandom(machine: Machine): void {
   let ranking = 0;
   const rankOf = (pid: number): number => Math.imul(Math.imul(pid + 1, ranking) >>> 7, ranking) >>> 8;
   let count = 0;
-  for (let step = 0, made = 0; made < RANDOM_SUCCESSORS; step++, made += count + 1) {
+  for (let step = 0, made = 0; made < sampleSize(machine, RANDOM_SUCCESSORS); step++, made += count + 1) {
     if (count === 0 || step % STEPS_PER_WALK === 0) count = machine.start();
     if (count === 0) return;
     if (draw() % STEPS_PER_RANKING === 0) ranking = draw() % 4 === 0 ? 0 : draw();

@@ -11,7 +11,7 @@ import type { ReductionOptions } from "../por/obstacles";
 import { FIRST_MAX_FAN_OUT, FIRST_MAX_LOOP_STATES, ShapeLearner } from "../shape/learner";
 import type { Shape } from "../shape/shape";
 import { buildSystem } from "../shape/system";
-import { wander } from "../shape/wander";
+import { sampleSize, wander } from "../shape/wander";
 import { rehearseRuns } from "../stepper/rehearsal";
 import type { InconclusiveReason, VerifyOptions } from "./options";
 
@@ -52,7 +52,7 @@ const IMPATIENT_SECONDS = 1;
 const DEFAULT_MAX_BYTES = 2 ** 32;
 /** A rough size of one state set aside inside an atomic sequence, besides its words. */
 const LOOP_STATE_BYTES = 400;
-const MAX_LOOP_STATES = 2 ** 23;
+const MAX_LOOP_STATES = 2 ** 21;
 
 function noThreads(): never {
   throw new Error("more than one worker needs startThread");
@@ -121,9 +121,9 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
   }
 
   /** Undefined once the search has proved large enough to be worth a narrower layout. */
-  async function drive(search: Search<Finding>): Promise<Outcome<Finding>["end"] | undefined> {
+  async function drive(search: Search<Finding>, machine: Machine): Promise<Outcome<Finding>["end"] | undefined> {
     const giveUp = job.maxStates ?? Number.POSITIVE_INFINITY;
-    const narrowFrom = learner.isNarrow ? giveUp : (options.tuning?.narrowFrom ?? NARROW_FROM);
+    const narrowFrom = learner.isNarrow ? giveUp : (options.tuning?.narrowFrom ?? sampleSize(machine, NARROW_FROM));
     while (search.statistics().states < narrowFrom) {
       const reason = await interruption();
       if (reason) return { kind: "stopped", reason };
@@ -167,7 +167,7 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
     const best = (): Attempt<Finding> =>
       forerunner && forerunner.findings.size > search.findings.size ? forerunner : latest();
     try {
-      const end = await drive(search);
+      const end = await drive(search, machine);
       if (end?.kind === "stopped") return salvage(best(), end.reason);
       if (end) return job.conclude({ ...(end.kind === "complete" ? latest() : best()), end, seconds: seconds() });
       wander(machine);
