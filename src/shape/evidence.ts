@@ -1,4 +1,9 @@
+import { truncate } from "../ir/expression";
+import { tightest } from "./domains";
 import type { Cell } from "./system";
+
+/** More values than this are summed up by their range. It is above the number of channels, which are kept one by one. */
+const MAX_VALUES = 512;
 
 /** The cells of a family share what is known about them. */
 export function familyOf(cell: Cell): string {
@@ -20,7 +25,13 @@ export class Evidence {
       values = new Set();
       this.families.set(familyOf(cell), values);
     }
-    return values.size < values.add(value).size;
+    if (values.size === MAX_VALUES) {
+      const { low, high } = tightest([...values], cell.type);
+      values.clear();
+      // The middle keeps the two ends from being read as neighbours across the wrap.
+      for (const kept of [low, Math.floor((low + high) / 2), high]) values.add(kept);
+    }
+    return values.size < values.add(truncate(value, cell.type)).size;
   }
 
   copy(): Evidence {

@@ -1,4 +1,4 @@
-import { type Expression, type Reference, truncate, type Variable } from "../ir/expression";
+import type { Expression, Reference, Variable } from "../ir/expression";
 import type { Action } from "../ir/model";
 import { actionExpressions, someExpression, visitExpression } from "../ir/traverse";
 import { tightest } from "./domains";
@@ -112,7 +112,7 @@ function spread(
   for (const flow of flows) {
     for (const { min, max } of brought(flow)) {
       if (max - min > MAX_FORESEEN) continue;
-      for (const value of [min, max]) changed = likely.add(flow.target, truncate(value, flow.target.type)) || changed;
+      for (const value of [min, max]) changed = likely.add(flow.target, value) || changed;
     }
   }
   return changed;

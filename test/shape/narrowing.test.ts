@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { truncate } from "../../src/ir/expression";
 import { guessDomain } from "../../src/shape/domains";
+import { Evidence } from "../../src/shape/evidence";
 import { fullDomain } from "../../src/shape/system";
 import { check } from "../verify/support";
 
@@ -31,6 +32,16 @@ describe("a narrowed layout", () => {
       },
     );
     fc.assert(holds, { seed: 1, numRuns: 2000 });
+  });
+
+  it("remembers a counter's values in bounded space", () => {
+    const type = { name: "unsigned", bits: 20, signed: false } as const;
+    const cell = { name: "c", declared: "c", alike: false, type, count: 1, domain: fullDomain(type) };
+    const evidence = new Evidence();
+    for (let value = 5; value <= 100_000; value++) evidence.add(cell, value);
+    const kept = evidence.of(cell) ?? new Set();
+    expect(kept.size).toBeLessThanOrEqual(512);
+    expect(guessDomain(cell, kept, 0)).toEqual({ low: 5, high: 100_000 });
   });
 
   it("spends two bits on a byte that holds 0, 1, 2 or 255", async () => {
