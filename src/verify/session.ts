@@ -45,6 +45,8 @@ type Attempt<Finding> = Omit<Outcome<Finding>, "end" | "seconds">;
 
 const SLICE_MILLISECONDS = 100;
 const NARROW_FROM = 2000;
+/** Noting a value costs more than writing it, and one long loop can write any number. */
+const MAX_OBSERVATIONS = 4_000_000;
 const LARGE_FROM = 50_000;
 const WARM_UP_MILLISECONDS = 300;
 /** A job that has lasted this long is not small, and waits for no further warm-up when it starts again. */
@@ -52,7 +54,7 @@ const IMPATIENT_SECONDS = 1;
 const DEFAULT_MAX_BYTES = 2 ** 32;
 /** A rough size of one state set aside inside an atomic sequence, besides its words. */
 const LOOP_STATE_BYTES = 400;
-const MAX_LOOP_STATES = 2 ** 21;
+const MAX_LOOP_STATES = 2 ** 19;
 
 function noThreads(): never {
   throw new Error("more than one worker needs startThread");
@@ -92,6 +94,7 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
   const learner = new ShapeLearner(job.model, rehearseRuns(job.model));
   const coverage = new Coverage(job.model);
   let lastBreath = started;
+  let observations = 0;
 
   function compile(): { machine: Machine; context: Context } {
     const system = buildSystem(job.model, learner.shape());
@@ -105,7 +108,9 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
     });
     options.onCode?.(code.source);
     const observer: Observer = {
-      observe: (cell, value) => learner.sawValue(context.cells.at(cell), value),
+      observe(cell, value): void {
+        if (observations++ < MAX_OBSERVATIONS) learner.sawValue(context.cells.at(cell), value);
+      },
       observeProcess: (index) => learner.sawProcess(system.processes[index]),
     };
     return { machine: createMachine(code, settings.deadline, observer), context };
