@@ -8,6 +8,10 @@ export interface CycleClasses {
   readonly weak: boolean;
 }
 
+/**
+ * Tells which search a claim needs, after Bloem, Ravi and Somenzi, "Efficient decision procedures for model checking
+ * of linear time logic properties", 1999. With no accepting cycle, reachability of its end decides.
+ */
 export function cycleClasses({ locations }: ProcessType): CycleClasses {
   const successors = locations.map(({ levels }) => levels.flat().map(({ target }) => target));
   const { members, componentOf } = findComponents(successors);

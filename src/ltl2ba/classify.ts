@@ -1,26 +1,7 @@
-/** Facts about formulas and automata that let a cheaper search decide them. */
+/** Facts about formulas that let a cheaper search decide them. */
 
 import type { LtlFormula } from "../ir/formula";
-import { type BuchiAutomaton, isAcceptingSink } from "./automaton";
-import { findComponents } from "./components";
 import { subformulasOf } from "./operands";
-
-/**
- * After Bloem, Ravi and Somenzi, "Efficient decision procedures for model checking of linear time logic properties", 1999.
- * - terminal: at most one state is accepting, and it loops on every letter, so reaching it decides.
- * - weak: the states of each strongly connected component are all accepting or all rejecting.
- */
-export type Strength = "terminal" | "weak" | "strong";
-
-export function strength(automaton: BuchiAutomaton): Strength {
-  const { states } = automaton;
-  const accepting = [...states.keys()].filter((state) => states[state].accepting);
-  if (accepting.length <= 1 && accepting.every((state) => isAcceptingSink(automaton, state))) return "terminal";
-  const { members } = findComponents(states.map(({ edges }) => edges.map((edge) => edge.target)));
-  const isUniform = (component: readonly number[]): boolean =>
-    component.every((state) => states[state].accepting === states[component[0]].accepting);
-  return members.every(isUniform) ? "weak" : "strong";
-}
 
 /** True only if repeating a letter never changes the formula's value. Judged by syntax, so false proves nothing. */
 export function isStutterInvariant(formula: LtlFormula): boolean {

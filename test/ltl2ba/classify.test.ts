@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { LtlFormula } from "../../src/ir/formula";
-import { invariantOf, isStutterInvariant, type Strength, strength } from "../../src/ltl2ba/classify";
+import { invariantOf, isStutterInvariant } from "../../src/ltl2ba/classify";
 import { holdsOnLasso } from "../../src/ltl2ba/evaluate";
 import {
   always,
@@ -18,11 +18,11 @@ import {
   q,
   until,
 } from "./formulas";
-import { ALL_BINARY, ALL_UNARY, automatonOf, formulas, lassos } from "./support";
+import { ALL_BINARY, ALL_UNARY, automatonOf, formulas, lassos, strength } from "./support";
 
 const anyFormula = formulas(ALL_UNARY, ALL_BINARY, 3);
 
-test.each<[string, Strength, LtlFormula]>([
+test.each<[string, string, LtlFormula]>([
   ["p U q", "terminal", until(p, q)],
   ["false", "terminal", { kind: "false" }],
   ["true", "terminal", { kind: "true" }],

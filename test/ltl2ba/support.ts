@@ -1,8 +1,10 @@
 import fc from "fast-check";
+import { cycleClasses } from "../../src/codegen/claim-classes";
 import type { LtlFormula } from "../../src/ir/formula";
 import type { BuchiAutomaton, Cube } from "../../src/ltl2ba/automaton";
 import { findComponents } from "../../src/ltl2ba/components";
 import { translate } from "../../src/ltl2ba/translate";
+import { claimOf } from "../../src/verify/claims";
 
 export type UnaryKind = Extract<LtlFormula, { operand: unknown }>["kind"];
 export type BinaryKind = Extract<LtlFormula, { left: unknown }>["kind"];
@@ -75,4 +77,11 @@ export function accepts({ initial, states }: BuchiAutomaton, { letters, cycleSta
       (members.length > 1 || successors[members[0]].includes(members[0])) &&
       members.some((member) => states[nodes[member] % states.length].accepting),
   );
+}
+
+/** Which search the automaton gets once it is a claim. Only its graph matters, so it needs no atoms. */
+export function strength(automaton: BuchiAutomaton) {
+  const { mayCycle, weak } = cycleClasses(claimOf(automaton, [], { file: { path: "", text: "" }, start: 0, end: 0 }));
+  if (!mayCycle.includes(true)) return "terminal";
+  return weak ? "weak" : "strong";
 }

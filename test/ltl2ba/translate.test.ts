@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import type { LtlFormula } from "../../src/ir/formula";
-import { strength } from "../../src/ltl2ba/classify";
 import { holdsOnLasso } from "../../src/ltl2ba/evaluate";
 import { translate } from "../../src/ltl2ba/translate";
 import {
@@ -33,6 +32,7 @@ import {
   FUTURE_UNARY,
   formulas,
   lassos,
+  strength,
 } from "./support";
 
 const infinitelyOften = (operand: LtlFormula): LtlFormula => always(eventually(operand));
