@@ -11,6 +11,11 @@ export const RENDEZVOUS_POLLED = "a rendezvous channel cannot be polled";
 /** Up to this many words, moving a field's elements down is unrolled into word shifts. */
 const MAX_SHIFTED_WORDS = 16;
 
+/** What generated code calls a channel. Unlike its number, no other channel has it. */
+export function selectorOf({ system }: Context, channel: ChannelInstance): number {
+  return system.channels.indexOf(channel) + 1;
+}
+
 function shiftDownCode(field: Field): string {
   const masks = masksOf(field);
   const { bits, perWord } = field;
@@ -28,7 +33,7 @@ function shiftDownCode(field: Field): string {
  */
 export class ChannelCode {
   /**
-   * @param selector Code for the channel's index in the system plus 1, or 0 after a failure. Bind it before using
+   * @param selector Code for the channel's `selectorOf`, or 0 after a failure. Bind it before using
    * it twice.
    */
   constructor(
@@ -45,24 +50,29 @@ export class ChannelCode {
     certain: boolean,
   ): ChannelCode {
     const { system, program, helpers } = context;
-    const selectorOf = (channel: ChannelInstance): number => system.channels.indexOf(channel) + 1;
     const liveness = (channel: ChannelInstance): string => {
       const owner = system.processes.find(({ key }) => key === channel.ownerKey);
       return owner ? isAlive(context, owner) : "true";
     };
     if (
       certain &&
-      candidates.every((channel) => liveness(channel) === "true" && selectorOf(channel) === channel.number)
+      candidates.every((channel) => liveness(channel) === "true" && selectorOf(context, channel) === channel.number)
     ) {
       return new ChannelCode(context, candidates, number);
     }
     const site = errorSite(context, (value) =>
       value === 0 ? "the channel variable is not set" : `channel ${value} does not exist, or its owner has ended`,
     );
-    const name = program.define(`resolve${helpers.of(candidates.map(selectorOf).join())}`, ["number", "site"], () => {
-      const tests = candidates.map((c) => `if (number === ${c.number} && ${liveness(c)}) return ${selectorOf(c)};`);
-      return [...tests, "return fail(site, number);"].join("\n");
-    });
+    const name = program.define(
+      `resolve${helpers.of(candidates.map((channel) => selectorOf(context, channel)).join())}`,
+      ["number", "site"],
+      () => {
+        const tests = candidates.map(
+          (c) => `if (number === ${c.number} && ${liveness(c)}) return ${selectorOf(context, c)};`,
+        );
+        return [...tests, "return fail(site, number);"].join("\n");
+      },
+    );
     return new ChannelCode(context, candidates, `${name}(${number}, ${site})`);
   }
 
@@ -73,7 +83,7 @@ export class ChannelCode {
   /** For code that has checked that the channel passes the test. */
   narrowed(test: (channel: ChannelInstance) => boolean): ChannelCode {
     const candidates = this.candidates.filter(test);
-    const selector = candidates.length === 1 ? `${this.selectorOf(candidates[0])}` : this.selector;
+    const selector = candidates.length === 1 ? `${selectorOf(this.context, candidates[0])}` : this.selector;
     return new ChannelCode(this.context, candidates, selector);
   }
 
@@ -179,11 +189,13 @@ export class ChannelCode {
     const names = numberedNames("m", values.length);
     const prefix = `${name}_${values.length}`;
     const define = (channel: ChannelInstance): string =>
-      program.define(`${prefix}_c${this.selectorOf(channel)}`, names, () => body(channel, names));
+      program.define(`${prefix}_c${selectorOf(this.context, channel)}`, names, () => body(channel, names));
     if (this.isFixed()) return `${define(this.candidates[0])}(${values.join(", ")})`;
-    const set = helpers.of(this.candidates.map((channel) => this.selectorOf(channel)).join());
+    const set = helpers.of(this.candidates.map((channel) => selectorOf(this.context, channel)).join());
     const dispatcher = program.define(`${prefix}_s${set}`, ["c", ...names], () => {
-      const cases = this.candidates.map((c) => `case ${this.selectorOf(c)}: return ${define(c)}(${names.join(", ")});`);
+      const cases = this.candidates.map(
+        (c) => `case ${selectorOf(this.context, c)}: return ${define(c)}(${names.join(", ")});`,
+      );
       return `switch (c) {\n${cases.join("\n")}\n}\nreturn 0;`;
     });
     return `${dispatcher}(${[this.selector, ...values].join(", ")})`;
@@ -202,10 +214,6 @@ export class ChannelCode {
     return fields
       .map((field) => `{ const raw = ${rawCode(field, from)}; ${setRawCode(field, "i", "raw")} }`)
       .join("\n");
-  }
-
-  private selectorOf(channel: ChannelInstance): number {
-    return this.context.system.channels.indexOf(channel) + 1;
   }
 
   private lengthField(channel: ChannelInstance): Field {

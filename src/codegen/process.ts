@@ -4,7 +4,7 @@ import { layoutOf, type ProcessLayout } from "../layout/layout";
 import type { AmpleRule } from "../por/plan";
 import type { ChannelInstance, ProcessInstance } from "../shape/system";
 import { mayBe } from "../shape/values";
-import { ChannelCode } from "./channels";
+import { ChannelCode, selectorOf } from "./channels";
 import { type Context, errorSite } from "./context";
 import { ExpressionCode } from "./expressions";
 import { literal, truncated } from "./fields";
@@ -215,7 +215,7 @@ export class ProcessCode {
   private receiver(at: number, instance: ChannelInstance, dry: boolean): string | undefined {
     const { levels, insideDStep } = this.process.type.locations[at];
     if (insideDStep || !levels.some((level) => level.some((step) => this.mayReceive(step, instance)))) return undefined;
-    const selector = this.context.system.channels.indexOf(instance) + 1;
+    const selector = selectorOf(this.context, instance);
     const message = numberedNames("m", instance.fields.length);
     const how = { dry, rendezvous: { channel: new ChannelCode(this.context, [instance], `${selector}`), message } };
     return this.define(`${dry ? "wants" : "takes"}${at}_c${selector}`, message, (block) => this.offer(block, at, how));

@@ -3,7 +3,7 @@ import type { Miss } from "../machine/machine";
 import { Evidence } from "./evidence";
 import { narrowDomains } from "./narrowing";
 import { likelyProcesses, processesAfterMiss, processesInAnyOrder } from "./processes";
-import type { Domain, ProcessKey, Shape } from "./shape";
+import type { Domain, ExpansionRoom, ProcessKey, Shape } from "./shape";
 import { buildSystem, type Cell, cellsOf, DIVERGED_CELL, processKeyName, type System } from "./system";
 
 export const FIRST_MAX_FAN_OUT = 1024;
@@ -33,6 +33,10 @@ export class ShapeLearner {
 
   get isNarrow(): boolean {
     return this.wordsFor !== undefined;
+  }
+
+  get room(): ExpansionRoom {
+    return { maxFanOut: this.maxFanOut, maxLoopStates: this.maxLoopStates };
   }
 
   sawValue(cell: Cell, value: number): void {
@@ -83,9 +87,8 @@ export class ShapeLearner {
   }
 
   private shapeWith(guessed: ReadonlyMap<string, Domain>): Shape {
-    const { maxFanOut, maxLoopStates } = this;
     const domains = this.mayDiverge ? new Map([...guessed, [DIVERGED_CELL, { low: 0, high: 1 }]]) : guessed;
-    return { processes: [...this.processes.values()], domains, maxFanOut, maxLoopStates };
+    return { processes: [...this.processes.values()], domains, ...this.room };
   }
 
   private wideSystem(): System {

@@ -3,10 +3,14 @@
  * and which values each cell holds. Generated code checks the guess at every write and every `run`, and throws
  * `Outgrown` when it is wrong, so layout and analyses may take it for true.
  */
-export interface Shape {
+export interface Shape extends ExpansionRoom {
   readonly processes: readonly ProcessKey[];
   /** By cell name. A cell without an entry may hold any value of its type. */
   readonly domains: ReadonlyMap<string, Domain>;
+}
+
+/** The room for one expansion's successors, and for the states that it sets aside. */
+export interface ExpansionRoom {
   readonly maxFanOut: number;
   readonly maxLoopStates: number;
 }

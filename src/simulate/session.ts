@@ -1,8 +1,8 @@
 import type { Model } from "../ir/model";
+import { choiceOf } from "../stepper/choice";
 import type { Move, Stepper, StepState } from "../stepper/types";
 import { buildTrace } from "../trace/build";
 import { changesBetween, NOTHING } from "../trace/changes";
-import { choiceOf } from "../trace/choices";
 import { Names } from "../trace/names";
 import type { Change } from "../trace/trace";
 import { Random } from "./random";

@@ -1,8 +1,9 @@
 import type { Model } from "../ir/model";
+import { choiceOf } from "../stepper/choice";
 import { createStepper } from "../stepper/stepper";
 import type { Choice, Stepper, StepState } from "../stepper/types";
 import { buildTrace, buildTraceFrom } from "../trace/build";
-import { choiceOf, isFailure, isValidEnd } from "../trace/choices";
+import { isFailure, isValidEnd } from "../trace/choices";
 import type { Trace } from "../trace/trace";
 import { Random } from "./random";
 import { type Bookmark, Walk } from "./walk";

@@ -2,6 +2,7 @@ import type { Context } from "../codegen/context";
 import { layoutOf } from "../layout/layout";
 import { masksOf, readRaw } from "../layout/packing";
 import type { Path } from "../machine/search";
+import { choiceOf } from "./choice";
 import { StepMachine } from "./step-machine";
 import type { Choice, Move, Run, StepState } from "./types";
 
@@ -14,11 +15,6 @@ interface Route {
 
 /** Most steps are a few statements, and not worth the cost of remembering where the search has been. */
 const ROUTES_WITHOUT_MEMORY = 64;
-
-function choiceOf({ pid, transition, partner }: Move): Choice {
-  const choice = { pid, transition: transition.id };
-  return partner ? { ...choice, partner: { pid: partner.pid, transition: partner.transition.id } } : choice;
-}
 
 function choicesOf(route: Route | undefined): Choice[] {
   const choices: Choice[] = [];

@@ -8,11 +8,6 @@ export function isValidEnd({ processes }: Snapshot): boolean {
   return processes.every(({ type, location }) => type.locations[location].validEnd);
 }
 
-export function choiceOf({ pid, transition, partner }: Move): Choice {
-  if (!partner) return { pid, transition: transition.id };
-  return { pid, transition: transition.id, partner: { pid: partner.pid, transition: partner.transition.id } };
-}
-
 export function findMove(offers: Offers, choice: Choice): Move | undefined {
   for (let index = 0; index < offers.count; index++) {
     const { pid, transition } = offers.actor(index);

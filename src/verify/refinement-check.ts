@@ -47,7 +47,7 @@ export function checkRefinement(model: Model, refinement: Refinement, options: V
     };
     return new RestartingSearch(start, (miss) => {
       learner.learn(miss);
-      return !isTooRoomy(learner.shape(), workWords, settings.maxBytes);
+      return !isTooRoomy(learner.room, workWords, settings.maxBytes);
     });
   }
 

@@ -8,7 +8,14 @@ import type { Span } from "../source/span";
 import { Explainer } from "../stepper/explain";
 import { not } from "./claims";
 import type { Verdict, Verification, VerifyOptions } from "./options";
-import { blockedRunWarnings, reduceFor, resultOf, vacuityWarning, verdictWithoutFinding } from "./results";
+import {
+  atomExpressions,
+  blockedRunWarnings,
+  reduceFor,
+  resultOf,
+  vacuityWarning,
+  verdictWithoutFinding,
+} from "./results";
 import { type Outcome, runJob } from "./session";
 
 /** A check that single states decide. */
@@ -27,9 +34,7 @@ function readsOfLast({ properties }: Model): Expression[] {
     part.kind === "system" && part.value === "last" ? [part] : operands(part).flatMap(within);
   return properties
     .flatMap((property) =>
-      property.kind === "never"
-        ? processExpressions(property.claim)
-        : property.atoms.map(({ expression }) => expression),
+      property.kind === "never" ? processExpressions(property.claim) : atomExpressions(property.atoms),
     )
     .flatMap(within);
 }

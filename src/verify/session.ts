@@ -9,7 +9,7 @@ import type { Search, SearchEnd, SearchSettings, SearchStatistics } from "../mac
 import { planAmpleSets } from "../por/ample";
 import type { ReductionOptions } from "../por/obstacles";
 import { FIRST_MAX_FAN_OUT, FIRST_MAX_LOOP_STATES, ShapeLearner } from "../shape/learner";
-import type { Shape } from "../shape/shape";
+import type { ExpansionRoom } from "../shape/shape";
 import { buildSystem } from "../shape/system";
 import { sampleSize, wander } from "../shape/wander";
 import { rehearseRuns } from "../stepper/rehearsal";
@@ -74,7 +74,7 @@ function settingsOf(options: VerifyOptions): SearchSettings {
 }
 
 /** Whether one expansion alone could use up the memory. */
-export function isTooRoomy({ maxFanOut, maxLoopStates }: Shape, words: number, maxBytes: number): boolean {
+export function isTooRoomy({ maxFanOut, maxLoopStates }: ExpansionRoom, words: number, maxBytes: number): boolean {
   const grown =
     (maxFanOut > FIRST_MAX_FAN_OUT ? maxFanOut * 4 * words : 0) +
     (maxLoopStates > FIRST_MAX_LOOP_STATES ? maxLoopStates * (LOOP_STATE_BYTES + 16 * words) : 0);
@@ -180,7 +180,7 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
     } catch (error) {
       if (!(error instanceof Outgrown)) throw error;
       learner.learn(error.miss);
-      const tooRoomy = isTooRoomy(learner.shape(), machine.code.workWords, settings.maxBytes);
+      const tooRoomy = isTooRoomy(learner.room, machine.code.workWords, settings.maxBytes);
       const reason = (await interruption()) ?? (tooRoomy ? "memory-limit" : undefined);
       if (reason) return salvage(best(), reason);
     } finally {

@@ -1,8 +1,9 @@
 import type { Model } from "../../src/ir/model";
+import { choiceOf } from "../../src/stepper/choice";
 import { createStepper } from "../../src/stepper/stepper";
 import type { Run } from "../../src/stepper/types";
 import { buildTrace } from "../../src/trace/build";
-import { choiceOf, isFailure } from "../../src/trace/choices";
+import { isFailure } from "../../src/trace/choices";
 import type { Trace } from "../../src/trace/trace";
 import type { VerifyOptions } from "../../src/verify/options";
 import { verifyModel } from "../../src/verify/verify";
