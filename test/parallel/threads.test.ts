@@ -1,24 +1,31 @@
-import { afterAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { Outgrown, Status } from "../../src/machine/machine";
 import type { Search, SearchEnd, SearchSettings, SearchThread } from "../../src/machine/search";
 import { createCycleSearch } from "../../src/ndfs/cycle-search";
 import { createExploration } from "../../src/safety/exploration";
 import { Row } from "../../src/safety/graph";
 import { createSafetySearch } from "../../src/safety/safety-search";
-import { Budget } from "../../src/store/memory";
-import { BY_WORKER, portableToy, READY_CHANNEL, type ToyRecipe } from "../support/portable-toy";
+import { Budget, sharedWords } from "../../src/store/memory";
+import { BY_WORKER, portableToy, type ToyRecipe } from "../support/portable-toy";
 import { isPathOf, runToEnd, toyMachine, toySettings } from "../support/toy-machine";
 import { bundledThreads } from "../support/toy-threads";
 
 const startToyThread = bundledThreads();
-const readiness = new BroadcastChannel(READY_CHANNEL);
-let starting = 0;
-readiness.onmessage = () => starting--;
-afterAll(() => readiness.close());
+/** A word for each thread, which is 0 while it starts. A search that ends may stop a thread before it has. */
+const startUps: Int32Array[] = [];
 
 function startThread(): SearchThread {
-  starting++;
-  return startToyThread();
+  const thread = startToyThread();
+  const isStarted = sharedWords(1);
+  startUps.push(isStarted);
+  return {
+    ...thread,
+    post: (enlistment) => thread.post({ ...(enlistment as object), isStarted }),
+    terminate() {
+      isStarted[0] = 1;
+      thread.terminate();
+    },
+  };
 }
 
 function threaded(settings: Partial<SearchSettings>): SearchSettings {
@@ -31,7 +38,7 @@ async function runWithWorkers(search: Search): Promise<SearchEnd> {
     const end = await search.advance(0, Number.POSITIVE_INFINITY);
     if (end) return end;
     do await new Promise((resume) => setTimeout(resume));
-    while (starting > 0);
+    while (startUps.some(([isStarted]) => !isStarted));
   }
   return runToEnd(search);
 }

@@ -63,6 +63,3 @@ function mazeToy({ seed, rooms, roomSize, cycleIn }: Maze): Toy {
 }
 
 export const BY_WORKER = Status.FirstInvariant;
-
-/** A worker says on this `BroadcastChannel` when it is about to serve. */
-export const READY_CHANNEL = "toy-thread-ready";
