@@ -1,17 +1,11 @@
 import { layoutOf } from "../layout/layout";
 import { ClaimClass, NO_MOVER, Status } from "../machine/machine";
+import { forEachWord } from "../machine/unroll";
 import { cycleClasses } from "./claim-classes";
 import { rawCode, write } from "./fields";
 import { Block } from "./program";
 import { FUEL, type SchedulerCode } from "./scheduler";
 import { placeSwitch, placeTest, placeValue } from "./slots";
-
-const MAX_UNROLLED_WORDS = 32;
-
-function copyWords(count: number, to: (word: string) => string, from: (word: string) => string): string {
-  if (count > MAX_UNROLLED_WORDS) return `for (let i = 0; i < ${count}; i++) ${to("i")} = ${from("i")};`;
-  return Array.from({ length: count }, (_, word) => `${to(`${word}`)} = ${from(`${word}`)};`).join("\n");
-}
 
 function defineEmitting(scheduler: SchedulerCode): void {
   const { context } = scheduler;
@@ -19,11 +13,7 @@ function defineEmitting(scheduler: SchedulerCode): void {
   program.define("error", [], () => `flags |= ${Status.Failed | Status.RunTimeError};\nbad = 0;`);
   const store = (): string => `if (next === capacity) missFanOut();
 const at = next * ${layout.words};
-${copyWords(
-  layout.words,
-  (word) => `successors[at + ${word}]`,
-  (word) => `S[${word}]`,
-)}
+${forEachWord(layout.words, (word) => `successors[at + ${word}] = S[${word}];`)}
 movers[next++] = mover;`;
   program.define("store", [], store);
   const meets = context.system.channels.some(({ declaration }) => declaration.capacity === 0);
@@ -123,11 +113,7 @@ function classify(scheduler: SchedulerCode): string {
 /** Defines the functions of a `Machine`, and returns their names. */
 export function defineSearchEntries(scheduler: SchedulerCode): string[] {
   const { program, options, layout } = scheduler.context;
-  const load = copyWords(
-    layout.words,
-    (word) => `S[${word}]`,
-    (word) => `states[offset + ${word}]`,
-  );
+  const load = forEachWord(layout.words, (word) => `S[${word}] = states[offset + ${word}];`);
   defineEmitting(scheduler);
   const body = (reduced: boolean): string => `${load}\n${expand(scheduler, reduced)}`;
   return [

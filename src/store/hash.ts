@@ -1,5 +1,4 @@
-// xxHash32 (Yann Collet) over whole little-endian words. It is inlined because a call into xxhash-wasm costs
-// several times as much as the hash.
+import { forEachWord } from "../machine/unroll";
 
 /** An enum, since the bundler writes its values in place. */
 enum Prime {
@@ -10,20 +9,6 @@ enum Prime {
   Five = 0x165667b1,
 }
 
-export type Hasher = (keys: Int32Array, offset: number) => number;
-
-function rotate(value: number, bits: number): number {
-  return (value << bits) | (value >>> (32 - bits));
-}
-
-function stripe(lane: number, word: number): number {
-  return Math.imul(rotate((lane + Math.imul(word, Prime.Two)) | 0, 13), Prime.One);
-}
-
-function absorb(hash: number, word: number): number {
-  return Math.imul(rotate((hash + Math.imul(word, Prime.Three)) | 0, 17), Prime.Four);
-}
-
 /** A bijection in which every bit of the input affects every bit of the output. */
 export function avalanche(value: number): number {
   const once = Math.imul(value ^ (value >>> 15), Prime.Two);
@@ -31,50 +16,33 @@ export function avalanche(value: number): number {
   return twice ^ (twice >>> 16);
 }
 
-function mergeLanes(a: number, b: number, c: number, d: number): number {
-  return (rotate(a, 1) + rotate(b, 7) + rotate(c, 12) + rotate(d, 18)) | 0;
+function rotated(name: string, bits: number): string {
+  return `(${name} << ${bits} | ${name} >>> ${32 - bits})`;
 }
 
-export function hashWords(states: Int32Array, offset: number, words: number, seed: number): number {
-  const end = offset + words;
-  let at = offset;
-  let hash = (seed + Prime.Five) | 0;
-  if (words >= 4) {
-    let a = (seed + Prime.One + Prime.Two) | 0;
-    let b = (seed + Prime.Two) | 0;
-    let c = seed | 0;
-    let d = (seed - Prime.One) | 0;
-    for (; at + 4 <= end; at += 4) {
-      a = stripe(a, states[at]);
-      b = stripe(b, states[at + 1]);
-      c = stripe(c, states[at + 2]);
-      d = stripe(d, states[at + 3]);
-    }
-    hash = mergeLanes(a, b, c, d);
-  }
-  hash = (hash + 4 * words) | 0;
-  for (; at < end; at++) hash = absorb(hash, states[at]);
-  return avalanche(hash);
-}
-
-const UNROLLED: readonly Hasher[] = [
-  (keys, at) => avalanche(absorb(Prime.Five + 4, keys[at])),
-  (keys, at) => avalanche(absorb(absorb(Prime.Five + 8, keys[at]), keys[at + 1])),
-  (keys, at) => avalanche(absorb(absorb(absorb(Prime.Five + 12, keys[at]), keys[at + 1]), keys[at + 2])),
-  (keys, at) => {
-    const a = stripe((Prime.One + Prime.Two) | 0, keys[at]);
-    const d = stripe(-Prime.One, keys[at + 3]);
-    return avalanche((mergeLanes(a, stripe(Prime.Two, keys[at + 1]), stripe(0, keys[at + 2]), d) + 16) | 0);
-  },
-];
-
-/** `hashWords` with seed 0, for keys of one width. */
-export function hasherFor(words: number): Hasher {
-  return UNROLLED[words - 1] ?? ((keys, at) => hashWords(keys, at, words, 0));
+function mixIn(name: string, word: string, before: Prime, bits: number, after: Prime): string {
+  return `${name} = ${name} + imul(row[at + ${word}], ${before}) | 0; ${name} = imul(${rotated(name, bits)}, ${after});`;
 }
 
 /**
- * The second half of a 64-bit fingerprint. Another seed for `hashWords` would not do: short keys that collide
+ * The body of a function of `row`, `at` and `seed` that gives the xxHash32 (Yann Collet) of that many little-endian
+ * words. A call into xxhash-wasm would cost several times as much as the hash.
+ */
+export function hashCode(words: number): string {
+  const striped = words - (words % 4);
+  const stripes = `let a = seed + ${(Prime.One + Prime.Two) | 0} | 0, b = seed + ${Prime.Two} | 0, c = seed | 0;
+let d = seed + ${-Prime.One} | 0;
+${forEachWord(striped, (word, lane) => mixIn("abcd"[lane % 4], word, Prime.Two, 13, Prime.One))}
+let h = ${rotated("a", 1)} + ${rotated("b", 7)} + ${rotated("c", 12)} + ${rotated("d", 18)} + ${4 * words} | 0;`;
+  return `${striped > 0 ? stripes : `let h = seed + ${Prime.Five + 4 * words} | 0;`}
+${forEachWord(words - striped, (word) => mixIn("h", `${striped + Number(word)}`, Prime.Three, 17, Prime.Four))}
+h = imul(h ^ h >>> 15, ${Prime.Two});
+h = imul(h ^ h >>> 13, ${Prime.Three});
+return h ^ h >>> 16;`;
+}
+
+/**
+ * The second half of a 64-bit fingerprint. Another seed would not do: short keys that collide
  * under one seed of xxHash32 often collide under the next.
  */
 export function rehashWords(states: Int32Array, offset: number, words: number, seed: number): number {

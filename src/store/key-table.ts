@@ -1,6 +1,6 @@
-import { hasherFor } from "./hash";
 import { createProber, type Prober } from "./prober";
-import { createOpenSieve, createSieve, type Sieve } from "./sieve";
+import { rowsOf } from "./rows";
+import { createOpenSieve, createSieve, type Group, type Sieve } from "./sieve";
 import { specialise } from "./specialise";
 
 /** The arrays of a table. Once they are shared memory, each thread can put its own `KeyTable` over them. */
@@ -26,6 +26,7 @@ interface Kernel {
   readonly words: number;
   readonly memory: TableMemory;
   readonly groupSize: number;
+  readonly group: Group;
   readonly sieve: Sieve;
   readonly prober: Prober;
 }
@@ -74,7 +75,7 @@ export class KeyTable {
     const { block } = this;
     const { header } = this.memory;
     if (header[Header.Slots] === 0) return count === 0;
-    const { words, groupSize, sieve, prober } = this.kernel;
+    const { words, groupSize, group, sieve, prober } = this.kernel;
     const alone = this.blockSize === 0;
     if (alone) {
       block[0] = header[Header.NextId];
@@ -83,7 +84,9 @@ export class KeyTable {
     let fits = true;
     for (let first = 0; fits && first < count; first += groupSize) {
       const size = Math.min(groupSize, count - first);
-      const strangers = sieve.sift(source, offset + first * words, size);
+      const from = offset + first * words;
+      group.keys.set(source.subarray(from, from + size * words));
+      const strangers = sieve.sift(size);
       fits = prober.insert(strangers, header[Header.Slots], alone);
       if (fits) sieve.learn(strangers);
       else sieve.forget();
@@ -117,19 +120,22 @@ export class KeyTable {
     const isSettled = slots.buffer instanceof SharedArrayBuffer;
     const groupSize = Math.min(isSettled ? GROUP : GROUP / 8, Math.ceil(GROUP_WORDS / words));
     const lines = Math.max(2, (isSettled ? SIEVE_WORDS : SIEVE_WORDS / 64) / (words + 1));
-    const hash = hasherFor(words);
+    const rows = rowsOf(words);
+    const group: Group = {
+      keys: new Int32Array(groupSize * words),
+      offsets: new Int32Array(groupSize),
+      hashes: new Int32Array(groupSize),
+      ids: new Int32Array(groupSize),
+    };
     const prepared = <Factory extends (...parameters: never[]) => unknown>(factory: Factory): Factory =>
       isSettled ? specialise(factory) : factory;
     const sieve =
       words > MAX_SIFTED_WORDS
-        ? prepared(createOpenSieve)(words, groupSize, hash)
-        : prepared(createSieve)(words, groupSize, Math.floor(Math.log2(lines)), hash);
+        ? prepared(createOpenSieve)(words, group, rows)
+        : prepared(createSieve)(words, group, rows, Math.floor(Math.log2(lines)));
     const takeBlock = (): boolean => this.takeBlock();
-    const prober = prepared(createProber)(
-      { words, keys, slots, holes, block: this.block, takeBlock, hash },
-      sieve.strangers,
-    );
-    return { words, memory: this.memory, groupSize, sieve, prober };
+    const prober = prepared(createProber)({ words, keys, slots, holes, block: this.block, takeBlock }, group, rows);
+    return { words, memory: this.memory, groupSize, group, sieve, prober };
   }
 
   private takeBlock(): boolean {

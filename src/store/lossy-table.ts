@@ -1,4 +1,5 @@
-import { avalanche, hashWords, rehashWords, scaleFor } from "./hash";
+import { avalanche, rehashWords, scaleFor } from "./hash";
+import { type Rows, rowsOf } from "./rows";
 
 export interface LossyMemory {
   /** How many `fingerprints` slots and `bits` words are in use. The bits, if there are any, replace the others. */
@@ -18,17 +19,20 @@ export const BITS_PER_STATE = 3;
 export class LossyTable {
   /** Whether other threads insert at the same time. */
   concurrent = false;
+  private readonly rows: Rows;
 
   constructor(
     public memory: LossyMemory,
     private readonly words: number,
     private readonly variant: number,
-  ) {}
+  ) {
+    this.rows = rowsOf(words);
+  }
 
   /** Whether the state seemed to have the mark. With `insert`, it has afterwards. */
   visit(states: Int32Array, offset: number, mark: number, insert: boolean): boolean {
     const seed = avalanche((8 * this.variant + mark) | 0);
-    const high = hashWords(states, offset, this.words, seed) || 1;
+    const high = this.rows.hash(states, offset, seed) || 1;
     const low = rehashWords(states, offset, this.words, seed) || 1;
     return this.memory.sizes[Size.Bits] > 0
       ? this.visitBits(high, low, insert)

@@ -1,5 +1,5 @@
-import type { Hasher } from "./hash";
-import type { Strangers } from "./sieve";
+import type { Rows } from "./rows";
+import type { Group } from "./sieve";
 
 /** See `TableMemory` and `KeyTable`. */
 export interface ProberParts {
@@ -9,7 +9,6 @@ export interface ProberParts {
   readonly holes: Int32Array;
   readonly block: Int32Array;
   readonly takeBlock: () => boolean;
-  readonly hash: Hasher;
 }
 
 /**
@@ -23,10 +22,11 @@ export interface Prober {
   index(firstId: number, count: number, slotCount: number, alone: boolean): void;
 }
 
-/** Self-contained, for `specialise`, which also folds away the tests of `words`. */
-export function createProber(parts: ProberParts, strangers: Strangers): Prober {
-  const { words, takeBlock, hash } = parts;
-  const groupSize = strangers.hashes.length;
+/** Self-contained, for `specialise`. */
+export function createProber(parts: ProberParts, group: Group, rows: Rows): Prober {
+  const { words, takeBlock } = parts;
+  const { hash, difference, copy } = rows;
+  const groupSize = group.hashes.length;
   const scratch = {
     // Touching goes four at a time, and may run past the end.
     places: new Int32Array(groupSize + 3),
@@ -41,7 +41,7 @@ export function createProber(parts: ProberParts, strangers: Strangers): Prober {
 
   const touchSlots = (count: number, slotCount: number): void => {
     const { slots } = parts;
-    const { hashes } = strangers;
+    const { hashes } = group;
     const { places } = scratch;
     const scale = slotCount / 2 ** 31;
     for (let i = 0; i < count; i++) places[i] = (hashes[i] >>> 1) * scale;
@@ -52,34 +52,13 @@ export function createProber(parts: ProberParts, strangers: Strangers): Prober {
     scratch.touched[0] = sum;
   };
 
-  const isStored = (from: number, at: number): boolean => {
-    const { keys } = parts;
-    const sought = strangers.keys;
-    let difference = sought[from] ^ keys[at];
-    if (words > 1) difference |= sought[from + 1] ^ keys[at + 1];
-    if (words > 2) difference |= sought[from + 2] ^ keys[at + 2];
-    if (words > 3) difference |= sought[from + 3] ^ keys[at + 3];
-    for (let word = 4; word < words; word++) difference |= sought[from + word] ^ keys[at + word];
-    return difference === 0;
-  };
-
-  const store = (from: number, at: number): void => {
-    const { keys } = parts;
-    const sought = strangers.keys;
-    keys[at] = sought[from];
-    if (words > 1) keys[at + 1] = sought[from + 1];
-    if (words > 2) keys[at + 2] = sought[from + 2];
-    if (words > 3) keys[at + 3] = sought[from + 3];
-    for (let word = 4; word < words; word++) keys[at + word] = sought[from + word];
-  };
-
   /**
    * Probes for each doubtful stranger, up to an empty slot, where it is added, or to one with its tag, where it
    * stays doubtful. Returns how many do, or -1 if ids ran out.
    */
   const probe = (count: number, slotCount: number, alone: boolean): number => {
-    const { slots, block } = parts;
-    const { hashes, ids } = strangers;
+    const { keys, slots, block } = parts;
+    const { keys: sought, offsets, hashes, ids } = group;
     const { places, doubtful } = scratch;
     const idBits = idBitsFor(slotCount);
     const tagMask = -1 << idBits;
@@ -92,7 +71,7 @@ export function createProber(parts: ProberParts, strangers: Strangers): Prober {
         if (entry === 0) {
           if (block[0] === block[1] && (alone || !takeBlock())) return -1;
           const id = block[0];
-          store(i * words, id * words);
+          copy(sought, offsets[i], keys, id * words);
           if (alone) slots[place] = tag | (id + 1);
           else if (Atomics.compareExchange(slots, place, 0, tag | (id + 1)) !== 0) continue;
           block[0] = id + 1;
@@ -114,7 +93,7 @@ export function createProber(parts: ProberParts, strangers: Strangers): Prober {
   /** Compares the doubtful strangers with the keys that they met. Returns how many differ, and must probe on. */
   const compare = (count: number): number => {
     const { keys } = parts;
-    const { ids } = strangers;
+    const { keys: sought, offsets, ids } = group;
     const { doubtful } = scratch;
     let sum = 0;
     for (let n = 0; n < count; n++) sum |= keys[ids[doubtful[n]] * words];
@@ -122,7 +101,7 @@ export function createProber(parts: ProberParts, strangers: Strangers): Prober {
     let left = 0;
     for (let n = 0; n < count; n++) {
       const i = doubtful[n];
-      if (!isStored(i * words, ids[i] * words)) doubtful[left++] = i;
+      if (difference(sought, offsets[i], keys, ids[i] * words) !== 0) doubtful[left++] = i;
     }
     return left;
   };
@@ -140,10 +119,10 @@ export function createProber(parts: ProberParts, strangers: Strangers): Prober {
     },
     index(firstId, count, slotCount, alone): void {
       const { keys, slots, holes } = parts;
-      const { hashes } = strangers;
+      const { hashes } = group;
       const { places } = scratch;
       const idBits = idBitsFor(slotCount);
-      for (let i = 0; i < count; i++) hashes[i] = hash(keys, (firstId + i) * words);
+      for (let i = 0; i < count; i++) hashes[i] = hash(keys, (firstId + i) * words, 0);
       touchSlots(count, slotCount);
       for (let i = 0, id = firstId; i < count; i++, id++) {
         if ((holes[id >>> 5] & (1 << id)) !== 0) continue;

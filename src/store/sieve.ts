@@ -1,8 +1,10 @@
-import type { Hasher } from "./hash";
+import type { Rows } from "./rows";
 
-/** The keys that a sieve did not know, with their hashes, and a place for their ids. */
-export interface Strangers {
+/** A group of keys on its way into a table. */
+export interface Group {
   readonly keys: Int32Array;
+  /** For each stranger, which is a key that the sieve did not know: its offset in `keys`, its hash and its id. */
+  readonly offsets: Int32Array;
   readonly hashes: Int32Array;
   readonly ids: Int32Array;
 }
@@ -12,9 +14,8 @@ export interface Strangers {
  * come soon after one another. Which keys those are cannot be predicted, so no branch here depends on it.
  */
 export interface Sieve {
-  readonly strangers: Strangers;
-  /** Returns the number of strangers among consecutive keys. Follow with `learn` or `forget`. */
-  sift(source: Int32Array, offset: number, count: number): number;
+  /** Returns the number of strangers among the group's first keys. Follow with `learn` or `forget`. */
+  sift(count: number): number;
   /** Call once the strangers have ids. */
   learn(strangerCount: number): void;
   /** Writes the ids of all the sifted keys, from `first` on. */
@@ -22,57 +23,45 @@ export interface Sieve {
   forget(): void;
 }
 
-/** Self-contained, for `specialise`, which also folds away the tests of `words`. */
-export function createSieve(words: number, groupSize: number, lineBits: number, hash: Hasher): Sieve {
+/** Self-contained, for `specialise`. */
+export function createSieve(words: number, group: Group, rows: Rows, lineBits: number): Sieve {
+  const { hash, difference, copy } = rows;
   const arrays = {
-    keys: new Int32Array(groupSize * words),
-    hashes: new Int32Array(groupSize),
-    ids: new Int32Array(groupSize),
     // A line is a reference and then a key. A reference is id + 1, or ~n for stranger n, or 0 for nothing.
     lines: new Int32Array((words + 1) << lineBits),
-    references: new Int32Array(groupSize),
+    references: new Int32Array(group.ids.length),
   };
 
   const lineOf = (keyHash: number): number => Math.imul(keyHash >>> (32 - lineBits), words + 1);
 
-  /** Copies a word into a line and to the next stranger, and returns the bits in which the line differed. */
-  const exchange = (value: number, inLine: number, inKeys: number): number => {
-    const { lines, keys } = arrays;
-    const difference = lines[inLine] ^ value;
-    lines[inLine] = value;
-    keys[inKeys] = value;
-    return difference;
-  };
-
   return {
-    strangers: arrays,
-    sift(source, offset, count): number {
-      const { hashes, lines, references } = arrays;
-      for (let i = 0, at = offset; i < count; i++, at += words) hashes[i] = hash(source, at);
+    sift(count): number {
+      const { keys, offsets, hashes } = group;
+      const { lines, references } = arrays;
+      for (let i = 0, at = 0; i < count; i++, at += words) hashes[i] = hash(keys, at, 0);
       let found = 0;
-      for (let i = 0, at = offset; i < count; i++, at += words) {
+      for (let i = 0, at = 0; i < count; i++, at += words) {
         const keyHash = hashes[i];
         const line = lineOf(keyHash);
         const known = lines[line];
-        const to = Math.imul(found, words);
-        let difference = exchange(source[at], line + 1, to);
-        if (words > 1) difference |= exchange(source[at + 1], line + 2, to + 1);
-        if (words > 2) difference |= exchange(source[at + 2], line + 3, to + 2);
-        if (words > 3) difference |= exchange(source[at + 3], line + 4, to + 3);
-        for (let word = 4; word < words; word++) difference |= exchange(source[at + word], line + 1 + word, to + word);
-        const strangeMask = (difference | -difference | ~(known | -known)) >> 31;
+        const bits = difference(keys, at, lines, line + 1);
+        copy(keys, at, lines, line + 1);
+        const strangeMask = (bits | -bits | ~(known | -known)) >> 31;
         references[i] = lines[line] = (~found & strangeMask) | (known & ~strangeMask);
+        offsets[found] = at;
         hashes[found] = keyHash;
         found -= strangeMask;
       }
       return found;
     },
     learn(strangerCount): void {
-      const { hashes, ids, lines } = arrays;
+      const { hashes, ids } = group;
+      const { lines } = arrays;
       for (let n = 0; n < strangerCount; n++) lines[lineOf(hashes[n])] = ids[n] + 1;
     },
     writeIds(count, target, first): void {
-      const { ids, references } = arrays;
+      const { ids } = group;
+      const { references } = arrays;
       for (let i = 0; i < count; i++) {
         const reference = references[i];
         const strangeMask = reference >> 31;
@@ -86,22 +75,16 @@ export function createSieve(words: number, groupSize: number, lineBits: number, 
 }
 
 /** Takes every key for a stranger. Wide keys cost more to keep in a sieve than to look up. */
-export function createOpenSieve(words: number, groupSize: number, hash: Hasher): Sieve {
-  const strangers = {
-    keys: new Int32Array(groupSize * words),
-    hashes: new Int32Array(groupSize),
-    ids: new Int32Array(groupSize),
-  };
+export function createOpenSieve(words: number, group: Group, { hash }: Rows): Sieve {
+  for (let i = 0; i < group.offsets.length; i++) group.offsets[i] = i * words;
   return {
-    strangers,
-    sift(source, offset, count): number {
-      const { keys, hashes } = strangers;
-      keys.set(source.subarray(offset, offset + count * words));
-      for (let i = 0, at = 0; i < count; i++, at += words) hashes[i] = hash(keys, at);
+    sift(count): number {
+      const { keys, hashes } = group;
+      for (let i = 0, at = 0; i < count; i++, at += words) hashes[i] = hash(keys, at, 0);
       return count;
     },
     learn(): void {},
-    writeIds: (count, target, first) => target.set(strangers.ids.subarray(0, count), first),
+    writeIds: (count, target, first) => target.set(group.ids.subarray(0, count), first),
     forget(): void {},
   };
 }

@@ -1,6 +1,5 @@
-import { hashWords } from "./hash";
 import { type Budget, Region } from "./memory";
-import { copyWords, sameWords } from "./words";
+import { type Rows, rowsOf } from "./rows";
 
 /** Each record is its hash, the number (from 1) of the record before it in its bucket, and then the state. */
 const HASH = 0;
@@ -16,6 +15,7 @@ export class StateList {
   private readonly records: Region;
   private readonly buckets: Region;
   private readonly stride: number;
+  private readonly rows: Rows;
 
   constructor(
     private readonly width: number,
@@ -24,6 +24,7 @@ export class StateList {
     this.records = new Region(budget);
     this.buckets = new Region(budget);
     this.stride = HEADER + width;
+    this.rows = rowsOf(width);
   }
 
   /** Holds each state at `offsetOf` its index, until the next addition. */
@@ -41,12 +42,12 @@ export class StateList {
   }
 
   indexOf(states: Int32Array, offset: number): number {
-    return this.find(states, offset, hashWords(states, offset, this.width, 0));
+    return this.find(states, offset, this.rows.hash(states, offset, 0));
   }
 
   /** The state's index, which is the old length if it is new, or `ABSENT` if there is no room for it. */
   add(states: Int32Array, offset: number): number {
-    const hash = hashWords(states, offset, this.width, 0);
+    const hash = this.rows.hash(states, offset, 0);
     const known = this.find(states, offset, hash);
     if (known !== ABSENT) return known;
     const record = this.length * this.stride;
@@ -54,7 +55,7 @@ export class StateList {
     if (this.length === this.buckets.length && !this.growBuckets()) return ABSENT;
     const { words } = this.records;
     words[record + HASH] = hash;
-    copyWords(states, offset, words, record + HEADER, this.width);
+    this.rows.copy(states, offset, words, record + HEADER);
     this.link(this.length);
     return this.length++;
   }
@@ -77,7 +78,7 @@ export class StateList {
     let index = this.buckets.words[hash & (this.buckets.length - 1)] - 1;
     while (index !== ABSENT) {
       const record = index * this.stride;
-      if (words[record + HASH] === hash && sameWords(words, record + HEADER, states, offset, this.width)) break;
+      if (words[record + HASH] === hash && this.rows.difference(words, record + HEADER, states, offset) === 0) break;
       index = words[record + EARLIER] - 1;
     }
     return index;

@@ -1,23 +1,29 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import xxhash from "xxhash-wasm";
-import { hasherFor, hashWords, rehashWords } from "../../src/store/hash";
+import { rehashWords } from "../../src/store/hash";
+import { rowsOf } from "../../src/store/rows";
 
 const { h32Raw } = await xxhash();
 
-test("hashWords is xxHash32", () => {
+test("the hash of a row is xxHash32", () => {
   fc.assert(
-    fc.property(fc.int32Array({ minLength: 2, maxLength: 40 }), fc.integer(), (words, seed) => {
+    fc.property(fc.int32Array({ minLength: 2, maxLength: 60, size: "max" }), fc.integer(), (words, seed) => {
       const expected = h32Raw(new Uint8Array(words.slice(1).buffer), seed >>> 0);
-      expect(hashWords(words, 1, words.length - 1, seed) >>> 0).toBe(expected);
+      expect(rowsOf(words.length - 1).hash(words, 1, seed) >>> 0).toBe(expected);
     }),
     { seed: 1 },
   );
 });
 
-test.each([1, 2, 3, 4, 5, 9])("the hasher for %i words agrees with hashWords", (words) => {
-  const keys = Int32Array.from({ length: 1 + words }, (_, index) => Math.imul(index, 0x7654321));
-  expect(hasherFor(words)(keys, 1)).toBe(hashWords(keys, 1, words, 0));
+test.each([1, 2, 7, 32, 33, 40, 47])("rows of %i words are copied whole, and differ in any word", (words) => {
+  const { copy, difference } = rowsOf(words);
+  const source = Int32Array.from({ length: words + 2 }, (_, index) => index + 1);
+  const target = new Int32Array(words + 4);
+  copy(source, 1, target, 2);
+  expect([...target]).toEqual([0, 0, ...source.subarray(1, -1), 0, 0]);
+  const differs = [...target.keys()].filter((word) => difference(source, 1, target.with(word, -1), 2) !== 0);
+  expect(differs).toEqual([...Array(words).keys()].map((word) => word + 2));
 });
 
 test("keys that share the first half of a fingerprint differ in the second", () => {
@@ -27,7 +33,7 @@ test("keys that share the first half of a fingerprint differ in the second", () 
   for (let index = 0; index < 400_000; index++) {
     key[0] = Math.imul(index, index + 12345);
     key[1] = index;
-    const first = hashWords(key, 0, 2, 0);
+    const first = rowsOf(2).hash(key, 0, 0);
     const second = rehashWords(key, 0, 2, 0);
     if (seen.has(first)) {
       collisions++;
