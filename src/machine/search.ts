@@ -25,6 +25,8 @@ export interface SearchSettings {
    * compete with the compiler, and many searches are over by then.
    */
   readonly warmUpMilliseconds: number;
+  /** An earlier attempt has shown that the search is not tiny. */
+  readonly isRestart?: boolean;
   /** Chooses hash seeds and move orders, reproducibly. 0 is SPIN's move order; a swarm gives each shard its own. */
   readonly variant: number;
 }

@@ -77,7 +77,10 @@ export class Expander implements Job {
   private expandQueue(count: number, fully: boolean): boolean {
     for (let first = 0; first < count; ) {
       const seats = this.fillBatch(first, count, fully);
-      if (!this.storeBatch(seats) || !this.finishBatch(first, seats, fully)) return false;
+      const needsIds = this.recorder !== undefined || (this.tally[Tally.StatusSeen] & Status.NeedsProviso) !== 0;
+      if (!this.storeBatch(seats, needsIds)) return false;
+      if (!needsIds) this.transitions += this.ends[seats - 1];
+      else if (!this.finishBatch(first, seats, fully)) return false;
       first += seats;
     }
     return true;
@@ -113,7 +116,7 @@ export class Expander implements Job {
     return tally[Tally.StatusSeen] | 0;
   }
 
-  private storeBatch(seats: number): boolean {
+  private storeBatch(seats: number, needsIds: boolean): boolean {
     const { store, ends } = this;
     const count = ends[seats - 1];
     if (this.ids.length < count) {
@@ -124,7 +127,6 @@ export class Expander implements Job {
     if (store.isCompressed) {
       for (let seat = 0, successor = 0; seat < seats; seat++) while (successor < ends[seat]) seatOf[successor++] = seat;
     }
-    const needsIds = this.recorder !== undefined || (this.tally[Tally.StatusSeen] & Status.NeedsProviso) !== 0;
     return store.insertAll(this.machine.successors, 0, count, seatOf, needsIds ? this.ids : undefined);
   }
 

@@ -46,6 +46,7 @@ class BreadthFirstSearch extends SlicedSearch implements Exploration {
   ) {
     super(goals);
     this.keeper = new StoreKeeper(machine.code.words, budget);
+    if (settings.isRestart) this.keeper.settle();
     this.store = this.keeper.store;
     this.graphKeeper = recording && new GraphKeeper(machine, this.keeper, budget, recording);
     this.levels = new Levels(machine, this.store, budget);
@@ -146,7 +147,7 @@ class BreadthFirstSearch extends SlicedSearch implements Exploration {
   }
 
   private *makeRoom(): Steps<boolean> {
-    const upkeep = this.keeper.makeRoom();
+    const upkeep = this.keeper.makeRoom(this.levels.forecast());
     for (;;) {
       const step = upkeep.next();
       if (step.done) return step.value && (this.graphKeeper?.makeRoom() ?? true);

@@ -23,6 +23,20 @@ export class Levels {
     return true;
   }
 
+  /**
+   * A guess at how many ids the search will use in all. Levels mostly widen and then narrow again, so what is left
+   * mirrors the start of the search, up to the first level as wide as the one being expanded.
+   */
+  forecast(): number {
+    const starts = this.starts.words;
+    const current = this.count - 2;
+    if (current < 0) return 0;
+    const width = starts[current + 1] - starts[current];
+    let mirror = 0;
+    while (starts[mirror + 1] - starts[mirror] < width) mirror++;
+    return starts[current + 1] + starts[mirror + 1];
+  }
+
   pathTo(target: number): Int32Array[] {
     const { store } = this;
     const { words } = store;

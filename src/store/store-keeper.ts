@@ -44,6 +44,11 @@ export class StoreKeeper {
     return this.roots.addColumn(bitsPerState);
   }
 
+  /** Moves to the memory and the code of a large store at once, so that V8 need not optimise those of a small one. */
+  settle(): void {
+    this.roots.share();
+  }
+
   share(): StoreMemory {
     return { roots: this.roots.share(), nodes: this.nodes.share(), foldedBelow: this.foldedBelow };
   }
@@ -59,11 +64,14 @@ export class StoreKeeper {
     return oneId[0];
   }
 
-  /** Returns false if memory has run out. States can be loaded at each yield, but none inserted. */
-  *makeRoom(): Generator<Upkeep, boolean> {
+  /**
+   * Returns false if memory has run out. States can be loaded at each yield, but none inserted.
+   * `forecast` guesses how many there will be in the end.
+   */
+  *makeRoom(forecast?: number): Generator<Upkeep, boolean> {
     if (this.shouldCompress()) return yield* this.compress();
     if (this.store.isCompressed && this.nodes.isFull && !(yield* this.grow(this.nodes))) return false;
-    return !this.roots.isFull || (yield* this.grow(this.roots));
+    return !this.roots.isFull || (yield* this.grow(this.roots, forecast));
   }
 
   private makeRoomNow(): boolean {
@@ -75,8 +83,8 @@ export class StoreKeeper {
     }
   }
 
-  private *grow(keeper: TableKeeper): Generator<Upkeep, boolean> {
-    const room = keeper.makeRoom();
+  private *grow(keeper: TableKeeper, forecast?: number): Generator<Upkeep, boolean> {
+    const room = keeper.makeRoom(forecast);
     if (room === "resized") yield* this.rebuild(keeper);
     return room !== "none";
   }

@@ -8,7 +8,7 @@ const SMALL_SLOTS = 1 << 22;
 /** From this size the arrays stay where they are. */
 const SETTLED_SLOTS = 1 << 16;
 const USUAL_LOAD = 0.78;
-/** The load that is borne when there is no memory for more slots. */
+/** The load that is borne when there is no memory for more slots, or the search is about to end. */
 const MAX_LOAD = 0.92;
 
 /** What `TableKeeper.makeRoom` did. After "resized" the slots must be cleared and every id indexed again. */
@@ -60,9 +60,13 @@ export class TableKeeper {
     return this.publish();
   }
 
-  makeRoom(): Room {
+  /** `forecast` guesses the final number of ids. A large table that is nearly done is not worth rebuilding. */
+  makeRoom(forecast?: number): Room {
     const { header } = this;
-    const resized = header[Header.IdLimit] >= Math.floor(header[Header.Slots] * USUAL_LOAD) && this.resize();
+    const slots = header[Header.Slots];
+    const isNearlyDone = slots >= SMALL_SLOTS && forecast !== undefined && forecast < slots * MAX_LOAD;
+    const isDue = header[Header.IdLimit] >= Math.floor(slots * (isNearlyDone ? MAX_LOAD : USUAL_LOAD));
+    const resized = isDue && this.resize(forecast ?? 0);
     const load = header[Header.IdLimit] < Math.floor(header[Header.Slots] * USUAL_LOAD) ? USUAL_LOAD : MAX_LOAD;
     const extended = this.extend(Math.floor(header[Header.Slots] * load));
     if (header[Header.Slots] >= SETTLED_SLOTS || this.keys.isShared) this.share();
@@ -80,10 +84,13 @@ export class TableKeeper {
     return this.budget.free + 4 * (this.keys.length - this.header[Header.IdLimit] * this.header[Header.Words]);
   }
 
-  private resize(): boolean {
+  private resize(forecast: number): boolean {
     const { header, bytesPerId } = this;
     const slots = header[Header.Slots];
-    const wanted = Math.max(FIRST_SLOTS, slots * growthFactor(slots, header[Header.Words]));
+    const wanted = Math.max(
+      this.keys.isShared ? SETTLED_SLOTS : FIRST_SLOTS,
+      slots * growthFactor(slots, header[Header.Words], forecast),
+    );
     // The size at which slots and ids would run out together.
     const balanced = (this.freeBytes + 4 * slots + bytesPerId * header[Header.IdLimit]) / (4 + bytesPerId * USUAL_LOAD);
     const size = Math.floor(Math.min(wanted, balanced, slots + this.budget.free / 4, MAX_SLOTS));
@@ -125,8 +132,8 @@ export class TableKeeper {
   }
 }
 
-/** Large tables of two-word keys grow slowly, to stay within 16 bytes a key. */
-function growthFactor(slots: number, words: number): number {
+/** Large tables of two-word keys grow slowly, to stay within 16 bytes a key, unless many more keys are to come. */
+function growthFactor(slots: number, words: number, forecast: number): number {
   if (slots < SMALL_SLOTS) return 4;
-  return slots === SMALL_SLOTS || words !== 2 ? 2 : 1.4;
+  return slots === SMALL_SLOTS || words !== 2 || forecast > 1.3 * slots ? 2 : 1.4;
 }

@@ -158,10 +158,11 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
   for (;;) {
     await options.reclaimMemory?.();
     const { machine, context } = compile();
-    const search = job.search(
-      machine,
-      seconds() < IMPATIENT_SECONDS ? settings : { ...settings, warmUpMilliseconds: 0 },
-    );
+    const search = job.search(machine, {
+      ...settings,
+      isRestart: learner.isNarrow,
+      warmUpMilliseconds: seconds() < IMPATIENT_SECONDS ? settings.warmUpMilliseconds : 0,
+    });
     const latest = (): Attempt<Finding> => ({
       findings: search.findings,
       statistics: search.statistics(),
