@@ -5,10 +5,11 @@ import { buildAmpleGraph, type Node } from "./ample-graph";
 import { chooseCuts } from "./cuts";
 import { Effects } from "./effects";
 import { Interference } from "./interference";
+import { Meetings } from "./meetings";
 import { type ReductionOptions, reductionObstacle } from "./obstacles";
 import { type Persistence, PersistenceAnalysis } from "./persistence";
 import type { AmplePlan, AmpleRule } from "./plan";
-import type { ProcessGraph } from "./process-graph";
+import { ProcessGraph } from "./process-graph";
 import { findRemoteReferences } from "./watchers";
 
 interface ProcessPlan {
@@ -56,7 +57,12 @@ export function planAmpleSets(system: System, options: ReductionOptions & { read
     ...systemExpressions(system.model),
     ...(monitor ? processExpressions(monitor) : []),
   ]);
-  const processes = system.processes.map((process) => new Effects(system, process, references, fair));
+  const graphs = system.processes.map((process) => new ProcessGraph(system, process));
+  const meetings = new Meetings(system, graphs);
+  // Only a claim can tell a run that stops at a failure from one that goes on.
+  const processes = graphs.map(
+    (graph) => new Effects(system, graph, references, fair, (send) => hasClaim && meetings.mayFail(graph, send)),
+  );
   const interference = new Interference(system, processes, observed);
   const plans = processes.map((effects): ProcessPlan => {
     return { graph: effects.graph, nodes: buildAmpleGraph(effects.graph, findRules(effects, interference)) };

@@ -1,11 +1,11 @@
 import type { Expression } from "../ir/expression";
-import type { Location, Transition } from "../ir/model";
+import type { Action, Location, Transition } from "../ir/model";
 import { someExpression } from "../ir/traverse";
 import type { ProcessInstance, System } from "../shape/system";
 import { type Access, only } from "./access";
 import { Footprint } from "./footprint";
 import { entry } from "./memo";
-import { keepsControl, ProcessGraph } from "./process-graph";
+import { keepsControl, type ProcessGraph } from "./process-graph";
 import { Watchers } from "./watchers";
 
 export function isTimeout(expression: Expression): boolean {
@@ -26,18 +26,20 @@ function overriding({ levels }: Location): Set<Transition> {
 
 /** What the steps of one process touch. */
 export class Effects {
-  readonly graph: ProcessGraph;
+  readonly process: ProcessInstance;
   private readonly watchers: Watchers;
   private readonly arrivals = new Map<number, readonly Access[]>();
 
+  /** `mayStrand` tells the sends that can fail, if it matters where a run stops at a failure. */
   constructor(
     private readonly system: System,
-    readonly process: ProcessInstance,
+    readonly graph: ProcessGraph,
     remoteReferences: readonly Expression[],
     private readonly fair: boolean,
+    private readonly mayStrand: (send: Action) => boolean,
   ) {
-    this.graph = new ProcessGraph(system, process);
-    this.watchers = new Watchers(process, remoteReferences);
+    this.process = graph.process;
+    this.watchers = new Watchers(graph.process, remoteReferences);
   }
 
   /** The accesses that decide whether a step is executable and what it does, or that it makes. */
@@ -86,7 +88,8 @@ export class Effects {
 
   /**
    * The rendezvous in `atomic { private step; c!v }`. Stopping in the middle because no receiver waits shows nothing,
-   * as the private step can as well be put off until the send happens or nothing else can.
+   * as the private step can as well be put off until the send happens or nothing else can. Not so if the rendezvous
+   * can fail and the process has other options: it would take those, where the run might have stopped in the middle.
    */
   private isDelayableSend(location: number): boolean {
     const { graph } = this;
@@ -104,7 +107,8 @@ export class Effects {
         !graph.isHeld(source) &&
         !someExpression(step.kind === "guard" ? step.condition : step.value, isTimeout) &&
         this.ofStep(source, transition, true).length === 0 &&
-        !levels[0].some(({ action: option }) => option.kind === "receive" && graph.mayMeet(option))
+        !levels[0].some(({ action: option }) => option.kind === "receive" && graph.mayMeet(option)) &&
+        (levels[0].length === 1 || !this.mayStrand(action))
       );
     });
   }

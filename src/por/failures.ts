@@ -24,16 +24,3 @@ export function mayFailIn(model: Model, expression: Expression): boolean {
     return failsItself(part.kind === "remoteRead" ? { kind: "read", reference: part.reference } : part);
   });
 }
-
-/** Whether a process can be left waiting at a rendezvous send in the middle of an atomic sequence. */
-export function maySendMidway({ globals, processTypes }: Model): boolean {
-  const channels = [globals, ...processTypes.map(({ locals }) => locals)].flatMap((scope) => scope.channels);
-  return (
-    channels.some(({ capacity }) => capacity === 0) &&
-    processTypes.some(({ transitions, locations }) =>
-      transitions.some(
-        ({ atomic, target }) => atomic && locations[target].levels.flat().some(({ action }) => action.kind === "send"),
-      ),
-    )
-  );
-}

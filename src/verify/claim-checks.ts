@@ -5,7 +5,6 @@ import { processExpressions } from "../ir/traverse";
 import { MAX_INVARIANTS, Status } from "../machine/machine";
 import type { Fairness, Path } from "../machine/search";
 import { createCycleSearch } from "../ndfs/cycle-search";
-import { maySendMidway } from "../por/failures";
 import { createSafetySearch } from "../safety/safety-search";
 import { starvedProcesses } from "../scc/lasso";
 import type { Span } from "../source/span";
@@ -38,8 +37,6 @@ interface Attempt {
   readonly starved: ReadonlyMap<Fairness, string>;
   /** The negations of the premises that a search which proved the check never saw true. */
   readonly unrefuted: readonly Expression[];
-  /** The check seems to hold, but the reduction may have left out a run that stops at a run-time error. */
-  readonly doubtful: boolean;
 }
 
 /** A search that only serves advice may store this many states, or twice those of the search that was asked for. */
@@ -67,7 +64,7 @@ function starvation(
   return starved;
 }
 
-function attemptOnce(model: Model, check: ClaimCheck, options: VerifyOptions, maxStates?: number): Promise<Attempt> {
+function attempt(model: Model, check: ClaimCheck, options: VerifyOptions, maxStates?: number): Promise<Attempt> {
   const { claim, stutter, obstacle } = check;
   const { mayCycle, weak } = cycleClasses(claim);
   const needsCycle = mayCycle.includes(true);
@@ -87,11 +84,9 @@ function attemptOnce(model: Model, check: ClaimCheck, options: VerifyOptions, ma
     const unseen = (_: Expression, index: number): boolean =>
       (outcome.statistics.statusSeen & (Status.FirstInvariant << index)) === 0;
     const results = [resultOf(check.check, verdict, outcome, reduced.notes)];
-    const someRunsBreak = stutter && (outcome.statistics.statusSeen & Status.RunTimeError) !== 0;
     return {
       verification: { results, warnings: blockedRunWarnings(outcome) },
       unrefuted: verdict.kind === "holds" ? invariants.filter(unseen) : [],
-      doubtful: verdict.kind === "holds" && someRunsBreak && reduced.ample !== undefined && maySendMidway(model),
       starved: explainer ? starvation(outcome, path, fairness, explainer) : new Map(),
     };
   }
@@ -110,17 +105,6 @@ function attemptOnce(model: Model, check: ClaimCheck, options: VerifyOptions, ma
     },
     options,
   );
-}
-
-/**
- * The reduction puts off the step before a send inside an atomic sequence. If that rendezvous fails, the step is lost
- * with it, and so is the run that stops between the two.
- */
-async function attempt(model: Model, check: ClaimCheck, options: VerifyOptions, maxStates?: number): Promise<Attempt> {
-  const first = await attemptOnce(model, check, options, maxStates);
-  if (!first.doubtful) return first;
-  const obstacle = (): string => "Partial-order reduction is off: a rendezvous inside atomic may be a run-time error.";
-  return attemptOnce(model, { ...check, obstacle }, options, maxStates);
 }
 
 /** Says whether starvation alone is to blame, as far as a short fair search can tell. */

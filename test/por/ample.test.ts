@@ -95,6 +95,20 @@ describe("a dependency is respected", () => {
     expect(reducedStates(text, ...atoms)).toBeGreaterThan(0);
   });
 
+  const waitsMidway = (send: string, ...receivers: string[]): string =>
+    model(`${MEETING}, h, a[2]`, `do :: atomic { x == 0; ${send} } :: g = 1 od`, ...receivers);
+
+  test.each([
+    ["a bad index", waitsMidway("c!5", "x = 1; c?a[x + 1]")],
+    ["a division", waitsMidway("c!0", "x = 1; atomic { c?x; x = 1 / x }")],
+    ["a blocked d_step", waitsMidway("c!0", "x = 1; d_step { c?x; x == 1 }")],
+    ["too many fields", waitsMidway("c!0", "chan e = [0] of { bit, bit }; e = c; e?x,i")],
+    ["an unset channel", waitsMidway("c!0", "chan e; x = 1; atomic { c?x; len(e) == 0 }")],
+    ["a second rendezvous", waitsMidway("c!5", "x = 1; atomic { c?x; d!x }", "atomic { d?x; a[x] = 1 }")],
+  ])("a sender that stops in an atomic sequence, before %s", (_, text) => {
+    expect(reducedStates(text, "g == 1")).toBeGreaterThan(0);
+  });
+
   test("a queue that the reduced search never fills can still be seen full", () => {
     const text = model("chan c = [4] of { byte }; byte g", "full(c) -> g = 1", "do :: c!1 od", "do :: c?_ od");
     expect(reducedStates(text, "g == 1")).toBeGreaterThan(0);

@@ -68,6 +68,16 @@ describe.each(SETTINGS)("%s", (_, options) => {
     },
   );
 
+  it("keeps the reduction when a run-time error has nothing to do with a rendezvous", async () => {
+    const text = `chan c = [0] of { byte }; byte a[2]; bit g;
+      active proctype S() { byte l; if :: atomic { l == 0; c!5 } :: l == 1 fi; g = 1 }
+      active proctype R() { byte x; x = 1; c?x; a[x] = 1 }
+      ltl f { <> g }`;
+    const [result] = (await verifyModel(modelOf(text), { ...options, checks: ["ltl:f"] })).results;
+    expect(result.verdict.kind).toBe("holds");
+    expect(result.notes.join()).not.toContain("reduction is off");
+  });
+
   it.each(["a[i] == 7", "7 / (i - 2) == 1", "len(c[i / 2]) == 7"])(
     "finds the error in '%s' that a claim meets only after an invisible step",
     async (condition) => {
