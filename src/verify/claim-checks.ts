@@ -64,7 +64,22 @@ function starvation(
   return starved;
 }
 
-function attempt(model: Model, check: ClaimCheck, options: VerifyOptions, maxStates?: number): Promise<Attempt> {
+/** What a search of the product found, before any of it is explained. */
+interface Searched {
+  readonly outcome: Outcome<Path>;
+  readonly path: Path | undefined;
+  readonly fairness: Fairness;
+  readonly invariants: readonly Expression[];
+  readonly notes: readonly string[];
+}
+
+function searchProduct<Result>(
+  model: Model,
+  check: ClaimCheck,
+  options: VerifyOptions,
+  conclude: (searched: Searched) => Result,
+  maxStates?: number,
+): Promise<Result> {
   const { claim, stutter, obstacle } = check;
   const { mayCycle, weak } = cycleClasses(claim);
   const needsCycle = mayCycle.includes(true);
@@ -74,23 +89,6 @@ function attempt(model: Model, check: ClaimCheck, options: VerifyOptions, maxSta
   const observed = check.atoms ?? processExpressions(claim);
   const reduced = reduceFor({ ...model, eventMonitor: undefined }, { observed, fair, obstacle }, options);
   const invariants = check.premises.slice(0, MAX_INVARIANTS).map(not);
-
-  function conclude(outcome: Outcome<Path>): Attempt {
-    const path = outcome.findings.get(Status.ClaimEnded);
-    const explainer = path && new Explainer(outcome.context);
-    const verdict: Verdict = explainer
-      ? { kind: "violated", run: explainer.run(path) }
-      : verdictWithoutFinding(outcome);
-    const unseen = (_: Expression, index: number): boolean =>
-      (outcome.statistics.statusSeen & (Status.FirstInvariant << index)) === 0;
-    const results = [resultOf(check.check, verdict, outcome, reduced.notes)];
-    return {
-      verification: { results, warnings: blockedRunWarnings(outcome) },
-      unrefuted: verdict.kind === "holds" ? invariants.filter(unseen) : [],
-      starved: explainer ? starvation(outcome, path, fairness, explainer) : new Map(),
-    };
-  }
-
   return runJob(
     {
       ...reduced,
@@ -101,10 +99,33 @@ function attempt(model: Model, check: ClaimCheck, options: VerifyOptions, maxSta
         needsCycle
           ? createCycleSearch(machine, { fairness, weak }, settings)
           : createSafetySearch(machine, Status.ClaimEnded, settings),
-      conclude,
+      conclude: (outcome) =>
+        conclude({
+          outcome,
+          path: outcome.findings.get(Status.ClaimEnded),
+          fairness,
+          invariants,
+          notes: reduced.notes,
+        }),
     },
     options,
   );
+}
+
+function explained({ check }: ClaimCheck, { outcome, path, fairness, invariants, notes }: Searched): Attempt {
+  const explainer = path && new Explainer(outcome.context);
+  const verdict: Verdict = explainer ? { kind: "violated", run: explainer.run(path) } : verdictWithoutFinding(outcome);
+  const unseen = (_: Expression, index: number): boolean =>
+    (outcome.statistics.statusSeen & (Status.FirstInvariant << index)) === 0;
+  return {
+    verification: { results: [resultOf(check, verdict, outcome, notes)], warnings: blockedRunWarnings(outcome) },
+    unrefuted: verdict.kind === "holds" ? invariants.filter(unseen) : [],
+    starved: explainer ? starvation(outcome, path, fairness, explainer) : new Map(),
+  };
+}
+
+function verdictKind({ outcome, path }: Searched): Verdict["kind"] {
+  return path ? "violated" : verdictWithoutFinding(outcome).kind;
 }
 
 /** Says whether starvation alone is to blame, as far as a short fair search can tell. */
@@ -116,13 +137,8 @@ async function fairnessHint(
 ): Promise<string[]> {
   const maxStates = adviceStates(found);
   for (const [fairness, starved] of found.starved) {
-    const { verification } = await attempt(
-      model,
-      check,
-      { ...options, fairness, store: "exact", onCode: undefined },
-      maxStates,
-    );
-    const { kind } = verification.results[0].verdict;
+    const fairOptions: VerifyOptions = { ...options, fairness, store: "exact", onCode: undefined };
+    const kind = await searchProduct(model, check, fairOptions, verdictKind, maxStates);
     if (kind === "holds")
       return [`It fails only because a process is starved, here ${starved}: it holds with --fair ${fairness}.`];
     if (kind === "inconclusive")
@@ -158,11 +174,12 @@ async function isVacuous(
 async function decide(model: Model, check: ClaimCheck, options: VerifyOptions): Promise<Attempt> {
   const { fairness = "none", reduce = true, store = "exact" } = options;
   if (fairness !== "none" && reduce && store === "exact") {
-    const unfair = await attempt(model, check, { ...options, fairness: "none" });
-    const { verdict } = unfair.verification.results[0];
-    if (verdict.kind !== "violated" || verdict.run.cycleStart === undefined) return unfair;
+    const settled = await searchProduct(model, check, { ...options, fairness: "none" }, (searched) =>
+      searched.path?.cycleStart === undefined ? explained(check, searched) : undefined,
+    );
+    if (settled) return settled;
   }
-  return attempt(model, check, options);
+  return searchProduct(model, check, options, (searched) => explained(check, searched));
 }
 
 export async function checkClaim(model: Model, check: ClaimCheck, options: VerifyOptions): Promise<Verification> {
