@@ -3,6 +3,7 @@ import { layoutOf } from "../layout/layout";
 import { masksOf, readRaw } from "../layout/packing";
 import type { Path } from "../machine/search";
 import { choiceOf } from "./choice";
+import { enabledPids, keyOf } from "./enabled";
 import { StepMachine } from "./step-machine";
 import type { Choice, Move, Run, StepState } from "./types";
 
@@ -20,10 +21,6 @@ function choicesOf(route: Route | undefined): Choice[] {
   const choices: Choice[] = [];
   for (let at = route; at; at = at.before) choices.push(choiceOf(at.move));
   return choices.reverse();
-}
-
-function keyOf({ control, words }: StepState): string {
-  return `${control} ${words.join()}`;
 }
 
 /** Finds the source statements behind the steps of a machine, each of which can be many. */
@@ -74,8 +71,8 @@ export class Explainer {
   }
 
   /** The pids that have a step from a stored state. */
-  readonly enabledIn = (state: Int32Array): number[] =>
-    this.firstMoves(state).flatMap(({ pid, next }) => (next ? pid : []));
+  readonly enabledIn = (state: Int32Array): Set<number> =>
+    enabledPids(this.firstMoves(state), (next) => (this.mayStop(next) ? [] : this.machine.resume(next)));
 
   private sameSystem(first: Int32Array, second: Int32Array): boolean {
     return this.systemBits.every((bits, word) => ((first[word] ^ second[word]) & bits) === 0);

@@ -1,4 +1,5 @@
-import type { Choice, Failure, Move, Offers, Snapshot, StepState } from "../stepper/types";
+import { enabledPids } from "../stepper/enabled";
+import type { Choice, Failure, Move, Offers, Snapshot, Stepper, StepState } from "../stepper/types";
 
 export function isFailure(start: StepState | Failure): start is Failure {
   return "message" in start;
@@ -20,12 +21,11 @@ export function findMove(offers: Offers, choice: Choice): Move | undefined {
   return undefined;
 }
 
-/** The processes that can move. One whose only moves are run-time errors cannot. */
-export function enabledPids(offers: Offers): number[] {
-  const pids: number[] = [];
-  for (let index = 0; index < offers.count; index++) {
-    const { pid } = offers.actor(index);
-    if (pid !== pids.at(-1) && offers.failure(index)?.kind !== "run-time error") pids.push(pid);
-  }
-  return pids;
+/** The processes that can move in a visible state, leaving out those `known` already. It ends the stepper's offers. */
+export function enabledIn(stepper: Stepper, state: StepState, known?: ReadonlySet<number>): Set<number> {
+  const moves = stepper.moves(state).moves.filter(({ pid }) => !known?.has(pid));
+  return enabledPids(moves, (next) => {
+    const offers = stepper.offers(next);
+    return offers.exclusive ? offers.moves() : [];
+  });
 }

@@ -1,6 +1,6 @@
 import type { Location } from "../ir/model";
 import type { Move, Offers, Stepper, StepState } from "../stepper/types";
-import { enabledPids } from "./choices";
+import { enabledIn } from "./choices";
 
 /** Follows a run, and keeps the little about its end and its cycle that an explanation needs. */
 export class Ending {
@@ -24,12 +24,13 @@ export class Ending {
     this.visible = start;
   }
 
-  /** Takes in the current state, whose moves these are. */
+  /** Takes in the current state, whose moves these are, and may end them. */
   see(offers: Offers, inCycle: boolean): void {
     if (offers.exclusive) return;
     this.visible = this.state;
     if (!inCycle) return;
-    for (const pid of enabledPids(offers)) this.enabled.add(pid);
+    if (this.offersOthers(offers))
+      for (const pid of enabledIn(this.stepper, this.state, this.enabled)) this.enabled.add(pid);
     this.stepper.probe(this.state).forEach((value, atom) => {
       this.atomValues[atom] = (this.atomValues[atom] ?? new Set()).add(value && 1);
     });
@@ -44,5 +45,13 @@ export class Ending {
       const location = type.locations[transition.target];
       if (location.accept) this.accepting ??= { process: type.name, location };
     }
+  }
+
+  /** Spares most steps of a long cycle the building of every move. */
+  private offersOthers(offers: Offers): boolean {
+    for (let process = 0; process < offers.processCount; process++) {
+      if (!this.enabled.has(offers.actor(offers.firstOf(process)).pid)) return true;
+    }
+    return false;
   }
 }

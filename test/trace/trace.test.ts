@@ -174,6 +174,16 @@ describe("explanations", () => {
     expect(explanation.waiting).toMatchObject([{ process: "B", status: "passed-over" }]);
   });
 
+  test.each([
+    ["d_step { skip; a[i] = 1 }", "blocked"],
+    ["atomic { skip; if :: a[i] = 1 :: i = 0 fi }", "passed-over"],
+    ["atomic { skip; do :: n++ od }", "passed-over"],
+  ])("count a process at '%s' as %s, as a fair search does", (statement, status) => {
+    const text = `bit x; active proctype A() { do :: x = 1 - x od }
+      active proctype B() { byte a[1], i = 1; int n; ${statement} } ltl p { <> (x == 2) }`;
+    expect(scriptedTrace(text, "| 0 0", "ltl:p").explanation.waiting).toMatchObject([{ process: "B", status }]);
+  });
+
   test("give the values that a formula sees, not those inside an endless atomic sequence", () => {
     const text = "byte x; active proctype P() { x = 1; atomic { x = 2; do :: x = 3 od } } ltl p { <> (x == 3) }";
     const { explanation } = scriptedTrace(text, "0 0 0 | 0", "ltl:p");

@@ -54,6 +54,13 @@ describe("advice", () => {
     expect(first.notes).toEqual([expect.stringMatching(new RegExp(`Once \\(pid 1\\).*holds with ${flag}`))]);
   });
 
+  it("does not call a process starved whose d_step always fails", async () => {
+    const text = `${BUSY} active proctype Once() { done = 1 }
+      active proctype Broken() { byte a[1], i = 1; d_step { skip; a[i] = 1 } } ltl f { <> done }`;
+    const { first } = await check(text, { checks: ["ltl:f"] });
+    expect(first.notes).toEqual([expect.stringContaining("starved, here Once (pid 1): it holds")]);
+  });
+
   it("does not blame starvation when a fair run fails too", async () => {
     const { first } = await check(`${BUSY} active proctype Once() { skip } ltl f { <> done }`, { checks: ["ltl:f"] });
     expect(first).toMatchObject({ verdict: { kind: "violated" }, notes: [] });

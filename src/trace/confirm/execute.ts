@@ -1,5 +1,5 @@
 import type { Choice, Move, Stepper, StepState } from "../../stepper/types";
-import { findMove } from "../choices";
+import { enabledIn, findMove } from "../choices";
 
 /** The truth of each probe in a state that properties can see. */
 export type Letter = readonly boolean[];
@@ -36,41 +36,13 @@ export class Executor {
       if (!offers.exclusive) {
         letters.push(this.letter(end));
         movers.add(last.pid);
-        for (const pid of countsEnabled ? this.enabledPids(end) : []) {
+        for (const pid of countsEnabled ? enabledIn(this.stepper, end) : []) {
           enabledCounts.set(pid, (enabledCounts.get(pid) ?? 0) + 1);
         }
       }
       end = last.next ?? end;
     }
     return { end, last, letters, movers, enabledCounts };
-  }
-
-  /** The processes that can move. One whose every step ends in a run-time error cannot. */
-  enabledPids(state: StepState): Set<number> {
-    const pids = new Set<number>();
-    for (const move of this.stepper.moves(state).moves) {
-      if (!pids.has(move.pid) && this.survives(move)) pids.add(move.pid);
-    }
-    return pids;
-  }
-
-  /** Whether the atomic sequence or d_step that this move begins has a way on without a run-time error. */
-  private survives(first: Move): boolean {
-    const keyOf = ({ words, control }: StepState): string => `${control} ${words}`;
-    const entered = new Set<string>();
-    const doomed = new Set<string>();
-    const pending: (StepState | string | undefined)[] = [first.next];
-    while (pending.length > 0) {
-      const next = pending.pop();
-      if (typeof next === "string") doomed.add(next);
-      if (typeof next !== "object" || doomed.has(keyOf(next))) continue;
-      const { moves, exclusive } = this.stepper.moves(next);
-      // Entered before and not yet doomed: the sequence can loop for ever.
-      if (!exclusive || entered.has(keyOf(next))) return true;
-      entered.add(keyOf(next));
-      pending.push(keyOf(next), ...moves.map((move) => move.next));
-    }
-    return false;
   }
 
   letter(state: StepState): Letter {

@@ -1,6 +1,7 @@
 import type { Variable } from "../../ir/expression";
 import type { Fairness } from "../../machine/search";
 import type { Choice, Run, Snapshot, StepState } from "../../stepper/types";
+import { enabledIn } from "../choices";
 import type { Executor, Letter, Stretch } from "./execute";
 
 /** What a property sees of a run. */
@@ -34,7 +35,7 @@ export function readWord(executor: Executor, start: StepState, run: Run, rules: 
   const { exclusive } = executor.stepper.moves(whole.end);
 
   if (cycleStart === choices.length) {
-    const isStopped = executor.enabledPids(whole.end).size === 0;
+    const isStopped = enabledIn(executor.stepper, whole.end).size === 0;
     if (run.cycleStart !== undefined && !isStopped) return "the run is said to stop, but a process can still move";
     const letters = exclusive ? whole.letters : [...whole.letters, executor.letter(whole.end)];
     return {
