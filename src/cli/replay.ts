@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { loadModelFile } from "../node/model-file";
+import { loadSubject } from "../library/subject";
 import { readTextFile, writeAtomically } from "../node/text-file";
 import { htmlPieces } from "../report/html/html";
 import { reportPage } from "../report/html/page-data";
@@ -8,16 +8,17 @@ import { unplacedDiagnostic } from "../source/diagnostic";
 import { parseTrail } from "../trace/trail/format";
 import { replayTrail } from "../trace/trail/trail";
 import type { CheckResult } from "../verify/options";
+import { watchedOf } from "../verify/refinement-check";
 import { exitStatusOf } from "./exit-status";
 import { addViewOptions, collect, type SourceFlags, stepsNeeded, type ViewFlags } from "./options";
 import { showReport } from "./output";
 
-type ReplayFlags = ViewFlags & Pick<SourceFlags, "include">;
+type ReplayFlags = ViewFlags & Pick<SourceFlags, "include"> & { readonly refines?: string };
 
 const NO_SEARCH = { states: 0, transitions: 0, depth: 0, bytes: 0, stateBytes: 0, seconds: 0 };
 const NOTES = {
   confirmed: "Replayed from the trail, and confirmed.",
-  executed: "Replayed from the trail. One run cannot confirm a violation of CTL or refinement; only a search can.",
+  executed: "Replayed from the trail. This run alone does not prove the violation; only a search can.",
 };
 
 export function addReplayCommand(program: Command): void {
@@ -27,6 +28,7 @@ export function addReplayCommand(program: Command): void {
     .argument("<model>", "the Promela file that the trail was made from")
     .argument("<trail>", "a file written by --trail-dir; it knows the -D options and the check")
     .option("-I, --include <dir>", "look for included files here first (repeatable)", collect)
+    .option("--refines <specification>", "for a refinement's trail, where the specification is now")
     .addHelpText("after", "\nExample:\n  whorl replay lock.pml trails/lock.pml.deadlock.trail --trace steps");
   addViewOptions(command).action(async (modelPath: string, trailPath: string, flags: ReplayFlags) => {
     const report = await replay(modelPath, trailPath, flags);
@@ -42,17 +44,25 @@ async function replay(modelPath: string, trailPath: string, flags: ReplayFlags):
   const parsed = parseTrail(text);
   if (parsed.kind === "refused") return refused(parsed.reason);
 
-  const { check, summary, defines, includeDirectories, ltl, ctl } = parsed.trail;
+  const { check, summary, defines, includeDirectories, ltl, ctl, refines } = parsed.trail;
   const directories = [...(flags.include ?? []), ...includeDirectories];
-  const loaded = loadModelFile(modelPath, { defines, includeDirectories: directories, ltl, ctl });
+  const specification = refines && {
+    refines: { file: flags.refines ?? refines.file },
+    map: refines.map,
+    hide: refines.hide,
+  };
+  const loaded = await loadSubject(
+    { file: modelPath },
+    { defines, includeDirectories: directories, ltl, ctl, ...specification },
+  );
   if (loaded.kind === "refused") return { ...EMPTY_REPORT, errors: loaded.errors };
-  const replayed = await replayTrail(loaded.model, parsed.trail);
+  const replayed = await replayTrail(loaded.model, parsed.trail, loaded.refinement);
   if (replayed.kind === "refused") return refused(replayed.reason);
 
   const verdict = {
     kind: "violated",
     run: replayed.run,
-    account: summary === undefined ? undefined : { summary },
+    account: summary === undefined ? undefined : { summary, watched: loaded.refinement?.observed.flatMap(watchedOf) },
   } as const;
   const result: CheckResult = { check, verdict, ...NO_SEARCH, notes: [NOTES[replayed.kind]] };
   const report = buildReport(loaded.model, { results: [result], warnings: [] }, { maxSteps: stepsNeeded(flags) });

@@ -37,6 +37,10 @@ export async function verifyWithSources(
   const search = searchOptionsOf(options);
   const trails = options.trailDirectory === undefined ? undefined : new TrailDirectory(options.trailDirectory);
   const { defines = [], includeDirectories = [], ltl = [], ctl = [], fairness = "none", maxSteps } = options;
+  const { refines: { file, text } = {}, map = [], hide = [] } = options;
+  // A specification that was given as text cannot be read again.
+  const refines = file !== undefined && text === undefined ? { file, map, hide } : undefined;
+  const setup = { defines, includeDirectories, ltl, ctl, fairness, refines };
   const reports: Report[] = [];
   const subjects: Subject[] = [];
   let isSkipping = false;
@@ -48,7 +52,7 @@ export async function verifyWithSources(
     const excuse = isSkipping ? "skipped" : options.signal?.aborted ? "cancelled" : undefined;
     const verification: Verification = excuse ? skipped(subject, excuse) : await searched(subject, search, options);
     isSkipping ||= options.failFast === true && verification.results.some(({ verdict }) => verdict.kind === "violated");
-    const saved = await trails?.save(subject.model, verification, { defines, includeDirectories, ltl, ctl, fairness });
+    const saved = await trails?.save(subject.model, verification, setup);
     const report = buildReport(subject.model, verification, { maxSteps, trails: saved?.paths });
     reports.push({ ...report, errors: saved?.errors ?? [] });
   }

@@ -7,11 +7,11 @@ const PAST_KINDS: ReadonlySet<LtlFormula["kind"]> = new Set(["previously", "hist
 
 /**
  * Whether the formula holds on the word that reads `letters` and then repeats those from `cycleStart` for ever.
- * A letter gives the value of each atom.
+ * A letter gives the value of each atom, of which only the truth counts.
  */
 export function holdsOnLasso(
   formula: LtlFormula,
-  letters: readonly (readonly boolean[])[],
+  letters: readonly (readonly (boolean | number | undefined)[])[],
   cycleStart: number,
 ): boolean {
   const period = letters.length - cycleStart;

@@ -1,9 +1,7 @@
 import { ClaimClass, type Machine, type MachineCode, NO_MOVER, Status } from "../machine/machine";
 import { copyWords } from "../store/words";
+import type { Translation } from "./refinement";
 import { NO_STATES, type Specification } from "./specification";
-
-/** Rewrites the implementation's probe values, in place, as the specification would hold them. */
-export type Translation = (values: Int32Array) => void;
 
 /**
  * The implementation in step with the sets of a specification, as a machine whose claim ends when the set is empty.
@@ -45,10 +43,8 @@ export class RefinementProduct implements Machine {
     const started = implementation.start() > 0;
     this.status[0] = started ? 0 : Status.ClaimEnded;
     if (!started) return 0;
-    const set = specification.start();
     const values = this.observe(implementation.successors, 0);
-    const agree = set !== NO_STATES && specification.valuesOf(set).every((value, index) => value === values?.[index]);
-    return this.append(0, implementation.successors, 0, agree ? set : NO_STATES, NO_MOVER);
+    return this.append(0, implementation.successors, 0, values ? specification.startWith(values) : NO_STATES, NO_MOVER);
   }
 
   expand(states: Int32Array, offset: number, first: number): number {

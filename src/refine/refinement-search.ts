@@ -3,7 +3,8 @@ import type { Fairness, Path, Search, SearchEnd, SearchSettings, SearchStatistic
 import { createCycleSearch } from "../ndfs/cycle-search";
 import { createSafetySearch } from "../safety/safety-search";
 import { Budget } from "../store/memory";
-import { RefinementProduct, type Translation } from "./product";
+import { RefinementProduct } from "./product";
+import type { Translation } from "./refinement";
 import { NO_STATES, Specification, SpecificationFull } from "./specification";
 
 /** Both machines probe the observed values, in the same order. */

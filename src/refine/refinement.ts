@@ -21,3 +21,13 @@ export interface Observed {
   /** The names of the values, in the specification's numbering. */
   readonly valueNames: ReadonlyMap<number, string>;
 }
+
+/** Rewrites the implementation's probe values, in place, as the specification would hold them. */
+export type Translation = (values: Int32Array) => void;
+
+export function translationOf(observed: readonly Observed[]): Translation {
+  const named = [...observed.keys()].filter((index) => observed[index].renumbered.size > 0);
+  return (values) => {
+    for (const index of named) values[index] = observed[index].renumbered.get(values[index]) ?? values[index];
+  };
+}

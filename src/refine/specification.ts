@@ -61,6 +61,12 @@ export class Specification {
     return this.machine.start() === 0 ? NO_STATES : this.close([need(this.explored.add(this.machine.successors, 0))]);
   }
 
+  /** As `start`, but `NO_STATES` too unless it starts with these observed values. */
+  startWith(values: Int32Array): number {
+    const set = this.start();
+    return set !== NO_STATES && sameWords(values, 0, this.valuesOf(set), 0, values.length) ? set : NO_STATES;
+  }
+
   /** The set after a step that leads to these observed values. */
   follow(set: number, values: Int32Array): number {
     const current = this.observations.offsetOf(this.observationOf(this.firstOf(set)));

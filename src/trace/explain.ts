@@ -65,7 +65,11 @@ export class Explainer {
       return { name: text, value: inCycle.size > 1 ? "true and false in turn" : `${truthText(last[atom])} for ever` };
     });
     const values = inspector.valuesOf(property.atoms.map(({ expression }) => expression));
-    return { summary: `This run refutes ${property.text}`, at, atoms, values, waiting };
+    const faulty = this.isLasso ? undefined : property.atoms.find((_, atom) => last[atom] === undefined);
+    const summary = faulty
+      ? `The run reaches a state where '${faulty.text}' is a run-time error, which violates ${property.text}`
+      : `This run refutes ${property.text}`;
+    return { summary, at, atoms, values, waiting };
   }
 
   private accountedFor({ summary, watched = [] }: Account): Explanation {

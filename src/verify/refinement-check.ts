@@ -1,17 +1,12 @@
-import { generate } from "../codegen/generate";
-import type { Expression } from "../ir/expression";
 import type { Model } from "../ir/model";
 import { type Machine, Status } from "../machine/machine";
 import { createMachine } from "../machine/runtime";
 import type { Search, SearchSettings } from "../machine/search";
 import { accountOf } from "../refine/account";
-import type { Translation } from "../refine/product";
-import { type Observed, REFINEMENT_CHECK, type Refinement } from "../refine/refinement";
+import { type Observed, REFINEMENT_CHECK, type Refinement, translationOf } from "../refine/refinement";
 import { type Counterexample, RefinementSearch } from "../refine/refinement-search";
 import { RestartingSearch, SpecificationOutgrown, withOwnMisses } from "../refine/restart";
-import { ShapeLearner } from "../shape/learner";
-import { buildSystem } from "../shape/system";
-import { simplify } from "../simplify/simplify";
+import { SpecificationCompiler, sideOf } from "../refine/sides";
 import { Explainer } from "../stepper/explain";
 import type { Verdict, Verification, VerifyOptions, Watched } from "./options";
 import { blockedRunWarnings, resultOf, verdictWithoutFinding } from "./results";
@@ -22,13 +17,13 @@ export function checkRefinement(model: Model, refinement: Refinement, options: V
   const { observed } = refinement;
   const { fairness = "none", reduce = true } = options;
   const fair = fairness !== "none";
-  const prepare = (own: Model, side: "implementation" | "specification"): { model: Model; probes: Expression[] } => {
-    const probes = observed.map((value) => value[side]);
-    return { probes, model: simplify({ ...own, eventMonitor: undefined }, { observed: probes, reduce }) };
-  };
-  const concrete = prepare(model, "implementation");
-  const abstract = prepare(refinement.specification, "specification");
-  const learner = new ShapeLearner(abstract.model);
+  const concrete = sideOf(
+    model,
+    observed.map(({ implementation }) => implementation),
+    reduce,
+  );
+  const compiler = new SpecificationCompiler(refinement, reduce, fair);
+  const { learner } = compiler;
   const translate = translationOf(observed);
 
   function search(implementation: Machine, settings: SearchSettings): Search<Counterexample> {
@@ -38,8 +33,7 @@ export function checkRefinement(model: Model, refinement: Refinement, options: V
       if (Date.now() > settings.deadline) throw new SpecificationOutgrown({ kind: "loopStates" });
     };
     const start = (): Search<Counterexample> => {
-      const system = buildSystem(abstract.model, learner.shape());
-      const { code } = generate(system, { mode: "search", probes: abstract.probes, fair });
+      const code = compiler.compile();
       options.onCode?.(code.source);
       workWords = code.workWords;
       const specification = withOwnMisses(createMachine(code, settings.deadline));
@@ -66,13 +60,6 @@ export function checkRefinement(model: Model, refinement: Refinement, options: V
   );
 }
 
-function translationOf(observed: readonly Observed[]): Translation {
-  const named = [...observed.keys()].filter((index) => observed[index].renumbered.size > 0);
-  return (values) => {
-    for (const index of named) values[index] = observed[index].renumbered.get(values[index]) ?? values[index];
-  };
-}
-
 function verdictOf(outcome: Outcome<Counterexample>, observed: readonly Observed[]): Verdict {
   const found = outcome.findings.get(Status.ClaimEnded);
   if (!found) return verdictWithoutFinding(outcome);
@@ -81,7 +68,7 @@ function verdictOf(outcome: Outcome<Counterexample>, observed: readonly Observed
   return { kind: "violated", run, account: { summary, watched: observed.flatMap(watchedOf) } };
 }
 
-function watchedOf({ label, implementation, renumbered, valueNames }: Observed): Watched[] {
+export function watchedOf({ label, implementation, renumbered, valueNames }: Observed): Watched[] {
   if (label === undefined) return [];
   const names = new Map(valueNames);
   for (const [own, value] of renumbered) names.set(own, valueNames.get(value) ?? String(value));

@@ -3,8 +3,12 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { loadModel } from "../../src/promela/load";
 import { buildReport, type Result, traceOf } from "../../src/report/report";
+import { confirmViolation } from "../../src/trace/confirm/confirm";
+import { pathFormulaOf } from "../../src/trace/confirm/ctl";
 import type { VerifyOptions } from "../../src/verify/options";
 import { verifyModel } from "../../src/verify/verify";
+import { ctlFormulas } from "../support/ctl-formulas";
+import { modelOf } from "../verify/support";
 
 async function check(text: string, formulas: { ctl: string[]; ltl?: string[] }, options: VerifyOptions = {}) {
   const loaded = loadModel({ path: "model.pml", text, ...formulas });
@@ -99,5 +103,29 @@ test.each(["none", "weak", "strong"] as const)("CTL and LTL agree where both can
       expect(ctl).toEqual(ltl);
     }),
     { seed: 12, numRuns: 5 },
+  ),
+);
+
+test.each(["none", "weak", "strong"] as const)("replay agrees with the labelling, fairness %s", (fairness) =>
+  fc.assert(
+    fc.asyncProperty(programs, fc.array(ctlFormulas(2, 3), { minLength: 6, maxLength: 6 }), async (text, formulas) => {
+      const loaded = modelOf(`${text} ctl atoms { AG p || AG q }`);
+      const [template] = loaded.properties;
+      if (template.kind !== "ctl") throw new Error("the only property is a CTL formula");
+      const properties = formulas.flatMap((formula, at) => [
+        { ...template, check: `ctl:${at}`, formula },
+        { ...template, check: `ltl:${at}`, kind: "ltl" as const, formula: pathFormulaOf(formula).formula },
+      ]);
+      const model = { ...loaded, properties };
+      const { results } = await verifyModel(model, { fairness, checks: properties.map(({ check }) => check) });
+      formulas.forEach((formula, at) => {
+        const [{ check, verdict }, alongPaths] = results.slice(2 * at);
+        if (verdict.kind === "holds" || pathFormulaOf(formula).isExact)
+          expect(alongPaths.verdict.kind).toBe(verdict.kind);
+        if (verdict.kind === "violated")
+          expect(confirmViolation(model, check, fairness, verdict.run).kind).not.toBe("rejected");
+      });
+    }),
+    { seed: 12, numRuns: 8 },
   ),
 );

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { loadRefinement, type RefinementInput } from "../../src/refine/load";
 import { buildReport, traceOf } from "../../src/report/report";
+import { confirmViolation } from "../../src/trace/confirm/confirm";
 import type { VerifyOptions } from "../../src/verify/options";
 import { verifyModel } from "../../src/verify/verify";
 
@@ -16,11 +17,22 @@ function load(implementation: string, specification: string, { maps, hide, defin
   });
 }
 
-/** The explanation of a violation, or else the verdict. */
+/** The explanation of a violation, which must be confirmed, or else the verdict. */
 async function refine(implementation: string, specification: string, setup: Setup = {}): Promise<string> {
   const loaded = load(implementation, specification, setup);
   if (loaded.kind === "refused") return loaded.errors.map(({ message }) => message).join("\n");
   const verification = await verifyModel(loaded.model, { ...setup, ...loaded, checks: loaded.requested });
+  const [{ check, verdict }] = verification.results;
+  if (verdict.kind === "violated") {
+    const confirmation = confirmViolation(
+      loaded.model,
+      check,
+      setup.fairness ?? "none",
+      verdict.run,
+      loaded.refinement,
+    );
+    expect(confirmation).toEqual({ kind: "confirmed" });
+  }
   const [result] = buildReport(loaded.model, verification).results;
   return traceOf(result)?.explanation.summary ?? result.verdict;
 }
@@ -58,6 +70,10 @@ test("the initial values must agree", async () => {
   expect(await refine("byte x = 1; init { skip }", "byte x; init { x = 1 }")).toBe(
     "The implementation starts with x = 1, but the specification with x = 0.",
   );
+});
+
+test("a model that cannot start refines nothing", async () => {
+  expect(await refine("byte x; init { byte y = 1 / x }", "byte x; init { skip }")).toContain("cannot be computed");
 });
 
 test("a mapped value is not cut to fit the specification's type", async () => {

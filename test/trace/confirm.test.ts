@@ -122,7 +122,31 @@ describe.each<[string, string, [script: string, expected: string, fairness?: Fai
     ],
   ],
   ["progress", ENDS, [["0 |", "the run has no cycle"]]],
-  ["ctl:p", `${ENDS} ctl p { AG (x == 0) }`, [["0", "executed"]]],
+  [
+    "ctl:p",
+    `${ENDS} ctl p { AG (x == 0) }`,
+    [
+      ["0", "confirmed"],
+      ["", "the run does not refute the formula"],
+    ],
+  ],
+  [
+    "ctl:p",
+    ALWAYS_READY.replace("ltl p { <>", "ctl p { AF"),
+    [
+      ["| 0 0", "confirmed"],
+      ["| 0 0", "the cycle is not weakly fair to process 1", "weak"],
+    ],
+  ],
+  ["ctl:p", `${ENDS} ctl p { AG EF (x == 0) }`, [["0", "executed"]]],
+  [
+    "ltl:p",
+    "byte a[1], i; active proctype P() { i = 1; i = 0 } ltl p { [] !(a[i] == 1) }",
+    [
+      ["0", "confirmed"],
+      ["", "the run does not refute the formula"],
+    ],
+  ],
 ])("%s of %s", (check, text, cases) => {
   test.each(cases)("run '%s': %s", (...[script, expected, fairness]) => {
     expect(judge(text, check, script, fairness)).toBe(expected);

@@ -26,6 +26,21 @@ test("a trail brings its defines, include folders and formula, and shows the sam
   });
 });
 
+test("a refinement's trail brings its specification and mapping, and is judged against them", () => {
+  write("impl.pml", "byte y; init { y = 1; y = 3 }");
+  write("spec.pml", "byte x, plan; init { x = 1; x = 2 }");
+  write("lax.pml", "byte x, plan; init { x = 1; x = 3 }");
+  const verified = run("whorl refine impl.pml spec.pml --map x=y --hide plan --trail-dir refined --json");
+  const [{ trail, trace }] = JSON.parse(verified.output).results;
+  expect(JSON.parse(run(`whorl replay impl.pml ${trail} --json`).output).results).toMatchObject([
+    { trace, notes: [expect.stringContaining("confirmed")] },
+  ]);
+  expect(run(`whorl replay impl.pml ${trail} --refines lax.pml`)).toEqual({
+    status: 2,
+    output: expect.stringContaining("the specification allows the run"),
+  });
+});
+
 test("files that cannot be read or written are bad input", () => {
   write("file", "");
   expect(run("whorl replay models/turn-lock.pml nothing.trail")).toEqual({

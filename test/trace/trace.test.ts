@@ -184,6 +184,11 @@ describe("explanations", () => {
     expect(scriptedTrace(text, "| 0 0", "ltl:p").explanation.waiting).toMatchObject([{ process: "B", status }]);
   });
 
+  test("say so when a formula fails by a run-time error", () => {
+    const text = "byte a[1], i; active proctype P() { i = 1 } ltl p { a[i] == 0 U i == 1 }";
+    expect(scriptedTrace(text, "0", "ltl:p").explanation.summary).toContain("'a[i] == 0' is a run-time error");
+  });
+
   test("give the values that a formula sees, not those inside an endless atomic sequence", () => {
     const text = "byte x; active proctype P() { x = 1; atomic { x = 2; do :: x = 3 od } } ltl p { <> (x == 3) }";
     const { explanation } = scriptedTrace(text, "0 0 0 | 0", "ltl:p");

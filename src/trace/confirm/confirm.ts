@@ -1,23 +1,25 @@
-/** Checks a counterexample against the definitions, on the unreduced model and without any search. */
+/** Checks a counterexample against the definitions, on the unreduced model and without searching it. */
 
 import type { Expression, Variable } from "../../ir/expression";
 import type { Model, Property } from "../../ir/model";
 import { processExpressions } from "../../ir/traverse";
 import type { Fairness } from "../../machine/search";
-import { REFINEMENT_CHECK } from "../../refine/refinement";
+import { REFINEMENT_CHECK, type Refinement } from "../../refine/refinement";
 import { simplify } from "../../simplify/simplify";
 import { createStepper } from "../../stepper/stepper";
 import type { Run, StepState } from "../../stepper/types";
 import { atomsOf } from "../build";
 import { isFailure, isValidEnd } from "../choices";
 import { ClaimRunner } from "./claim";
+import { pathFormulaOf } from "./ctl";
 import { Executor } from "./execute";
 import { refutes } from "./formula";
+import { departs } from "./refinement";
 import { cannotExecute, readWord, type Word } from "./word";
 
 export type Confirmation =
   | { readonly kind: "confirmed" }
-  /** The run is one of the model's, but no single run can decide a CTL formula or refinement or refinement. */
+  /** The run is one of the model's, but it takes more to show the violation: other runs, or the specification. */
   | { readonly kind: "executed" }
   | { readonly kind: "rejected"; readonly reason: string };
 
@@ -25,6 +27,8 @@ const LABEL_PROBES: ReadonlyMap<string, Expression> = new Map([
   ["acceptance", { kind: "anyProcessAt", mark: "accept" }],
   ["progress", { kind: "anyProcessAt", mark: "progress" }],
 ]);
+
+const EXECUTED: Confirmation = { kind: "executed" };
 
 function rejected(reason: string): Confirmation {
   return { kind: "rejected", reason };
@@ -34,25 +38,38 @@ function confirmedIf(isViolation: boolean, otherwise: string): Confirmation {
   return isViolation ? { kind: "confirmed" } : rejected(otherwise);
 }
 
-export function confirmViolation(model: Model, check: string, fairness: Fairness, run: Run): Confirmation {
-  const property = model.properties.find((candidate) => candidate.check === check);
+function probesOf(model: Model, check: string, refinement: Refinement | undefined): Expression[] {
   const labelProbe = LABEL_PROBES.get(check);
-  const probes = labelProbe ? [labelProbe] : atomsOf(model, check).map(({ expression }) => expression);
+  if (labelProbe) return [labelProbe];
+  if (check === REFINEMENT_CHECK) return refinement?.observed.map(({ implementation }) => implementation) ?? [];
+  return atomsOf(model, check).map(({ expression }) => expression);
+}
+
+export function confirmViolation(
+  model: Model,
+  check: string,
+  fairness: Fairness,
+  run: Run,
+  refinement?: Refinement,
+): Confirmation {
+  const property = model.properties.find((candidate) => candidate.check === check);
+  const probes = probesOf(model, check, refinement);
   const claim = property?.kind === "never" ? property.claim : undefined;
   const executor = new Executor(createStepper(model, { probes, claim }));
   const start = executor.stepper.initial();
-  if (isFailure(start)) return confirmedIf(check === "assertions" && run.choices.length === 0, start.message);
-  if (check === "assertions" || check === "deadlock") return confirmEnd(executor, start, check, run);
-  if (property?.kind === "ctl" || check === REFINEMENT_CHECK) {
-    const stretch = executor.execute(start, run.choices);
-    return typeof stretch === "number" ? rejected(cannotExecute(stretch)) : { kind: "executed" };
+  if (isFailure(start)) {
+    const needsStart = check === "assertions" || check === REFINEMENT_CHECK || property?.kind === "ctl";
+    return confirmedIf(needsStart && run.choices.length === 0, start.message);
   }
-  if (!property && !labelProbe) return rejected(`the model has no check '${check}'`);
+  if (check === "assertions" || check === "deadlock") return confirmEnd(executor, start, check, run);
+  if (!property && !LABEL_PROBES.has(check) && check !== REFINEMENT_CHECK)
+    return rejected(`the model has no check '${check}'`);
 
   const ignored = (): Set<Variable> =>
     new Set(simplify(model, { observed: claim ? processExpressions(claim) : probes, reduce: true }).unstored?.keys());
   const word = readWord(executor, start, run, { fairness, ignored });
   if (typeof word === "string") return rejected(word);
+  if (check === REFINEMENT_CHECK) return confirmDeparture(word, refinement, fairness);
   return property ? confirmProperty(executor, start, property, word) : confirmLabels(check, word);
 }
 
@@ -65,15 +82,33 @@ function confirmEnd(executor: Executor, start: StepState, check: "assertions" | 
   return confirmedIf(!isValidEnd(executor.stepper.snapshot(stretch.end)), "every process is at a valid end");
 }
 
-function confirmProperty(
-  { stepper }: Executor,
-  start: StepState,
-  property: Exclude<Property, { kind: "ctl" }>,
-  word: Word,
-): Confirmation {
-  return property.kind === "ltl"
-    ? confirmedIf(refutes(word, property.formula), "the run does not refute the formula")
-    : confirmedIf(new ClaimRunner(stepper, property.claim).accepts(start, word), "the claim does not accept the run");
+function endsAtError({ letters }: Word): boolean {
+  return letters[letters.length - 1].includes(undefined);
+}
+
+function confirmProperty({ stepper }: Executor, start: StepState, property: Property, word: Word): Confirmation {
+  const unrefuted = "the run does not refute the formula";
+  switch (property.kind) {
+    case "never":
+      return confirmedIf(
+        new ClaimRunner(stepper, property.claim).accepts(start, word),
+        "the claim does not accept the run",
+      );
+    case "ltl":
+      return confirmedIf(endsAtError(word) || refutes(word, property.formula), unrefuted);
+    case "ctl": {
+      // Whether the answer depends on the state with the error is a fact about all paths.
+      if (endsAtError(word)) return EXECUTED;
+      const { formula, isExact } = pathFormulaOf(property.formula);
+      const isRefuted = refutes(word, formula);
+      return isRefuted || isExact ? confirmedIf(isRefuted, unrefuted) : EXECUTED;
+    }
+  }
+}
+
+function confirmDeparture(word: Word, refinement: Refinement | undefined, fairness: Fairness): Confirmation {
+  const isViolation = refinement && departs(word, refinement, fairness);
+  return isViolation === undefined ? EXECUTED : confirmedIf(isViolation, "the specification allows the run");
 }
 
 function confirmLabels(check: string, { kind, letters, cycleStart }: Word): Confirmation {

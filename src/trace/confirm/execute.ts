@@ -1,8 +1,8 @@
 import type { Choice, Move, Stepper, StepState } from "../../stepper/types";
 import { enabledIn, findMove } from "../choices";
 
-/** The truth of each probe in a state that properties can see. */
-export type Letter = readonly boolean[];
+/** The value of each probe in a state that properties can see; undefined for a run-time error. */
+export type Letter = readonly (number | undefined)[];
 
 /** What happened along some consecutive choices. The state at their end belongs to whatever follows. */
 export interface Stretch {
@@ -46,7 +46,7 @@ export class Executor {
   }
 
   letter(state: StepState): Letter {
-    const letter = this.stepper.probe(state).map(Boolean);
+    const letter = this.stepper.probe(state);
     const key = letter.join();
     const known = this.letters.get(key);
     if (!known) this.letters.set(key, letter);

@@ -13,6 +13,8 @@ export interface TrailSetup {
   readonly ltl: readonly string[];
   readonly ctl: readonly string[];
   readonly fairness: Fairness;
+  /** For refinement: the specification's file, and the values of `--map` and `--hide`. */
+  readonly refines?: { readonly file: string; readonly map: readonly string[]; readonly hide: readonly string[] };
 }
 
 export interface TrailStatement {
@@ -78,6 +80,8 @@ const MEMBERS: Readonly<Record<Exclude<keyof Trail, "format" | "version">, Test>
   ltl: listOf(isText),
   ctl: listOf(isText),
   fairness: (value) => value === "none" || value === "weak" || value === "strong",
+  refines: (value) =>
+    value === undefined || (isRecord(value) && isText(value.file) && [value.map, value.hide].every(listOf(isText))),
   cycleStart: (value) => value === null || isCount(value),
   statements: listOf(
     (item) => isRecord(item) && [item.process, item.at, item.text].every(isText) && isCount(item.occurrence),

@@ -1,4 +1,5 @@
 import type { Model, Transition } from "../../ir/model";
+import { REFINEMENT_CHECK, type Refinement } from "../../refine/refinement";
 import { fingerprint } from "../../source/fingerprint";
 import { baseName } from "../../source/span";
 import { createStepper } from "../../stepper/stepper";
@@ -33,7 +34,7 @@ export async function makeTrail(model: Model, check: string, violation: Violatio
     return move.partner ? [...entry(move), ...entry(move.partner)] : entry(move);
   });
   const named = nameStatements(model);
-  const { defines, includeDirectories, ltl, ctl, fairness } = setup;
+  const { defines, includeDirectories, ltl, ctl, fairness, refines } = setup;
   return {
     format: TRAIL_FORMAT,
     version: TRAIL_VERSION,
@@ -43,6 +44,7 @@ export async function makeTrail(model: Model, check: string, violation: Violatio
     includeDirectories,
     ltl,
     ctl,
+    ...(refines && check === REFINEMENT_CHECK && { refines }),
     check,
     ...(account && { summary: account.summary }),
     fairness,
@@ -55,7 +57,7 @@ export async function makeTrail(model: Model, check: string, violation: Violatio
 export type Replay = Refusal | { readonly kind: Exclude<Confirmation["kind"], "rejected">; readonly run: Run };
 
 /** The trail's run, once it is known to belong to the model and to violate its check. Load the model as it says. */
-export async function replayTrail(model: Model, trail: Trail): Promise<Replay> {
+export async function replayTrail(model: Model, trail: Trail, refinement?: Refinement): Promise<Replay> {
   if (trail.fingerprint !== (await fingerprintOf(model))) {
     return refusal(
       `the trail was made from another text of '${trail.model}' or of a file that it includes; verify the model again`,
@@ -76,7 +78,7 @@ export async function replayTrail(model: Model, trail: Trail): Promise<Replay> {
     });
   }
   const run = { choices, cycleStart: trail.cycleStart ?? undefined };
-  const confirmation = confirmViolation(model, trail.check, trail.fairness, run);
+  const confirmation = confirmViolation(model, trail.check, trail.fairness, run, refinement);
   if (confirmation.kind === "rejected") return refusal(`the trail shows no violation: ${confirmation.reason}`);
   return { kind: confirmation.kind, run };
 }

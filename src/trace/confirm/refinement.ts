@@ -1,0 +1,55 @@
+import { Outgrown } from "../../machine/machine";
+import { createMachine } from "../../machine/runtime";
+import type { Fairness } from "../../machine/search";
+import { type Refinement, translationOf } from "../../refine/refinement";
+import { SpecificationCompiler } from "../../refine/sides";
+import { NO_STATES, Specification, SpecificationFull } from "../../refine/specification";
+import { Budget } from "../../store/memory";
+import { isTooRoomy } from "../../verify/session";
+import type { Letter } from "./execute";
+import type { Word } from "./word";
+
+/** For the states in which the specification can be along one run. */
+const MAX_BYTES = 2 ** 30;
+
+/**
+ * Whether the specification has no run with these observed values, or one of them is a run-time error. Undefined if
+ * it has too many states to tell.
+ */
+export function departs(word: Word, refinement: Refinement, fairness: Fairness): boolean | undefined {
+  if (word.letters.some((letter) => letter.includes(undefined))) return true;
+  const translate = translationOf(refinement.observed);
+  const valuesOf = (letter: Letter): Int32Array => {
+    const values = Int32Array.from(letter, Number);
+    translate(values);
+    return values;
+  };
+  const compiler = new SpecificationCompiler(refinement, true, fairness !== "none");
+  for (;;) {
+    const code = compiler.compile();
+    const machine = createMachine(code, Number.POSITIVE_INFINITY);
+    try {
+      const specification = new Specification(machine, fairness, new Budget(MAX_BYTES), () => {});
+      return cannotFollow(specification, word, valuesOf, fairness);
+    } catch (error) {
+      if (error instanceof SpecificationFull) return undefined;
+      if (!(error instanceof Outgrown)) throw error;
+      compiler.learner.learn(error.miss);
+      if (isTooRoomy(compiler.learner.room, code.workWords, MAX_BYTES)) return undefined;
+    }
+  }
+}
+
+function cannotFollow(
+  specification: Specification,
+  { kind, letters, cycleStart }: Word,
+  valuesOf: (letter: Letter) => Int32Array,
+  fairness: Fairness,
+): boolean {
+  let set = specification.startWith(valuesOf(letters[0]));
+  for (let at = 1; at < letters.length && set !== NO_STATES; at++)
+    set = specification.follow(set, valuesOf(letters[at]));
+  if (set === NO_STATES) return true;
+  const rests = kind !== "finite" && letters.slice(cycleStart).every((letter) => letter === letters[cycleStart]);
+  return fairness !== "none" && rests && !specification.mayRest(set);
+}
