@@ -16,9 +16,8 @@ export interface Generated {
 }
 
 /** The generated code's view of src/machine/runtime.ts. */
-const RUNTIME_NAMES = "S, successors, movers, capacity, status, enabled, probes, marks, undo, loops";
-const CALLBACK_NAMES =
-  "missValue, missProcess, missFanOut, missLoopStates, observe, observeProcess, report, reportClaim";
+const RUNTIME_NAMES = "S, successors, movers, capacity, status, enabled, probes, marks, undo, loops, claimLoops";
+const CALLBACK_NAMES = "missValue, missProcess, missFanOut, observe, observeProcess, report, reportClaim";
 /** `var` spares each use the test for an uninitialised `let`. */
 const REGISTERS = `var next = 0, flags = 0, emitted = 0, mover = 0, timeout = 0, bad = 0, badValue = 0;
 var fuel = 0, claimFuel = 0, merging = 0, diverging = 0, lastSender = 0;

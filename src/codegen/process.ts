@@ -279,7 +279,7 @@ export class ProcessCode {
   private callContinuation(block: Block, target: number): void {
     const number = this.continuation(target, false);
     const { code } = this.context.continuations.at(number);
-    if (this.isClaim) block.add(`if (--claimFuel < 0) missLoopStates(); else ${code}();`);
+    if (this.isClaim) block.add(`if (--claimFuel < 0) claimLoops.defer(${number}); else ${code}();`);
     else block.add(`if (--fuel < 0) defer(${number}); else ${code}();`);
   }
 

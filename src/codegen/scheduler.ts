@@ -1,5 +1,5 @@
 import { layoutOf, type Slot } from "../layout/layout";
-import { NO_MOVER } from "../machine/machine";
+import { NO_MOVER, Status } from "../machine/machine";
 import type { Context } from "./context";
 import { createScope, creator, lastingBlock } from "./creation";
 import { ExpressionCode } from "./expressions";
@@ -12,7 +12,7 @@ import { placeTest } from "./slots";
  * merging, so each turn starts with all of it: an ample set's successors must be among those of a full expansion.
  */
 export const FUEL = 300;
-/** A claim's atomic sequences only recurse. */
+/** The same for a claim, which has a flat loop of its own because it steps in the middle of a turn. */
 const CLAIM_FUEL = 2000;
 
 /** Writes the functions that choose who moves, which both modes share. */
@@ -71,9 +71,12 @@ export class SchedulerCode {
     const { claim } = this.context.layout;
     if (!claim) return "store();";
     const { slot } = layoutOf(this.context.layout, claim);
-    return this.observing(
-      `claimFuel = ${CLAIM_FUEL};\nif (${this.claimEnded()}) store();\nelse ${this.dispatch(slot)};`,
-    );
+    const refuel = `claimFuel = ${CLAIM_FUEL};`;
+    const resume = this.context.program.define("resumeClaim", ["entry"], () => `${refuel}\ncontinuations[entry]();`);
+    return this.observing(`${refuel}
+if (${this.claimEnded()}) store();
+else ${this.dispatch(slot)};
+if (claimFuel < 0 && claimLoops.drain(${resume})) flags |= ${Status.ClaimDiverged};`);
   }
 
   /** Runs a property's code, for which `timeout` is true in the states where nobody can move without it. */

@@ -16,6 +16,8 @@ export const Status = {
   NeedsProviso: 32,
   /** Invariant i is false in this state if the bit `FirstInvariant << i` is set. */
   FirstInvariant: 64,
+  /** One way for the claim to take its step never leaves an atomic sequence, and so has no successor. */
+  ClaimDiverged: 1 << 30,
 } as const;
 
 export const MAX_INVARIANTS = 24;

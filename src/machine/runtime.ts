@@ -32,7 +32,6 @@ export function loadCode<EntryPoints>(code: MachineCode, S: Int32Array, extras: 
     missProcess: (pid: number, processType: number, channelBase: number) =>
       outgrow({ kind: "process", pid, processType, channelBase }),
     missFanOut: () => outgrow({ kind: "fanOut" }),
-    missLoopStates: () => outgrow({ kind: "loopStates" }),
     ...extras,
   };
   // V8 specialises functions to their constants only while their source has been loaded once.
@@ -54,6 +53,7 @@ export function createMachine(code: MachineCode, deadline: number, observer = UN
     capacity,
     probes: fixedWords(code.probeCount),
     loops: new DeferredSteps(S, code.maxLoopStates, deadline),
+    claimLoops: new DeferredSteps(S, code.maxLoopStates, deadline),
   });
   return { code, batchLimit: BATCH_LIMIT, ...buffers, ...entryPoints };
 }

@@ -83,6 +83,7 @@ const REASONS: Readonly<Record<InconclusiveReason, string>> = {
   "lossy-store": "nothing was found, but this store can miss states",
   "thread-died": "a search thread died",
   "formula-too-large": "the formula is too large to translate",
+  "endless-claim": "the never claim can loop for ever inside an atomic sequence",
   skipped: "the search stopped at another check's violation",
 };
 

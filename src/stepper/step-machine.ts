@@ -1,5 +1,6 @@
 import type { Context, Continuation, GenerateOptions } from "../codegen/context";
 import { generate } from "../codegen/generate";
+import { DeferredSteps } from "../machine/deferred-steps";
 import { loadCode } from "../machine/runtime";
 import type { System } from "../shape/system";
 import { copyState, OfferBuffer } from "./offers";
@@ -29,6 +30,7 @@ export class StepMachine {
     this.state = new Int32Array(code.workWords);
     this.reported = new OfferBuffer(context, this.state, generation);
     this.entryPoints = loadCode(code, this.state, {
+      claimLoops: new DeferredSteps(this.state, Infinity, Infinity),
       report: this.reported.report,
       reportClaim: () => this.claimed.push({ words: this.state.slice(), control: 0, generation }),
     });

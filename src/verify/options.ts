@@ -51,6 +51,7 @@ export type InconclusiveReason =
   | "lossy-store"
   | "thread-died"
   | "formula-too-large"
+  | "endless-claim"
   /** Not searched to the end because of `failFast`. */
   | "skipped";
 

@@ -31,10 +31,12 @@ export function reduceFor(
 }
 
 /** The verdict on a check for which the search found nothing. */
-export function verdictWithoutFinding({ end }: Outcome<unknown>): Verdict {
+export function verdictWithoutFinding({ end, statistics }: Outcome<unknown>): Verdict {
   switch (end.kind) {
     case "complete":
-      return { kind: "holds" };
+      return statistics.statusSeen & Status.ClaimDiverged
+        ? { kind: "inconclusive", reason: "endless-claim" }
+        : { kind: "holds" };
     case "lossy":
       return { kind: "inconclusive", reason: "lossy-store", coverage: end.coverage };
     case "out-of-memory":

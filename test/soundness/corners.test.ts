@@ -88,6 +88,21 @@ describe.each(SETTINGS)("%s", (_, options) => {
     },
   );
 
+  it.each([
+    ["!x", "violated"],
+    ["i == 9000", "holds"],
+  ])("follows a long loop in a claim to assert(%s)", async (condition, never) => {
+    const text = `bit x; active proctype P() { x = 1 }
+      never { short i; do :: atomic { i = 0; do :: i < 9000 -> i++ :: else -> break od; assert(${condition}) } od }`;
+    expect(await verdicts(text)).toMatchObject({ never });
+  });
+
+  it("gives no verdict on a claim that comes to an endless atomic sequence later", async () => {
+    const text = "bit x; active proctype P() { x = 1 } never { do :: !x :: atomic { x; do :: x od } od }";
+    const [{ verdict }] = (await verifyModel(modelOf(text), { ...options, checks: ["never"] })).results;
+    expect(verdict).toEqual({ kind: "inconclusive", reason: "endless-claim" });
+  });
+
   it("gives no verdict on a claim whose first step never leaves an atomic sequence", async () => {
     const text =
       "bit x; active proctype P() { x = 1 } never { accept: do :: atomic { skip; do :: x == 0 :: x -> break od } od }";
