@@ -47,6 +47,7 @@ export async function checkCtl(
       model: simplify({ ...model, eventMonitor: undefined }, { observed: probes, reduce }),
       machine: { probes, fair: fairness !== "none" },
       search: (machine, settings) => new CtlSearch(machine, questions, settings),
+      isViolation: ({ kind }) => kind !== "holds",
       conclude: (outcome) => ({
         answered: checks.map((check, index) => {
           const answer = outcome.findings.get(index);

@@ -27,6 +27,8 @@ export interface Job<Finding, Result> {
   /** Gives up as "skipped" beyond this. */
   readonly maxStates?: number;
   readonly search: (machine: Machine, settings: SearchSettings) => Search<Finding>;
+  /** For `failFast`, if not every finding is one. */
+  readonly isViolation?: (finding: Finding) => boolean;
   /** Turns what was found into a result, while the machine that the states belong to is at hand. */
   readonly conclude: (outcome: Outcome<Finding>) => Result;
 }
@@ -135,8 +137,8 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
       const end = await search.advance(SLICE_MILLISECONDS, Math.min(narrowFrom, giveUp));
       if (end) return end.kind === "out-of-memory" && !learner.isNarrow ? undefined : end;
       const statistics = search.statistics();
-      if (statistics.states >= giveUp || (options.failFast && search.findings.size > 0))
-        return { kind: "stopped", reason: "skipped" };
+      const hasFailed = [...search.findings.values()].some(job.isViolation ?? Boolean);
+      if (statistics.states >= giveUp || (options.failFast && hasFailed)) return { kind: "stopped", reason: "skipped" };
       options.onProgress?.({ ...statistics, checks: job.checks, seconds: seconds() });
     }
     return undefined;

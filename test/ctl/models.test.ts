@@ -70,6 +70,12 @@ test("a run-time error in an atom fails only the formula whose answer depends on
   expect(traceOf(results[0])?.explanation.summary).toContain("run-time error");
 });
 
+test("a formula that holds early does not stop the others under fail-fast", async () => {
+  const text = "short n; init { do :: n < 9000 -> n++ od }";
+  const results = await check(text, { ctl: ["EF n == 1", "AG n >= 0"] }, { failFast: true });
+  expect(verdicts(results)).toEqual(["holds", "holds"]);
+});
+
 test("a lossy store is not used", async () => {
   const [result] = await check(model("microwave"), { ctl: ["AG EF heat"] }, { store: "bitstate" });
   expect(result).toMatchObject({ verdict: "holds", notes: [expect.stringContaining("exact store")] });
