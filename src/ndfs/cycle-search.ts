@@ -58,7 +58,9 @@ class CycleSearch implements Search {
     const maxBytes = store === "exact" ? settings.maxBytes * SCOUT_MEMORY : settings.maxBytes;
     this.depthFirst = createDepthFirst(machine, options, store, allowanceOf(maxBytes, options.fairness), variant);
     this.leader = this.depthFirst;
-    if (store === "exact" && options.fairness !== "none") this.goBreadthFirst();
+    // The attempt before has already been as deep as the scout's head start would go.
+    if (settings.isRestart) this.scoutSteps = BURST;
+    if (store === "exact" && (settings.isRestart || options.fairness !== "none")) this.goBreadthFirst();
   }
 
   async advance(milliseconds: number, maxStates: number): Promise<SearchEnd | undefined> {

@@ -64,6 +64,10 @@ class BreadthFirstSearch extends SlicedSearch implements Exploration {
     };
   }
 
+  get isWaning(): boolean {
+    return this.levels.isNarrowing && this.levels.forecast() < 2 * this.stateCount;
+  }
+
   graph(): RecordedGraph {
     const memory = this.graphKeeper?.memory();
     const idLimit = this.store.roots.idCount;

@@ -32,6 +32,8 @@ export const Row = { Status: 0, Shape: 1, Enabled: 2, EdgeShift: 2 } as const;
 
 /** A breadth-first search over an exact store. With no goals it runs until the space is exhausted. */
 export interface Exploration extends Search {
+  /** A guess that most of the work is done. */
+  readonly isWaning: boolean;
   /** Without a `Recording`, no state has a row. */
   graph(): RecordedGraph;
   /** A copy of the state's words. */

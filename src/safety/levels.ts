@@ -23,6 +23,11 @@ export class Levels {
     return true;
   }
 
+  /** Whether the level being expanded is narrower than the one before. */
+  get isNarrowing(): boolean {
+    return this.count > 2 && this.widthOf(this.count - 2) < this.widthOf(this.count - 3);
+  }
+
   /**
    * A guess at how many ids the search will use in all. Levels mostly widen and then narrow again, so what is left
    * mirrors the start of the search, up to the first level as wide as the one being expanded.
@@ -31,9 +36,8 @@ export class Levels {
     const starts = this.starts.words;
     const current = this.count - 2;
     if (current < 0) return 0;
-    const width = starts[current + 1] - starts[current];
     let mirror = 0;
-    while (starts[mirror + 1] - starts[mirror] < width) mirror++;
+    while (this.widthOf(mirror) < this.widthOf(current)) mirror++;
     return starts[current + 1] + starts[mirror + 1];
   }
 
@@ -50,6 +54,10 @@ export class Levels {
       if (level > 0) id = this.parentOf(id, states[level], level);
     }
     return states;
+  }
+
+  private widthOf(level: number): number {
+    return this.starts.words[level + 1] - this.starts.words[level];
   }
 
   /** States are numbered in the order of their parents, so the parent is near the same share of its own level. */

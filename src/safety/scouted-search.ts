@@ -3,6 +3,7 @@ import type { Path, Search, SearchEnd, SearchSettings, SearchStatistics } from "
 import { LossySet } from "../store/lossy-set";
 import { Budget } from "../store/memory";
 import { createExploration } from "./exploration";
+import type { Exploration } from "./graph";
 import { LossySearch } from "./lossy-search";
 import { COMPLETE, weightOf } from "./sliced-search";
 
@@ -31,7 +32,7 @@ const MEMORY_SHARE = 1 / 32;
 export class ScoutedSearch implements Search {
   readonly findings = new Map<number, Path>();
   private readonly budget: Budget;
-  private readonly exploration: Search;
+  private readonly exploration: Exploration;
   private scout: Search | undefined;
   private scoutBytes = 0;
   private scouts = 0;
@@ -60,7 +61,7 @@ export class ScoutedSearch implements Search {
       const share = this.scoutedStates < HEAD_START_STATES ? 1 : SCOUT_SHARE;
       const bonus = LONG_SHARE * Math.max(0, this.exploringTime - LONG_MILLISECONDS);
       const owed = HEAD_START_MILLISECONDS + share * this.exploringTime + bonus - this.scoutingTime;
-      if (this.missing !== 0 && owed > 0 && this.isLarge) {
+      if (this.missing !== 0 && owed > 0 && this.mayNotFinish) {
         await this.advanceScout(Math.min(slice, owed));
         this.scoutingTime += performance.now() - began;
       } else {
@@ -91,8 +92,9 @@ export class ScoutedSearch implements Search {
     return this.exploration.statistics().states;
   }
 
-  private get isLarge(): boolean {
+  private get mayNotFinish(): boolean {
     const { largeFrom, warmUpMilliseconds } = this.settings;
+    if (this.exploringTime < LONG_MILLISECONDS && this.exploration.isWaning) return false;
     // Threads start after one warm-up, and need another for themselves.
     return this.exploringTime >= 2 * warmUpMilliseconds && this.states * weightOf(this.machine.code.words) >= largeFrom;
   }

@@ -109,8 +109,15 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
       profile: !learner.isNarrow,
     });
     options.onCode?.(code.source);
+    // A bit for each byte-sized value of each cell, since nearly every value has been seen before.
+    const seen = new Int32Array(8 * (context.cells.items.length + 1));
     const observer: Observer = {
       observe(cell, value): void {
+        if (value >>> 8 === 0) {
+          const word = 8 * cell + (value >> 5);
+          if ((seen[word] & (1 << value)) !== 0) return;
+          seen[word] |= 1 << value;
+        }
         if (observations++ < MAX_OBSERVATIONS) learner.sawValue(context.cells.at(cell), value);
       },
       observeProcess: (index) => learner.sawProcess(system.processes[index]),
