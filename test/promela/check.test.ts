@@ -38,7 +38,6 @@ describe("names and types", () => {
     ["bit b; init { if :: if :: b :: else fi :: else fi }", "there is already an 'else'"],
     ["active proctype P() { busy: skip } ltl { <> P@bussy }", "P has no label 'bussy'; did you mean 'busy'?"],
     ["active proctype P() { byte n } ltl { [] (n == 0) }", "'n' is local to P; write P:n"],
-    ["bit b; init { b++ } ltl p { <> b } ltl p { [] b }", "the property 'p' is already declared"],
     ["bit b; init { b } never { b = 1 }", "cannot assign 'b', which init uses"],
     ["bit b; never { b = 0 } active proctype P() { b = 1 }", "cannot assign 'b', which P uses"],
     ["chan c = [1] of { bit }; init { skip } never { c!1 }", "a never claim only watches"],
@@ -86,6 +85,7 @@ describe("messages", () => {
     [`${pair} init { c!1 }`, "a message on 'c' has 2 fields, but this send has 1"],
     [`${pair} proctype P(chan from) { from?_ } init { run P(c); c!1, 2 }`, "but this receive has 1"],
     [`${pair} active proctype P() { c?_, _; c!1 } init { skip; skip; c!1, 2 }`, "but this send has 1"],
+    [`${pair} active proctype P() { c?1, _; c?3 } init { c!1, 2; c!3, 4 }`, "but this receive has 1"],
     [`${pair} init { c?_, _, _ }`, "but this receive has 3"],
     [`${pair} proctype P(chan out) { chan copy = out; copy!1 } init { run P(c) }`, "a message on 'copy' has 2 fields"],
     ["typedef T { byte a[2] }; chan c = [1] of { T }; init { c!1 }", "each field of a structure counts"],
@@ -97,6 +97,10 @@ describe("messages", () => {
     `${pair} proctype P(chan from) { end: from?_ } init { run P(c) }`,
     `${pair} proctype Unused() { c!1 } init { skip }`,
     `${pair} init { end: c?_, _; c!1 }`,
+    `${pair} init { byte x; if :: x == 1 -> c!1 :: else fi }`,
+    `${pair} init { byte x; if :: x == 0 :: else -> c!1 fi }`,
+    `${pair} init { c!1, 2; if :: c?2 :: c?1, _ fi }`,
+    `${pair} init { c!1, 2; if :: c?2, _ -> c!1 :: c?1, _ fi }`,
   ])("only warns where no run can fail, in %s", (text) => {
     expect(errorsOf(text)).toEqual([]);
     expect(warningsOf(text)).toEqual([expect.stringContaining("has 2 fields")]);

@@ -1,7 +1,7 @@
 import type { Expression, Variable } from "../../ir/expression";
 import type { Action, ChannelDeclaration, Model, Scope } from "../../ir/model";
 import { counted, type Problems } from "../problems";
-import { reachableSteps } from "./reachable-steps";
+import { plainlyReachedSteps } from "./reachable-steps";
 import { checkFits } from "./value-range";
 
 /** The message format of the channels that a variable can name; "mixed" if they differ or cannot be traced. */
@@ -76,7 +76,7 @@ function inferFormats(model: Model): Map<Variable, Format> {
  */
 export function checkMessages(model: Model, problems: Problems): void {
   const formats = inferFormats(model);
-  const reachable = reachableSteps(model);
+  const reachable = plainlyReachedSteps(model);
   const declared = new Set(scopesOf(model).flatMap(({ channels }) => channels.map(({ variable }) => variable)));
   const steps = model.processTypes.flatMap(({ transitions }) => transitions);
   const sentFormats = new Set<Format | undefined>();
