@@ -18,7 +18,10 @@ export interface Model {
   /** The names of each mtype by subtype ("" for the plain one). The name of value v is at index v - 1. */
   readonly mtypes: ReadonlyMap<string, readonly string[]>;
   readonly properties: readonly Property[];
-  /** A `trace` or `notrace` block. Its actions are sends, receives and true guards (jumps). */
+  /**
+   * A `trace` or `notrace` block. Its actions are sends, receives and true guards (jumps). Each value of a send is a
+   * constant, which must match, or a read, which matches anything.
+   */
   readonly eventMonitor?: { readonly kind: "trace" | "notrace"; readonly body: ProcessType };
   /**
    * Variables that stay out of stored states. "scratch" ones are always written before they are read between two

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { sourceFile } from "../../src/promela/preprocess/tokenize";
 import { parseLtl } from "../../src/promela/syntax/standalone-formula";
 import { check } from "../verify/support";
-import { modelOf, warningsOf } from "./loading";
+import { errorsOf, modelOf, warningsOf } from "./loading";
 
 function atomsOf(formula: string): string[] {
   const [property] = modelOf(`bit p, q; byte i, a[3]; init { i++ } ltl { ${formula} }`).properties;
@@ -36,6 +36,11 @@ describe("what SPIN lets pass", () => {
     ["byte n; byte a[n]; init { a[7]++ }", "is taken to be 8"],
     ["byte n; active [n] proctype P() { assert(false) } init { skip }", "is taken to be 0"],
     ["byte x; init { x++ } init { x == 1 }", "both are started"],
+    ["byte a[3]; init { byte i, n; for (i in a[3]) { n++ }; assert(n == 3) }", "this index is ignored"],
+    ["chan c[3] = [1] of { bit }; init { byte i, n; for (i in c[0]) { n++ }; assert(n == 3) }", "index is ignored"],
+    ["byte b = 7; mtype = { a, b }; init { assert(b == 1) }", "no longer the variable"],
+    ["bit b; init { b++ } ltl p { <> b", "the formula ends with the text"],
+    ["chan c = [1] of { bit }; init { c!1 } trace { accept: c!1 }", "has no effect in a trace"],
   ])("warns of and verifies %s", async (text, warning) => {
     expect(warningsOf(text)[0]).toContain(warning);
     expect(new Set(Object.values((await check(text)).verdicts))).toEqual(new Set(["holds"]));
@@ -71,7 +76,77 @@ describe("what SPIN lets pass", () => {
   });
 });
 
+describe("a never claim at an end label", () => {
+  it.each([
+    ["end: false", "violated"],
+    ["x == 0; end: x == 7", "violated"],
+    ["x == 1; end: x == 7", "holds"],
+    ["do :: x < 2 :: x == 2 -> goto ending od; ending: false", "violated"],
+    ["do :: x < 3 :: x == 3 -> goto ending od; ending: false", "holds"],
+    ["atomic { x == 0; end: x == 1 }; false", "violated"],
+  ])("has ended, so that %s is %s", async (claim, verdict) => {
+    const text = `byte x; init { x++; x++ } never { ${claim} }`;
+    expect(warningsOf(text)).toEqual([expect.stringContaining("comes to an end label")]);
+    expect((await check(text)).verdicts.never).toBe(verdict);
+  });
+});
+
+describe("a global that is declared again", () => {
+  const start = "byte i = 3; inline bump(i) { i++ }";
+
+  it.each([
+    ["active [2] proctype P() { byte i; bump(i); assert(i == 1) }", "violated"],
+    ["active proctype Q() { assert(i == 5) } proctype P() { byte i = 5; skip }", "holds"],
+    ["init { assert(i == 0); byte i = 5; assert(i == 5) }", "holds"],
+    ["byte i = 2; init { assert(i == 2) }", "holds"],
+  ])("stays one variable if an inline has such a parameter, so that %s is %s", async (rest, verdict) => {
+    expect(warningsOf(`${start} ${rest}`)).toEqual([expect.stringContaining("this is the global 'i' again")]);
+    expect((await check(`${start} ${rest}`)).verdicts.assertions).toBe(verdict);
+  });
+
+  it.each(["init { int i; i++ }", "init { byte i[2]; skip }", "proctype P(byte i) { skip } init { skip }"])(
+    "is refused in %s",
+    (rest) => {
+      expect(errorsOf(`${start} ${rest}`)[0]).toContain("the name 'i' is already declared");
+    },
+  );
+});
+
+describe("what SPIN accepts without a word", () => {
+  it.each([
+    "init { byte x; if :: x == 1--> assert(false) :: else --> x = (x --> 1 : 2) fi; x---> assert(x == 1) }",
+    "#define größe 3\n#define 个数$ 1\n#define ДВА(é) (2 * é)\ninit { assert(größe == ДВА(个数$) + 1) }",
+    "init { byte x; d_step { select (x : 1 .. (5)) }; assert(x == 1) }",
+    "inline pick() { select (x : 1 .. 5) } init { byte x; d_step { pick() }; assert(x == 1) }",
+    "init { byte x; d_step { select (x : 1 .. 50) }; assert(x == 50) }",
+    "init { byte x; again: select (x : 0 .. 50); if :: x < 3 -> x = 60; goto again :: else fi; assert(x <= 50) }",
+    "typedef T { byte a }; chan c[2] = [1] of { T }; init { T m; c[1]!4; for (m in c[1]) { skip }; assert(m.a == 4) }",
+  ])("verifies %s", async (text) => {
+    expect(warningsOf(text)).toEqual([]);
+    expect((await check(text)).verdicts).toEqual({ assertions: "holds", deadlock: "holds" });
+  });
+
+  it.each([
+    ["c!1, _; c!_, 6", "holds"],
+    ["c!1, x; c!x + 9, x", "holds"],
+    ["c!1, _; c!_, 5", "violated"],
+  ])("matches only the constants of the trace block %s", async (events, verdict) => {
+    const text = `byte x; chan c = [2] of { byte, byte }; init { c!1, 5; c!2, 6 } trace { ${events} }`;
+    expect((await check(text)).verdicts.assertions).toBe(verdict);
+  });
+
+  it("keeps other letters out of a variable's name", () => {
+    expect(errorsOf("byte größe; init { skip }")[0]).toContain("U+00F6");
+  });
+});
+
 describe("formulas", () => {
+  it("checks both of two with one name", async () => {
+    const text = "bit b; init { b++ } ltl p { <> b } ltl q { true } ltl p { [] b }";
+    expect(warningsOf(text)).toEqual([expect.stringContaining("checked as ltl:p-repeat-1")]);
+    expect((await check(text)).verdicts).toMatchObject({ "ltl:p": "holds", "ltl:p-repeat-1": "violated" });
+  });
+
   it.each([
     ["[]p & <>q", "[]p && <>q"],
     ["!p & X(q U r)", "!p && X(q U r)"],

@@ -9,7 +9,7 @@ function comparedIn(test: Expression): string[] {
   return test.kind === "binary" ? [...comparedIn(test.left), ...comparedIn(test.right)] : [];
 }
 
-const ARROW = /\s*->/y;
+const ARROW = /\s*--?>/y;
 
 function followedByArrow({ span }: Statement): boolean {
   ARROW.lastIndex = span.end;

@@ -77,7 +77,11 @@ function lowerAction(statement: BasicStatement, context: Context, hoistedRuns: R
     }
     case "send": {
       const channel = lowerChannel(statement.channel, context);
-      return { kind: "send", channel, values: lowerArguments(statement.values, context), sorted: statement.sorted };
+      const written = lowerArguments(statement.values, context);
+      // In a trace block only constants must match, and a variable, such as the channel's own, matches any value.
+      const values =
+        context.owner === "trace" ? written.map((value) => (value.kind === "constant" ? value : channel)) : written;
+      return { kind: "send", channel, values, sorted: statement.sorted };
     }
     case "receive": {
       const channel = lowerChannel(statement.channel, context);

@@ -5,11 +5,11 @@ import { Names } from "../check/names";
 import type * as ast from "../syntax/ast";
 import { lowerActions } from "./actions";
 import type { Context } from "./context";
-import { type ControlGraph, type ControlNode, type DStep, type Escape, markOf } from "./control-graph";
+import { type ControlGraph, type ControlNode, type DStep, type Escape, type Mark, markOf } from "./control-graph";
 import { declareAtCreation, declareLate, SKIP } from "./declarations";
 import { lowerChannel } from "./expressions";
 import { Labels } from "./labels";
-import { expandLoop, selectInOneStep } from "./loops";
+import { expandLoop, isPlainSelect, selectInOneStep } from "./loops";
 
 type Statement<Kind> = Extract<ast.Statement, { kind: Kind }>;
 type Source = { readonly span: Span; readonly text: string };
@@ -32,6 +32,13 @@ interface Fragment {
   /** Where its labels go, if not on `first`. */
   readonly labelled?: ControlNode;
 }
+
+const IGNORED_MARK = "this label has no effect in a trace or notrace block; put it in a process";
+
+const SURPRISING_MARKS: Partial<Record<Context["owner"], Partial<Record<Mark, string>>>> = {
+  never: { end: "as in SPIN, a never claim that comes to an end label is violated" },
+  trace: { accept: IGNORED_MARK, progress: IGNORED_MARK },
+};
 
 function isSkip(statement: ast.Statement): boolean {
   return statement.kind === "condition" && statement.condition.kind === "number" && statement.condition.value === 1;
@@ -164,7 +171,10 @@ class BodyBuilder {
       around.context.names.checkLabel(label, this.context.model.problems);
       around.labels.declare(label, node, this.context.model.problems);
       node.labels.push(label.text);
-      if (markOf(label.text)) node.pinned = true;
+      const mark = markOf(label.text);
+      if (mark) node.pinned = true;
+      const surprise = mark && SURPRISING_MARKS[around.context.owner]?.[mark];
+      if (surprise) this.context.model.problems.warn(label.span, surprise);
     }
     return fragment;
   }
@@ -236,11 +246,14 @@ class BodyBuilder {
   }
 
   private countingLoop(statement: Statement<"forRange" | "forIn" | "select">, around: Surroundings): Fragment {
-    const choices = statement.kind === "select" && !around.insideInline && selectInOneStep(statement);
+    const isPlain = statement.kind === "select" && !around.insideInline && isPlainSelect(statement);
+    const choices = isPlain && selectInOneStep(statement);
     if (choices) return this.choice("if", statement, choices, around);
     const { start, options } = expandLoop(statement, around.context);
     const before = this.statement(start, around);
-    const loop = this.choice("do", statement, options, inBraces(around));
+    // The order shows in a d_step, which takes the first option that it can.
+    const loop = this.choice("do", statement, isPlain ? options : options.toReversed(), inBraces(around));
+    if (isPlain) return chain(before, loop);
     this.countingLoops.add(loop.first);
     return { ...chain(before, loop), labelled: loop.first };
   }

@@ -5,7 +5,7 @@ import { scalarsOf, totalSize } from "../check/data-types";
 import { Names } from "../check/names";
 import type * as ast from "../syntax/ast";
 import { statementsWithin } from "../syntax/statements-within";
-import { buildAutomaton } from "./automaton";
+import { type Automaton, buildAutomaton } from "./automaton";
 import { buildControlGraph } from "./body";
 import { type Context, type ModelDraft, scopeDraft } from "./context";
 import { finishScope } from "./processes";
@@ -31,6 +31,28 @@ function copyAssignedGlobals(body: ast.Sequence, context: Context): void {
   }
 }
 
+/** For SPIN a never claim at an end label has reached its end, which is a violation. */
+function endingAtLabels({ locations, transitions, start, final }: Automaton): Automaton {
+  const redirected = transitions.map((transition) =>
+    locations[transition.target].validEnd ? { ...transition, target: final, atomic: false } : transition,
+  );
+  const levels = new Map(
+    [...new Set(locations.flatMap((location) => location.levels))].map((level) => [
+      level,
+      level.map(({ id }) => redirected[id]),
+    ]),
+  );
+  return {
+    locations: locations.map((location) => ({
+      ...location,
+      levels: location.levels.map((level) => levels.get(level) ?? []),
+    })),
+    transitions: redirected,
+    start: locations[start].validEnd ? final : start,
+    final,
+  };
+}
+
 export function lowerClaim({ kind, name, span, body }: ast.Claim, { model, names }: Context): ProcessType {
   const scope = scopeDraft("local");
   const context: Context = { model, names: new Names(names), scope, owner: kind === "never" ? "never" : "trace" };
@@ -42,7 +64,7 @@ export function lowerClaim({ kind, name, span, body }: ast.Claim, { model, names
     locals: finishScope(scope),
     parameters: [],
     deterministic: false,
-    ...automaton,
+    ...(kind === "never" ? endingAtLabels(automaton) : automaton),
   };
 }
 

@@ -34,6 +34,8 @@ export type RunAction = Extract<Action, { kind: "run" }>;
 export interface ModelDraft {
   readonly problems: Problems;
   readonly processes: ReadonlyMap<string, ProcessSignature>;
+  readonly globals: ScopeDraft;
+  readonly inlineParameters: ReadonlySet<string>;
   readonly mtypes: Map<string, string[]>;
   /** Checked at the end, since a proctype may be declared after its first `run`. */
   readonly runs: { readonly process: ProcessSignature; readonly action: RunAction; readonly span: Span }[];

@@ -1,5 +1,5 @@
 import { constant, type Reference } from "../../ir/expression";
-import { type Action, MAX_CHANNELS } from "../../ir/model";
+import { type Action, type Initializer, MAX_CHANNELS } from "../../ir/model";
 import { type Member, type Storage, totalSize } from "../check/data-types";
 import { MAX_STATE_VALUES, MAX_VARIABLES } from "../check/size-limits";
 import type * as ast from "../syntax/ast";
@@ -30,9 +30,46 @@ function declare(declaration: ast.Declaration, declarator: ast.Declarator, conte
   return storage;
 }
 
+/**
+ * SPIN lets a global be declared again if an inline has a parameter of that name. No new variable comes of it: the
+ * global gets a new initial value. Gives the global and the values declared, if this is such a declaration.
+ */
+function redeclared(
+  declaration: ast.Declaration,
+  declarator: ast.Declarator,
+  context: Context,
+): Initializer | undefined {
+  const { globals, inlineParameters, problems } = context.model;
+  const { name } = declarator;
+  if (!inlineParameters.has(name.text) || context.owner === "never") return undefined;
+  const global = globals.byName.get(name.text);
+  if (global?.kind !== "scalar" || global.variable.type.name === "chan") return undefined;
+  const member = lowerMember(declaration.type, declarator, context);
+  if (member?.type.kind !== "scalar" || member.initial?.kind === "channel") return undefined;
+  const { variable } = global;
+  const { bits, signed } = member.type.scalar;
+  if (bits !== variable.type.bits || signed !== variable.type.signed) return undefined;
+  if (member.length !== global.member.length) return undefined;
+  const message = `as in SPIN, this is the global '${name.text}' again, with a new initial value; rename it to get another variable`;
+  problems.warn(name.span, message, { span: global.member.name.span, message: "declared here" });
+  return { variable, values: member.initial?.values ?? [constant(0)] };
+}
+
+function replaceInitialValues(initializer: Initializer, { model }: Context): void {
+  const { initializers } = model.globals;
+  const at = initializers.findIndex(({ variable }) => variable === initializer.variable);
+  if (at < 0) initializers.unshift(initializer);
+  else initializers[at] = initializer;
+}
+
 /** Globals, and the locals that open a body. */
 export function declareAtCreation(declaration: ast.Declaration, context: Context): void {
   for (const declarator of declaration.declarators) {
+    const again = redeclared(declaration, declarator, context);
+    if (again?.values.every(({ kind }) => kind === "constant")) {
+      replaceInitialValues(again, context);
+      continue;
+    }
     const storage = declare(declaration, declarator, context);
     if (storage) initializeAtCreation(storage, context);
   }
@@ -51,8 +88,19 @@ export function declareParameters(declaration: ast.Declaration, context: Context
 
 export const SKIP: Action = { kind: "guard", condition: constant(1) };
 
+function assignAll({ variable, values }: Initializer): Action {
+  return variable.dimensions.length === 0
+    ? { kind: "assign", target: { variable, indices: [] }, value: values[0] }
+    : { kind: "initialize", initializers: [{ variable, values }] };
+}
+
 /** A declaration after a statement is a step, which gives the variable its value on each pass. */
 export function declareLate(declaration: ast.Declaration, declarator: ast.Declarator, context: Context): Action {
+  const again = redeclared(declaration, declarator, context);
+  if (again) {
+    replaceInitialValues({ ...again, values: [constant(0)] }, context);
+    return assignAll(again);
+  }
   const storage = declare(declaration, declarator, context);
   if (!storage) return SKIP;
   if (storage.kind === "structure") {
@@ -64,7 +112,5 @@ export function declareLate(declaration: ast.Declaration, declarator: ast.Declar
     const message = "a channel is created with its process, so declare it before the first statement of the proctype";
     return context.model.problems.error(declarator.span, message) ?? SKIP;
   }
-  const values = member.initial?.values ?? [constant(0)];
-  if (member.length === undefined) return { kind: "assign", target: { variable, indices: [] }, value: values[0] };
-  return { kind: "initialize", initializers: [{ variable, values }] };
+  return assignAll({ variable, values: member.initial?.values ?? [constant(0)] });
 }

@@ -13,7 +13,7 @@ const PROCESS_COUNT: Expression = { kind: "system", value: "processCount" };
 /** Stands in for an expression that was refused. Not a constant, so that no warning about its value follows. */
 const REFUSED = PROCESS_COUNT;
 
-/** In a trace block, a sent value that is not a constant matches any value. */
+/** Stands in for the `_` of a send in a trace block. Anything but a constant would do. */
 const ANY_VALUE = PROCESS_COUNT;
 
 const PREDEFINED_VALUES = new Map<string, Expression>([

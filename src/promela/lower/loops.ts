@@ -99,17 +99,24 @@ function overMessages(statement: Statement<"forIn">, context: Context): Counting
 /** What the path names, where its last segment may be a whole array. */
 function sourceOf(path: ast.VariablePath, context: Context): Storage | undefined {
   const last = path.segments[path.segments.length - 1];
-  const segments = [...path.segments.slice(0, -1), { ...last, index: last.index ?? number(0, path.span) }];
+  const segments = [...path.segments.slice(0, -1), { ...last, index: number(0, path.span) }];
   return lowerPlace({ ...path, segments }, context)?.storage;
 }
 
 function overSource(statement: Statement<"forIn">, context: Context): CountingLoop {
   const { counter, source, span, body } = statement;
   const storage = sourceOf(source, context);
-  const length = source.segments[source.segments.length - 1].index ? undefined : storage?.member.length;
+  const length = storage?.member.length;
+  const { name, index } = source.segments[source.segments.length - 1];
+  const { problems } = context.model;
+  if (storage?.kind === "scalar" && storage.variable.type.name === "chan") {
+    const takesMessages = length === undefined || (index && sourceOf(counter, context)?.kind === "structure");
+    if (takesMessages) return overMessages(statement, context);
+  }
   if (storage && length === undefined) {
-    if (storage.kind === "scalar" && storage.variable.type.name === "chan") return overMessages(statement, context);
-    context.model.problems.error(source.span, `'${expressionText(source)}' is neither an array nor a channel`);
+    problems.error(source.span, `'${expressionText(source)}' is neither an array nor a channel`);
+  } else if (storage && index) {
+    problems.warn(index.span, `as in SPIN, this index is ignored: the loop counts through all of '${name.text}'`);
   }
   const count: Count = { counter, from: number(0, span), operator: "<=", to: number((length ?? 1) - 1, span) };
   return countingLoop(count, body.statements, statement);
@@ -129,17 +136,16 @@ export function expandLoop(statement: Statement<"forRange" | "forIn" | "select">
   return countingLoop({ counter: statement.counter, from, operator: "<=", to }, statement.body.statements, statement);
 }
 
-/** The options of the single `if` that SPIN makes of a short, plainly written `select`. */
-export function selectInOneStep({
-  target,
-  from,
-  to,
-  literalBounds,
-  span,
-}: Statement<"select">): ast.Sequence[] | undefined {
-  if (!literalBounds || from.kind !== "number" || to.kind !== "number") return undefined;
+/** Outside inlines, SPIN's lexer rewrites such a `select` as text, and not quite as its parser expands the others. */
+export function isPlainSelect({ target, literalBounds }: Statement<"select">): boolean {
+  return literalBounds && /^[A-Za-z0-9]+$/.test(bareName(target) ?? "");
+}
+
+/** The options of the single `if` that SPIN makes of a plain `select`, if it is short. */
+export function selectInOneStep({ target, from, to, span }: Statement<"select">): ast.Sequence[] | undefined {
+  if (from.kind !== "number" || to.kind !== "number") return undefined;
   const length = to.value - from.value + 1;
-  if (length < 1 || length > MAX_ONE_STEP_CHOICES || !/^[A-Za-z0-9]+$/.test(bareName(target) ?? "")) return undefined;
+  if (length < 1 || length > MAX_ONE_STEP_CHOICES) return undefined;
   return Array.from({ length }, (_, offset) => ({
     statements: [assignment(target, number(from.value + offset, span), span)],
     end: span,

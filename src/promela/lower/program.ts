@@ -44,6 +44,7 @@ class ProgramBuilder {
   /** By check name. Formulas are lowered last, since they may name anything in the model. */
   private readonly properties = new Map<string, { readonly span: Span; readonly lower: () => Property }>();
   private readonly unnamed = { ltl: 0, ctl: 0, never: 0 };
+  private repeatedNames = 0;
   private eventMonitor: Model["eventMonitor"];
 
   constructor(
@@ -147,8 +148,11 @@ class ProgramBuilder {
     if (name && kind === "never") this.unnamed.never++;
     const check = !name && kind === "never" && !this.properties.has("never") ? "never" : `${kind}:${text}`;
     const first = this.properties.get(check);
-    if (first) this.context.model.problems.duplicate("the property", name ?? { text, span }, first.span);
-    return check;
+    if (!first) return check;
+    const renamed = `${check}-repeat-${++this.repeatedNames}`;
+    const message = `the property '${text}' is already declared, so this one is checked as ${renamed}`;
+    this.context.model.problems.warn(name?.span ?? span, message, { span: first.span, message: "declared here" });
+    return renamed;
   }
 
   private addFormula(logic: "ltl" | "ctl", check: string, formula: ast.Formula, span: Span): void {
@@ -162,6 +166,8 @@ export function lowerProgram(program: ast.Program, files: readonly SourceFile[],
   const model: ModelDraft = {
     problems,
     processes: new Map([...signatures.values()].map((signature) => [signature.name.text, signature])),
+    globals: scopeDraft("global"),
+    inlineParameters: program.inlineParameters,
     mtypes: new Map(),
     runs: [],
     remoteLabels: [],
@@ -171,7 +177,7 @@ export function lowerProgram(program: ast.Program, files: readonly SourceFile[],
     valueCount: 0,
     passedCount: 0,
   };
-  const context: Context = { model, names: new Names(), scope: scopeDraft("global"), owner: "global" };
+  const context: Context = { model, names: new Names(), scope: model.globals, owner: "global" };
   const builder = new ProgramBuilder(context, signatures);
   for (const item of program.items) builder.add(item);
   const requested = (["ltl", "ctl"] as const).flatMap((logic) =>

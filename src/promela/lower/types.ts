@@ -134,7 +134,11 @@ export function declareMtypes({ subtype, names, span }: ast.MtypeDeclaration, co
   const earlier = mtypes.get(subtype?.text ?? "") ?? [];
   const total = earlier.length + names.length;
   for (const [position, name] of names.entries()) {
-    context.names.declare(name, { kind: "mtype", value: total - position }, problems);
+    const meaning = { kind: "mtype", value: total - position } as const;
+    if (context.names.lookup(name.text)?.kind === "variable") {
+      problems.warn(name.span, `from here on, '${name.text}' is this constant and no longer the variable`);
+      context.names.define(name, meaning);
+    } else context.names.declare(name, meaning, problems);
   }
   if (total > MAX_MTYPE_NAMES) problems.error(span, `this mtype has more names than the limit of ${MAX_MTYPE_NAMES}`);
   else mtypes.set(subtype?.text ?? "", [...earlier, ...names.map(({ text }) => text).reverse()]);

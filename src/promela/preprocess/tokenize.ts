@@ -28,10 +28,11 @@ export function limitedSourceFile(path: string, text: string): SourceFile {
 }
 
 const CONTINUATION = /\\[ \t]*\n/g;
-const WORD = /\w+/y;
+/** As in GNU C, the name of a macro may hold `$` and letters beyond ASCII. */
+const WORD = /[\w$\u00c0-\u1fff\u3040-\ud7ff]+/y;
 /** Promela's symbols and the preprocessor's, and not C's: `1..N` is three tokens and `::` is one. */
 const SYMBOL =
-  /<->|\.\.\.?|::|->|--|\+\+|<[<=>]|>[>=]|==|![=!]|\?\??|&&|\|\||##|\[\]|\/\\|\\\/|[-+*/%&|^~!<>=()[\]{},;:.@#]/y;
+  /<->|\.\.\.?|::|--?>|--|\+\+|<[<=>]|>[>=]|==|![=!]|\?\??|&&|\|\||##|\[\]|\/\\|\\\/|[-+*/%&|^~!<>=()[\]{},;:.@#]/y;
 
 /** Lines are numbered on from `firstLine`. */
 export function tokenize(
@@ -102,7 +103,7 @@ function endOfLine(text: string, at: number): number {
 export function scanToken(text: string, at: number): { readonly kind: TokenKind; readonly end: number } {
   const first = text[at];
   WORD.lastIndex = at;
-  if (WORD.test(text)) return { kind: first <= "9" ? "number" : "name", end: WORD.lastIndex };
+  if (WORD.test(text)) return { kind: first >= "0" && first <= "9" ? "number" : "name", end: WORD.lastIndex };
   SYMBOL.lastIndex = at;
   if (SYMBOL.test(text)) return { kind: "symbol", end: SYMBOL.lastIndex };
   if (first !== '"' && first !== "'")

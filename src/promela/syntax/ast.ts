@@ -5,6 +5,8 @@ import type { Span } from "../../source/span";
 export interface Program {
   /** In text order, except that formula blocks come last. */
   readonly items: readonly Item[];
+  /** The names of all inlines' parameters. */
+  readonly inlineParameters: ReadonlySet<string>;
   /** What the command line adds, each list in the order given. */
   readonly requested: {
     readonly ltl: readonly Formula[];

@@ -76,8 +76,9 @@ function strayText({ found, previous }: Failure): Problem | undefined {
   if (["[]", "<>", "<->", "/\\", "\\/"].includes(text)) {
     return at(found, `'${text}' is allowed only in a formula, as in ltl name { [] p }`);
   }
-  if (/^[!-~]/.test(text)) return undefined;
-  const code = (text.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0");
+  const offset = text.search(/[^!-~]/);
+  if (offset < 0) return undefined;
+  const code = (text.codePointAt(offset) ?? 0).toString(16).toUpperCase().padStart(4, "0");
   return at(found, `the character U+${code} is allowed only in comments and strings`);
 }
 

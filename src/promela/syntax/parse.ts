@@ -35,7 +35,7 @@ export function parseProgram(source: ProgramSource): ParsedProgram {
     const tokens = preprocessor.run(limitedSourceFile(source.path, source.text));
     // What a faulty directive or macro call leaves behind would only yield misleading errors.
     if (problems.failed) return undefined;
-    const { items, names } = readModel(tokens, problems);
+    const { names, ...model } = readModel(tokens, problems);
     const read = (texts: readonly string[], path: string, logic?: Logic): Formula[] =>
       texts.flatMap((text) => {
         const file = sourceFile(path, text);
@@ -43,7 +43,7 @@ export function parseProgram(source: ProgramSource): ParsedProgram {
       });
     const ltl = read(source.ltl, "--ltl", "ltl");
     const ctl = read(source.ctl, "--ctl", "ctl");
-    return { items, requested: { ltl, ctl, expressions: read(source.expressions, "--map") } };
+    return { ...model, requested: { ltl, ctl, expressions: read(source.expressions, "--map") } };
   });
   const { errors, warnings } = problems;
   return { program, files: [...preprocessor.files.values()], errors, warnings };

@@ -1,7 +1,7 @@
 import type { SourceFile } from "../../source/span";
 import type { Token } from "../preprocess/token";
 import type { Problems } from "../problems";
-import type { Formula, Item } from "./ast";
+import type { Formula, Program } from "./ast";
 import { checkFormula, type Logic } from "./formula";
 import { PromelaGrammar } from "./grammar/program";
 import { matchBrackets } from "./lexemes/brackets";
@@ -29,8 +29,11 @@ function reportFaults(lexemes: readonly Lexeme[], problems: Problems): void {
   for (const { fault } of lexemes) if (fault) problems.error(fault.span, fault.message, fault.related);
 }
 
-export function readModel(tokens: readonly Token[], problems: Problems): { items: Item[]; names: ModelNames } {
-  const expanded = expandInlines(lexemesOf(tokens, problems), problems);
+export function readModel(
+  tokens: readonly Token[],
+  problems: Problems,
+): Omit<Program, "requested"> & { names: ModelNames } {
+  const { expanded, inlineParameters } = expandInlines(lexemesOf(tokens, problems), problems);
   refuseForeignText(expanded, problems);
   const matched = matchBrackets(expanded, problems);
   const { rest, blocks } = extractFormulaBlocks(matched);
@@ -40,7 +43,7 @@ export function readModel(tokens: readonly Token[], problems: Problems): { items
   const items = parse(lexemes, problems, (grammar) => grammar.program());
   reportFaults(matched, problems);
   for (const item of items) if ("formula" in item) checkFormula(item.kind, item.formula.expression, problems);
-  return { items, names };
+  return { items, inlineParameters, names };
 }
 
 /** Reads the tokens of `file` as one formula; or, without a logic, as one expression. */

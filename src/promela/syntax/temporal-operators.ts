@@ -28,7 +28,7 @@ export function temporalPrefixes(spelling: string): readonly TemporalUnaryOperat
 export const FORMULA_INFIXES = bySpelling<TemporalBinaryOperator | "&&" | "||">({
   "&&": "/\\",
   "||": "\\/",
-  implies: "-> implies",
+  implies: "-> --> implies",
   iff: "<-> equivalent",
   until: "U until stronguntil",
   weakUntil: "W weakuntil",

@@ -15,6 +15,11 @@ export function startsTopLevelItem({ tokenType }: Lexeme): boolean {
   return TOP_LEVEL_TYPES.has(tokenType);
 }
 
+function opensFormula(opener: Lexeme, lexemes: readonly Lexeme[]): boolean {
+  const at = lexemes.lastIndexOf(opener);
+  return opener.text === "{" && [at - 1, at - 2].some((before) => lexemes[before]?.tokenType === T.Logic);
+}
+
 /**
  * Pairs up brackets, `if` with `fi` and `do` with `od`, and sets each lexeme's `enclosing`. A mistake becomes a
  * fault and is repaired, so that the parser always sees balanced text and can go on to find other mistakes.
@@ -95,6 +100,10 @@ export function matchBrackets(input: readonly Lexeme[], problems: Problems): Lex
       );
     }
   }
-  abandonFrom(0, input[input.length - 1]);
+  const last = input[input.length - 1];
+  if (open.length === 1 && opensFormula(open[0], output)) {
+    problems.warn(open[0].span, "this '{' is never closed; as in SPIN, the formula ends with the text");
+    pushCloser(open[0], last);
+  } else abandonFrom(0, last);
   return output;
 }

@@ -14,7 +14,10 @@ interface Inline {
 }
 
 /** Removes inline definitions, and turns each call into an `InlineCall` followed by the body in braces. */
-export function expandInlines(lexemes: readonly Lexeme[], problems: Problems): Lexeme[] {
+export function expandInlines(
+  lexemes: readonly Lexeme[],
+  problems: Problems,
+): { expanded: Lexeme[]; inlineParameters: Set<string> } {
   const inlines = new Map<string, Inline>();
   const calling = new Set<Inline>();
   const budget = new Budget(problems, MAX_EXPANDED_TOKENS, "tokens");
@@ -78,7 +81,8 @@ export function expandInlines(lexemes: readonly Lexeme[], problems: Problems): L
   }
 
   scan(lexemes);
-  return output;
+  const inlineParameters = new Set([...inlines.values()].flatMap(({ parameters }) => [...parameters.keys()]));
+  return { expanded: output, inlineParameters };
 }
 
 /** Splits the bracketed list at `open` at its commas. `end` is just after the closing bracket. */

@@ -70,7 +70,7 @@ export function lexemesOf(tokens: readonly Token[], problems: Problems): Lexeme[
 function typeOf({ kind, text }: Token): TokenType {
   switch (kind) {
     case "name":
-      return TYPES_BY_SPELLING.get(text) ?? T.Name;
+      return TYPES_BY_SPELLING.get(text) ?? (/\W/.test(text) ? T.Stray : T.Name);
     case "symbol":
       return TYPES_BY_SPELLING.get(text) ?? T.Stray;
     case "number":

@@ -76,7 +76,7 @@ export const T = {
   CloseBrace: fixed("}"),
   Comma: fixed(","),
   Semicolon: fixed(";", [Separator]),
-  Arrow: fixed("->", [Separator]),
+  Arrow: define("'->'", "-> -->", [Separator]),
   Option: fixed("::"),
   Colon: fixed(":"),
   Dot: fixed("."),
