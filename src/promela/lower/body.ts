@@ -251,8 +251,9 @@ class BodyBuilder {
     if (choices) return this.choice("if", statement, choices, around);
     const { start, options } = expandLoop(statement, around.context);
     const before = this.statement(start, around);
-    // The order shows in a d_step, which takes the first option that it can.
-    const loop = this.choice("do", statement, isPlain ? options : options.toReversed(), inBraces(around));
+    // A d_step takes the first option that it can, and SPIN's parser puts the way out first.
+    const ordered = around.dStep && !isPlain ? options.toReversed() : options;
+    const loop = this.choice("do", statement, ordered, inBraces(around));
     if (isPlain) return chain(before, loop);
     this.countingLoops.add(loop.first);
     return { ...chain(before, loop), labelled: loop.first };
