@@ -305,7 +305,8 @@ export class ProcessCode {
       block.add(`if (${executable} === 0) { fail(${site}, 0); ${this.noteActor(first, how)} ${this.errorCode(how)} }`);
       return "1";
     }
-    if (storable && !this.stepwise) block.add(`if (${executable} === 0) ${this.isClaim ? "store" : "emit"}();`);
+    // A claim that blocks inside an atomic sequence drops the run, as it does anywhere else.
+    if (storable && !this.stepwise && !this.isClaim) block.add(`if (${executable} === 0) emit();`);
     return executable;
   }
 

@@ -227,12 +227,12 @@ export class StepCode {
     }
   }
 
-  private checkArity(block: Block, channel: ChannelCode, given: number): void {
+  private checkArity(block: Block, channel: ChannelCode, given: number, mayBeFewer = false): void {
     const arity = channel.attribute(({ fields }) => fields.length);
     if (arity === `${given}`) return;
     this.checked(block, () => {
       const site = errorSite(this.context, (wanted) => `the channel's messages have ${wanted} fields, not ${given}`);
-      block.add(`if (${arity} !== ${given}) fail(${site}, ${arity});`);
+      block.add(`if (${arity} ${mayBeFewer ? "<" : "!=="} ${given}) fail(${site}, ${arity});`);
     });
   }
 
@@ -242,7 +242,8 @@ export class StepCode {
     channel: ChannelCode,
     message: () => readonly string[],
   ): void {
-    watch(this.context, block, direction, channel, message);
+    const { action } = this.transition;
+    if (action.kind !== "receive" || !action.peek) watch(this.context, block, direction, channel, message);
     if (this.context.options.mode !== "step") return;
     block.add(`channel = ${channel.attribute(({ number }) => number)}; values = [${message().join(", ")}];`);
   }
@@ -318,7 +319,7 @@ export class StepCode {
         });
       }
       if (!this.take(inner)) return;
-      this.checkArity(inner, buffered, action.fields.length);
+      this.checkArity(inner, buffered, action.fields.length, action.peek);
       const field = (index: number): string => buffered.field(index, position);
       this.announce(inner, "receive", buffered, () => action.fields.map((_, index) => field(index)));
       this.storeFields(inner, action.fields, field);

@@ -135,6 +135,14 @@ describe("what SPIN accepts without a word", () => {
     expect((await check(text)).verdicts.assertions).toBe(verdict);
   });
 
+  it.each([
+    "chan c = [1] of { byte, byte }; init { byte x; c!1, 2; c?<x>; c??<1>; assert(x == 1) }",
+    "chan c = [1] of { byte }; init { c!1; c?<1> } trace { c?2 }",
+    "byte x; init { x++; x++ } never { atomic { x == 0; x == 1 }; x == 2 }",
+  ])("finds nothing wrong with %s", async (text) => {
+    expect(new Set(Object.values((await check(text)).verdicts))).toEqual(new Set(["holds"]));
+  });
+
   it("keeps other letters out of a variable's name", () => {
     expect(errorsOf("byte größe; init { skip }")[0]).toContain("U+00F6");
   });

@@ -93,7 +93,7 @@ export function checkMessages(model: Model, problems: Problems): void {
     const name = channel.path.map((segment) => segment.name).join(".");
     const values = action.kind === "send" ? action.values : [];
     const given = action.kind === "send" ? values.length : action.fields.length;
-    if (given === format.length) {
+    if (given === format.length || (given < format.length && action.kind === "receive" && action.peek)) {
       for (const [at, value] of values.entries())
         checkFits(value, format[at].type, `field ${at + 1} of '${name}'`, span, problems);
       continue;
