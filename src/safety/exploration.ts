@@ -14,6 +14,8 @@ import { COMPLETE, OUT_OF_MEMORY, SlicedSearch, type Steps, weightOf } from "./s
 const CHORE_CHUNK = 1 << 14;
 /** A range of fewer chunks is not worth waking the workers for. */
 const MIN_SHARED_CHUNKS = 3;
+/** A search that is waning would probably end before its threads were optimised, so it waits this many warm-ups. */
+const WANING_PATIENCE = 3;
 
 export function createExploration(
   machine: Machine,
@@ -170,7 +172,8 @@ class BreadthFirstSearch extends SlicedSearch implements Exploration {
   private crewIfLarge(): Crew<SafetyOrder> | undefined {
     const { workers, largeFrom, warmUpMilliseconds, startThread, deadline } = this.settings;
     if (this.crew || workers < 2 || this.stateCount * weightOf(this.store.words) < largeFrom) return this.crew;
-    if (performance.now() - this.createdAt < warmUpMilliseconds) return undefined;
+    const patience = warmUpMilliseconds * (this.isWaning ? WANING_PATIENCE : 1);
+    if (performance.now() - this.createdAt < patience) return undefined;
     while (this.tallies.length < workers) this.tallies.push(newTally());
     this.crew = new Crew(this.expander, workers, startThread, {
       kind: "breadth-first",

@@ -87,10 +87,7 @@ export class TableKeeper {
   private resize(forecast: number): boolean {
     const { header, bytesPerId } = this;
     const slots = header[Header.Slots];
-    const wanted = Math.max(
-      this.keys.isShared ? SETTLED_SLOTS : FIRST_SLOTS,
-      slots * growthFactor(slots, header[Header.Words], forecast),
-    );
+    const wanted = Math.max(FIRST_SLOTS, slots * growthFactor(slots, header[Header.Words], forecast));
     // The size at which slots and ids would run out together.
     const balanced = (this.freeBytes + 4 * slots + bytesPerId * header[Header.IdLimit]) / (4 + bytesPerId * USUAL_LOAD);
     const size = Math.floor(Math.min(wanted, balanced, slots + this.budget.free / 4, MAX_SLOTS));
