@@ -51,6 +51,17 @@ export class ProcessCode {
     return this.define(`${dry ? "can" : "at"}${location}`, [], (block) => this.offer(block, location, { dry }));
   }
 
+  /** Whether the process can only wait there for a rendezvous, which its sender's turn takes care of. */
+  isPassive(location: number): boolean {
+    const { provided, locations } = this.process.type;
+    const waits = ({ action }: Transition): boolean => {
+      if (action.kind !== "receive" || action.peek) return false;
+      const { result, fallible } = this.expressions.watching(() => this.expressions.channel(action.channel));
+      return !fallible && result.candidates.every(({ declaration }) => declaration.capacity === 0);
+    };
+    return !provided && locations[location].levels.flat().every(waits);
+  }
+
   /** The rule that the search may use at a location, and code for its condition. */
   ample(location: number): { rule: AmpleRule; condition: string } | undefined {
     const { plan, claim } = this.context.options;

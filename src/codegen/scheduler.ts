@@ -5,7 +5,7 @@ import { createScope, creator, lastingBlock } from "./creation";
 import { ExpressionCode } from "./expressions";
 import { rawCode, write } from "./fields";
 import { ProcessCode } from "./process";
-import { placeTest } from "./slots";
+import { type Place, placeTest } from "./slots";
 
 /**
  * Calls inside atomic sequences between two visits to the flat loop. It bounds the depth of the stack. It also ends
@@ -40,12 +40,16 @@ export class SchedulerCode {
   /** A call of the function for the slot's place. */
   dispatch(slot: Slot, dry = false): string {
     const names = slot.places.map(
-      (place) => (place && this.processes.get(place.process)?.at(place.location, dry)) ?? "nobody",
+      (place) =>
+        (place && this.mayAct(place) && this.processes.get(place.process)?.at(place.location, dry)) || "nobody",
     );
     this.context.program.define("nobody", [], () => "return 0;");
     if (names.length === 1) return `${names[0]}()`;
     return `${this.context.program.constant(`[${names.join(", ")}]`)}[${rawCode(slot.counter)}]()`;
   }
+
+  private readonly mayAct = ({ process, location }: Place): boolean =>
+    !this.processes.get(process)?.isPassive(location);
 
   private turn(pid: number, call: string): string {
     if (this.context.options.mode === "step") return `t = ${call};`;
@@ -57,7 +61,8 @@ export class SchedulerCode {
     const { layout, options, usesTimeout, program } = this.context;
     const round = program.define("moveEach", [], () => {
       const turns = layout.slots.map((slot, pid) => {
-        const turn = `${this.turn(pid, this.dispatch(slot))}\nany |= t;`;
+        const mayAct = placeTest(this.context, slot, this.mayAct);
+        const turn = `if (${mayAct}) {\n${this.turn(pid, this.dispatch(slot))}\nany |= t;\n}`;
         if (!options.fair) return turn;
         return `before = emitted;\n${turn}\nif (emitted !== before) enabled[${pid >> 5}] |= ${1 << pid};`;
       });

@@ -4,7 +4,7 @@ import type { Context } from "./context";
 import { rawCode, setRaw } from "./fields";
 import type { Block } from "./program";
 
-type Place = NonNullable<Slot["places"][number]>;
+export type Place = NonNullable<Slot["places"][number]>;
 
 /** A condition that holds if the slot's process is at a place that passes the test. */
 export function placeTest(context: Context, slot: Slot, test: (place: Place) => boolean): string {
