@@ -67,7 +67,7 @@ class BreadthFirstSearch extends SlicedSearch implements Exploration {
   }
 
   get isWaning(): boolean {
-    return this.levels.isNarrowing && this.levels.forecast() < 2 * this.stateCount;
+    return this.levels.isPastPeak && this.levels.forecast() < 2 * this.stateCount;
   }
 
   graph(): RecordedGraph {

@@ -3,9 +3,12 @@ import { type Budget, Region } from "../store/memory";
 import type { StateStore } from "../store/state-store";
 import { sameWords } from "../store/words";
 
+const PAST_PEAK = 0.9;
+
 /** Where each level of a breadth-first search begins. That is enough to find paths again, with no parent pointers. */
 export class Levels {
   count = 0;
+  private widest = 0;
   private readonly starts: Region;
 
   constructor(
@@ -20,12 +23,13 @@ export class Levels {
   begin(id: number): boolean {
     if (!this.starts.extend(this.count + 1)) return false;
     this.starts.words[this.count++] = id;
+    if (this.count > 1) this.widest = Math.max(this.widest, this.widthOf(this.count - 2));
     return true;
   }
 
-  /** Whether the level being expanded is narrower than the one before. */
-  get isNarrowing(): boolean {
-    return this.count > 2 && this.widthOf(this.count - 2) < this.widthOf(this.count - 3);
+  /** Whether the level being expanded is clearly narrower than an earlier one. */
+  get isPastPeak(): boolean {
+    return this.count > 1 && this.widthOf(this.count - 2) < PAST_PEAK * this.widest;
   }
 
   /**

@@ -55,9 +55,9 @@ export function narrowDomains(
     new Map([...tiers[0], ...upgrades.slice(0, count)].flatMap(({ domains }) => [...domains]));
 
   const fewest = wordsFor(withFirst(0));
-  // Each wrong guess after the first shows that the sample was poor, and buys another word.
+  // Each wrong guess after the first shows that the sample was poor, and buys two more words.
   const affordable =
-    (fewest <= CHEAPEST_WORDS ? CHEAPEST_WORDS : Math.ceil(1.25 * fewest)) + Math.max(0, misses.size - 1);
+    (fewest <= CHEAPEST_WORDS ? CHEAPEST_WORDS : Math.ceil(1.25 * fewest)) + 2 * Math.max(0, misses.size - 1);
   const words = Math.max(fewest, Math.min(affordable, wordsFor(withFirst(families.size * (misses.size > 1 ? 2 : 1)))));
   let [fitting, tooMany] = [0, upgrades.length + 1];
   while (tooMany - fitting > 1) {
