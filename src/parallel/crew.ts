@@ -1,5 +1,5 @@
 import type { SearchThread } from "../machine/search";
-import { awaitChange, Control, type Enlistment, type Job, takePart } from "./round";
+import { awaitChange, Control, type Enlistment, type Job, signal, takePart } from "./round";
 
 export interface Range {
   readonly from: number;
@@ -9,7 +9,7 @@ export interface Range {
 /** What a search yields while workers are still in a round: it must go on, but the event loop needs a turn. */
 export const WAITING = "waiting";
 
-const PATIENCE_MILLISECONDS = 20;
+export const PATIENCE_MILLISECONDS = 20;
 
 /**
  * The main thread's side of a team. Work is done in rounds, between which the main thread has all shared memory
@@ -49,7 +49,7 @@ export class Crew<Order> {
     control.set([task, from, to, chunkSize, 0], Control.Task);
     control.fill(0, Control.Unfinished);
     Atomics.store(control, Control.Open, 1);
-    Atomics.notify(control, Control.Open);
+    this.wake();
     takePart(control, 0, this.job, enough);
     for (let active = this.active; active > 0; active = this.active) {
       awaitChange(control, Control.Active, active, PATIENCE_MILLISECONDS);
@@ -60,6 +60,10 @@ export class Crew<Order> {
       if (chunk > 0) left.push({ from: from + (chunk - 1) * chunkSize, to: Math.min(from + chunk * chunkSize, to) });
     }
     return left.filter((range) => range.from < range.to);
+  }
+
+  wake(): void {
+    signal(this.control, Control.Bell, 1);
   }
 
   close(): void {

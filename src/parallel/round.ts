@@ -5,6 +5,8 @@ export interface Job {
   /** False if it could not finish for lack of room. Doing a range again, wholly or in part, must do no harm. */
   perform(task: number, from: number, to: number): boolean;
   leave(): void;
+  /** What a worker can do between rounds, when it is woken. False if there was nothing. */
+  assist?(): boolean;
 }
 
 /** What a worker is sent when it starts. */
@@ -17,17 +19,19 @@ export interface Enlistment<Order> {
 
 /** The words through which threads share out a round: a range of items, in chunks. */
 export const Control = {
-  /** 1 while threads may join and take chunks. */
-  Open: 0,
+  /** Changes whenever there is something for workers to do. See `awaitChange` for the gaps. */
+  Bell: 0,
   /** Workers that are in a round. */
-  Active: 1,
-  Task: 2,
-  From: 3,
-  To: 4,
-  ChunkSize: 5,
-  NextChunk: 6,
+  Active: 2,
+  /** 1 while threads may join and take chunks. */
+  Open: 4,
+  Task: 5,
+  From: 6,
+  To: 7,
+  ChunkSize: 8,
+  NextChunk: 9,
   /** For each thread, 1 + the chunk that it took and did not finish, or 0. */
-  Unfinished: 7,
+  Unfinished: 10,
 } as const;
 
 /** Polls before a thread sleeps, since most waits are shorter than waking takes. */
@@ -55,8 +59,19 @@ export function takePart(control: Int32Array, thread: number, job: Job, enough: 
   }
 }
 
-/** Returns when the word may no longer have this value, or after about that long. */
+/**
+ * Returns when the word may no longer have this value, or after about that long. The word after it counts the
+ * threads that sleep on it.
+ */
 export function awaitChange(control: Int32Array, index: number, value: number, milliseconds: number): void {
   for (let spin = 0; spin < SPINS; spin++) if (Atomics.load(control, index) !== value) return;
+  Atomics.add(control, index + 1, 1);
   Atomics.wait(control, index, value, milliseconds);
+  Atomics.sub(control, index + 1, 1);
+}
+
+/** Changes a word that others may await. Waking is slow even if nobody sleeps. */
+export function signal(control: Int32Array, index: number, change: number): void {
+  Atomics.add(control, index, change);
+  if (Atomics.load(control, index + 1) !== 0) Atomics.notify(control, index);
 }

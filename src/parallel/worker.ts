@@ -1,4 +1,4 @@
-import { awaitChange, Control, type Enlistment, type Job, takePart } from "./round";
+import { awaitChange, Control, type Enlistment, type Job, signal, takePart } from "./round";
 
 /**
  * A message keeps only the low 32 bits of a typed array's length in bytes, though its buffer arrives whole.
@@ -20,7 +20,11 @@ export function serveSearch<Order extends object>(
   restoreLongArrays(order);
   const job = createJob(order, thread);
   for (;;) {
-    awaitChange(control, Control.Open, 0, Number.POSITIVE_INFINITY);
+    const bell = Atomics.load(control, Control.Bell);
+    if (Atomics.load(control, Control.Open) === 0) {
+      if (!job.assist?.()) awaitChange(control, Control.Bell, bell, Number.POSITIVE_INFINITY);
+      continue;
+    }
     Atomics.add(control, Control.Active, 1);
     try {
       if (Atomics.load(control, Control.Open) !== 0) takePart(control, thread, job, () => false);
@@ -28,7 +32,6 @@ export function serveSearch<Order extends object>(
       // The main thread repeats an unfinished chunk, and so meets the same exception where it can be handled.
       if (control[Control.Unfinished + thread] === 0) throw error;
     }
-    Atomics.sub(control, Control.Active, 1);
-    Atomics.notify(control, Control.Active);
+    signal(control, Control.Active, -1);
   }
 }

@@ -1,6 +1,9 @@
 import { type Machine, Status } from "../machine/machine";
 import type { Job } from "../parallel/round";
 import type { Chore, StateStore } from "../store/state-store";
+import { type Batch, BatchHeader, Count, createBatch, createReceipt, headWordsOf, type Outbox } from "./batch";
+import { Filer } from "./filer";
+import { Row } from "./graph";
 import type { Recorder } from "./recorder";
 
 /** The task of expanding a range of ids. All other tasks are the store's chores. */
@@ -22,16 +25,12 @@ export function chunkSizeFor(store: StateStore): number {
 
 /** One thread's part in a breadth-first search: it expands states in batches and stores their successors. */
 export class Expander implements Job {
-  /** The chunk's ids. Those that need a full expansion are gathered at the front as the others are done. */
-  private readonly queue: Int32Array;
-  private deferred = 0;
-  private transitions = 0;
-  /** For each seat, the end of its successors and its status. */
-  private readonly ends: Int32Array;
-  private readonly statuses: Int32Array;
-  /** For each successor. */
-  private seatOf = new Int32Array(0);
-  private ids = new Int32Array(0);
+  readonly filer: Filer;
+  /** Files each batch at once, straight from the machine. */
+  private readonly ownOutbox: Outbox;
+  private readonly headWords: number;
+  /** The chunk's ids. */
+  private queue = new Int32Array(0);
 
   constructor(
     private readonly machine: Machine,
@@ -40,9 +39,10 @@ export class Expander implements Job {
     private readonly tally: Float64Array,
     private readonly threads: number,
   ) {
-    this.queue = new Int32Array(chunkSizeFor(store));
-    this.ends = new Int32Array(store.seats);
-    this.statuses = new Int32Array(store.seats);
+    this.headWords = headWordsOf(machine);
+    this.filer = new Filer(store, recorder, this.headWords);
+    const batch = createBatch(machine, store.seats, createReceipt(chunkSizeFor(store)), machine);
+    this.ownOutbox = { batch, send: () => this.filer.file(batch), flush: () => true };
   }
 
   join(items: number): void {
@@ -58,52 +58,57 @@ export class Expander implements Job {
   }
 
   perform(task: number, from: number, to: number): boolean {
-    if (task === EXPAND) return this.expand(from, to);
+    if (task === EXPAND) return this.expand(from, to, this.ownOutbox);
     this.store.doChore(task as Chore, from, to);
     return true;
   }
 
-  private expand(from: number, to: number): boolean {
+  expand(from: number, to: number, outbox: Outbox): boolean {
+    const { counts, deferred } = outbox.batch.receipt;
+    if (this.queue.length < deferred.length) this.queue = new Int32Array(deferred.length);
     const { queue } = this;
     const { roots } = this.store;
     let count = 0;
     for (let id = from; id < to; id++) if (!roots.isHole(id)) queue[count++] = id;
-    this.deferred = this.transitions = 0;
-    if (!this.expandQueue(count, false) || !this.expandQueue(this.deferred, true)) return false;
-    this.tally[Tally.Transitions] += this.transitions;
+    counts[Count.Transitions] = counts[Count.Deferred] = 0;
+    if (!this.expandAll(queue, count, false, outbox)) return false;
+    if (!this.expandAll(deferred, counts[Count.Deferred] | 0, true, outbox)) return false;
+    this.tally[Tally.Transitions] += counts[Count.Transitions];
     return true;
   }
 
-  private expandQueue(count: number, fully: boolean): boolean {
+  private expandAll(ids: Int32Array, count: number, fully: boolean, outbox: Outbox): boolean {
     for (let first = 0; first < count; ) {
-      const seats = this.fillBatch(first, count, fully);
-      const needsIds = this.recorder !== undefined || (this.tally[Tally.StatusSeen] & Status.NeedsProviso) !== 0;
-      if (!this.storeBatch(seats, needsIds)) return false;
-      if (!needsIds) this.transitions += this.ends[seats - 1];
-      else if (!this.finishBatch(first, seats, fully)) return false;
-      first += seats;
+      first += this.fill(outbox.batch, ids, first, count, fully);
+      if (!outbox.send()) return false;
     }
-    return true;
+    return outbox.flush();
   }
 
   /** Expands states until there are enough successors to overlap their cache misses. Returns how many. */
-  private fillBatch(first: number, count: number, fully: boolean): number {
-    const { machine, store, recorder, queue, ends, statuses } = this;
+  private fill(batch: Batch, ids: Int32Array, first: number, count: number, fully: boolean): number {
+    const { machine, store, recorder, headWords } = this;
+    const { header, parents, ends, heads } = batch;
     const { status } = machine;
-    const enough = store.seats;
+    const enough = parents.length;
     const most = Math.min(enough, count - first);
     let seen = this.tally[Tally.StatusSeen] | 0;
+    let statuses = 0;
     let end = 0;
     let seat = 0;
     for (; seat < most && end < enough; seat++) {
-      const id = queue[first + seat];
+      const id = ids[first + seat];
       const offset = store.load(id, seat);
       end = fully ? machine.expandFully(store.loaded, offset, end) : machine.expand(store.loaded, offset, end);
+      parents[seat] = id;
       ends[seat] = end;
-      statuses[seat] = status[0];
-      if ((status[0] & ~seen) !== 0) seen = this.noteStatus(id, status[0]);
-      recorder?.noteExpansion(seat, store.loaded, offset);
+      heads[seat * headWords + Row.Status] = status[0];
+      statuses |= status[0];
+      if ((statuses & ~seen) !== 0) seen = this.noteStatus(id, status[0]);
+      recorder?.noteExpansion(heads, seat, store.loaded, offset);
     }
+    header[BatchHeader.Seats] = seat;
+    header[BatchHeader.Doubted] = Number(!fully && (statuses & Status.NeedsProviso) !== 0);
     return seat;
   }
 
@@ -115,40 +120,4 @@ export class Expander implements Job {
     tally[Tally.StatusSeen] |= status;
     return tally[Tally.StatusSeen] | 0;
   }
-
-  private storeBatch(seats: number, needsIds: boolean): boolean {
-    const { store, ends } = this;
-    const count = ends[seats - 1];
-    if (this.ids.length < count) {
-      this.ids = new Int32Array(2 * count);
-      this.seatOf = new Int32Array(2 * count);
-    }
-    const { seatOf } = this;
-    if (store.isCompressed) {
-      for (let seat = 0, successor = 0; seat < seats; seat++) while (successor < ends[seat]) seatOf[successor++] = seat;
-    }
-    return store.insertAll(this.machine.successors, 0, count, seatOf, needsIds ? this.ids : undefined);
-  }
-
-  /** The proviso: by way of rising ids, every reduced state leads to a fully expanded one, so no step is ignored. */
-  private finishBatch(first: number, seats: number, fully: boolean): boolean {
-    const { recorder, queue, ends, statuses, ids } = this;
-    let transitions = 0;
-    for (let seat = 0, from = 0; seat < seats; from = ends[seat++]) {
-      const id = queue[first + seat];
-      if ((statuses[seat] & Status.NeedsProviso) !== 0 && !fully && !hasHigher(ids, from, ends[seat], id)) {
-        queue[this.deferred++] = id;
-      } else {
-        transitions += ends[seat] - from;
-        recorder?.addRow(seat, id, ids, from, ends[seat]);
-      }
-    }
-    this.transitions += transitions;
-    return recorder === undefined || recorder.commit();
-  }
-}
-
-function hasHigher(ids: Int32Array, from: number, to: number, id: number): boolean {
-  for (let at = from; at < to; at++) if (ids[at] > id) return true;
-  return false;
 }

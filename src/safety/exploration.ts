@@ -9,6 +9,7 @@ import { type Exploration, type RecordedGraph, type Recording, Row } from "./gra
 import { GraphKeeper } from "./graph-keeper";
 import { Levels } from "./levels";
 import type { SafetyOrder } from "./orders";
+import { fitsRelay, Relay } from "./relay";
 import { COMPLETE, OUT_OF_MEMORY, SlicedSearch, type Steps, weightOf } from "./sliced-search";
 
 const CHORE_CHUNK = 1 << 14;
@@ -16,6 +17,8 @@ const CHORE_CHUNK = 1 << 14;
 const MIN_SHARED_CHUNKS = 3;
 /** A search that is waning would probably end before its threads were optimised, so it waits this many warm-ups. */
 const WANING_PATIENCE = 3;
+/** As a multiple of `largeFrom`. */
+const CLERK_TRANSITIONS = 6;
 
 export function createExploration(
   machine: Machine,
@@ -36,6 +39,7 @@ class BreadthFirstSearch extends SlicedSearch implements Exploration {
   private readonly expander: Expander;
   private readonly tallies: Float64Array[];
   private readonly createdAt = performance.now();
+  private relay: Relay | undefined;
   private startStatus = 0;
   private initialCount = 0;
 
@@ -138,11 +142,12 @@ class BreadthFirstSearch extends SlicedSearch implements Exploration {
     for (let range = left.pop(); range; range = left.pop()) {
       const { from, to } = range;
       const crew = to - from >= MIN_SHARED_CHUNKS * chunkSize ? this.crewIfLarge() : undefined;
+      const relay = crew && task === EXPAND && this.relay?.isWorthwhile && !this.store.isCompressed && this.relay;
       let fits = true;
-      if (crew) left.push(...(yield* crew.round(task, range, chunkSize, this.shouldPause)));
+      if (crew && !relay) left.push(...(yield* crew.round(task, range, chunkSize, this.shouldPause)));
       else {
-        const end = Math.min(to, from + chunkSize);
-        fits = this.expander.perform(task, from, end);
+        const end = Math.min(to, from + (relay ? relay.chunkSize : chunkSize));
+        fits = relay ? yield* relay.expand(from, end) : this.expander.perform(task, from, end);
         if (!fits || end < to) left.push({ from: fits ? end : from, to });
       }
       this.reportFindings();
@@ -172,15 +177,21 @@ class BreadthFirstSearch extends SlicedSearch implements Exploration {
   private crewIfLarge(): Crew<SafetyOrder> | undefined {
     const { workers, largeFrom, warmUpMilliseconds, startThread, deadline } = this.settings;
     if (this.crew || workers < 2 || this.stateCount * weightOf(this.store.words) < largeFrom) return this.crew;
-    const patience = warmUpMilliseconds * (this.isWaning ? WANING_PATIENCE : 1);
-    if (performance.now() - this.createdAt < patience) return undefined;
+    const relays = workers === 2 && fitsRelay(this.machine);
+    const { isWaning } = this;
+    // A clerk has little code to optimise, so it pays as soon as there is much to file.
+    const needsClerk = relays && !isWaning && this.tallies[0][Tally.Transitions] >= CLERK_TRANSITIONS * largeFrom;
+    const patience = warmUpMilliseconds * (isWaning ? WANING_PATIENCE : 1);
+    if (!needsClerk && performance.now() - this.createdAt < patience) return undefined;
     while (this.tallies.length < workers) this.tallies.push(newTally());
+    if (relays) this.relay = new Relay(this.machine, this.expander, () => this.crew?.wake());
     this.crew = new Crew(this.expander, workers, startThread, {
       kind: "breadth-first",
       code: this.machine.code,
       deadline,
       store: this.keeper.share(),
       graph: this.graphKeeper?.share(),
+      relay: this.relay?.ring,
       tallies: this.tallies,
     });
     return this.crew;

@@ -7,7 +7,7 @@ import { Extent, type GraphMemory, Recorder } from "./recorder";
 /** Owns the memory into which `Recorder`s write. */
 export class GraphKeeper {
   readonly recorder: Recorder;
-  private readonly extent = new Uint32Array(new SharedArrayBuffer(8));
+  private readonly extent = new Uint32Array(new SharedArrayBuffer(4 * Extent.Length));
   private readonly rowOf: Region;
   private readonly rows: Region;
 
@@ -21,7 +21,7 @@ export class GraphKeeper {
     this.rows = new Region(budget);
     // Row 0 means "none".
     this.extent[Extent.Next] = 1;
-    this.recorder = new Recorder(machine, keeper.store.seats, this.memory());
+    this.recorder = new Recorder(machine, this.memory());
   }
 
   get spareBytes(): number {
@@ -31,11 +31,11 @@ export class GraphKeeper {
   /** Call after the store has grown too, since that may move `rowOf`. */
   makeRoom(): boolean {
     const { recorder, rows, extent } = this;
-    const needed = extent[Extent.Next] + recorder.shortfall;
+    const needed = extent[Extent.Next] + extent[Extent.Shortfall];
     const spare = Math.floor(Math.min(needed + 1024, this.budget.free / 32));
-    const fits = recorder.shortfall === 0 || rows.ensure(needed + spare) || rows.ensure(needed);
+    const fits = extent[Extent.Shortfall] === 0 || rows.ensure(needed + spare) || rows.ensure(needed);
     extent[Extent.Limit] = rows.length;
-    recorder.shortfall = 0;
+    extent[Extent.Shortfall] = 0;
     recorder.memory = this.memory();
     return fits;
   }

@@ -3,6 +3,7 @@ import type { Job } from "../parallel/round";
 import { KeyTable } from "../store/key-table";
 import { type LossyMemory, LossyTable } from "../store/lossy-table";
 import { StateStore, type StoreMemory } from "../store/state-store";
+import { Clerk, type Ring } from "./clerk";
 import { Diver, type Lane } from "./diver";
 import { Expander } from "./expander";
 import { type GraphMemory, Recorder } from "./recorder";
@@ -19,6 +20,7 @@ export type SafetyOrder = MachineOrder &
         readonly kind: "breadth-first";
         readonly store: StoreMemory;
         readonly graph: GraphMemory | undefined;
+        readonly relay: Ring | undefined;
         /** One for each thread. */
         readonly tallies: readonly Float64Array[];
       }
@@ -37,6 +39,8 @@ export function createSafetyJob(order: SafetyOrder, thread: number, machine: Mac
   }
   const { roots, nodes, foldedBelow } = order.store;
   const store = new StateStore(words, new KeyTable(roots), new KeyTable(nodes), foldedBelow);
-  const recorder = order.graph && new Recorder(machine, store.seats, order.graph);
-  return new Expander(machine, store, recorder, order.tallies[thread], order.tallies.length);
+  const recorder = order.graph && new Recorder(machine, order.graph);
+  const expander = new Expander(machine, store, recorder, order.tallies[thread], order.tallies.length);
+  const clerk = order.relay && new Clerk(order.relay, expander.filer);
+  return Object.assign(expander, { assist: () => clerk?.fileAll() ?? false });
 }

@@ -1,22 +1,19 @@
 import { ClaimClass, type Machine } from "../machine/machine";
+import { type Batch, headWordsOf } from "./batch";
 import { type Recording, Row } from "./graph";
 
 export interface GraphMemory {
   readonly recording: Recording;
-  /** The next free word of `rows`, and how many there are. */
+  /** The next free word of `rows`, how many there are, and how many a failed `commit` needed. */
   readonly extent: Uint32Array;
   readonly rowOf: Int32Array;
   readonly rows: Int32Array;
 }
 
-export const Extent = { Next: 0, Limit: 1 } as const;
+export const Extent = { Next: 0, Limit: 1, Shortfall: 2, Length: 3 } as const;
 
 /** One thread's writer of the rows of a `RecordedGraph`, a batch at a time. */
 export class Recorder {
-  /** After a failed `commit`, the words that it needed. */
-  shortfall = 0;
-  /** For each seat, a row's words up to its first edge. */
-  private readonly heads: Int32Array;
   private readonly headWords: number;
   private draft = new Int32Array(0);
   private draftWords = 0;
@@ -26,26 +23,25 @@ export class Recorder {
 
   constructor(
     private readonly machine: Machine,
-    seats: number,
     public memory: GraphMemory,
   ) {
-    this.headWords = Row.Enabled + machine.code.enabledWords;
-    this.heads = new Int32Array(seats * this.headWords);
-    this.drafted = new Int32Array(2 * seats);
+    this.headWords = headWordsOf(machine);
+    this.drafted = new Int32Array(2 * machine.batchLimit);
   }
 
-  /** Call straight after expanding the state. */
-  noteExpansion(seat: number, states: Int32Array, offset: number): void {
-    const { machine, heads, headWords } = this;
+  /** Completes the head of a row. Call straight after expanding the state. */
+  noteExpansion(heads: Int32Array, seat: number, states: Int32Array, offset: number): void {
+    const { machine, headWords } = this;
     const head = seat * headWords;
-    heads[head + Row.Status] = machine.status[0];
     for (let word = Row.Enabled; word < headWords; word++) heads[head + word] = machine.enabled[word - Row.Enabled];
     heads[head + Row.Shape] = machine.classify(states, offset);
   }
 
-  /** Drafts the row of the state in that seat, whose successors are those from `from` up to `to`. */
-  addRow(seat: number, id: number, ids: Int32Array, from: number, to: number): void {
-    const { machine, heads, headWords } = this;
+  /** Drafts the row of the state in that seat, whose successors begin at `from`. */
+  addRow(batch: Batch, seat: number, ids: Int32Array, from: number): void {
+    const { machine, headWords } = this;
+    const { heads, successors } = batch;
+    const to = batch.ends[seat];
     const { onlyMayCycle, movers } = this.memory.recording;
     const { words } = machine.code;
     if (onlyMayCycle && (heads[seat * headWords + Row.Shape] & ClaimClass.MayCycle) === 0) return;
@@ -54,13 +50,13 @@ export class Recorder {
     let at = row;
     for (let word = 0; word < headWords; word++) draft[at++] = heads[seat * headWords + word];
     for (let edge = from; edge < to; edge++) {
-      if (onlyMayCycle && (machine.classify(machine.successors, edge * words) & ClaimClass.MayCycle) === 0) continue;
+      if (onlyMayCycle && (machine.classify(successors, edge * words) & ClaimClass.MayCycle) === 0) continue;
       draft[at++] = ids[edge];
-      if (movers) draft[at++] = machine.movers[edge];
+      if (movers) draft[at++] = batch.movers[edge];
     }
     draft[row + Row.Shape] |= ((at - row - headWords) >> (movers ? 1 : 0)) << Row.EdgeShift;
     this.draftWords = at;
-    this.drafted[this.draftedCount++] = id;
+    this.drafted[this.draftedCount++] = batch.parents[seat];
     this.drafted[this.draftedCount++] = row;
   }
 
@@ -74,7 +70,7 @@ export class Recorder {
     do {
       base = extent[Extent.Next];
       if (base + draftWords > extent[Extent.Limit]) {
-        this.shortfall = draftWords;
+        extent[Extent.Shortfall] = draftWords;
         return false;
       }
     } while (Atomics.compareExchange(extent, Extent.Next, base, base + draftWords) !== base);
