@@ -14,8 +14,15 @@ export interface Batch {
   readonly receipt: Receipt;
 }
 
-/** `Doubted` is 1 if some of the states are subject to the proviso. */
-export const BatchHeader = { Seats: 0, Doubted: 1, Length: 16 } as const;
+export const BatchHeader = {
+  Seats: 0,
+  /** How many to store. If nobody needs their ids, repeats may have been dropped. */
+  Successors: 1,
+  /** 1 if some of the states are subject to the proviso. */
+  Doubted: 2,
+  NeedsIds: 3,
+  Length: 16,
+} as const;
 
 /** What has come of the batches of one chunk. */
 export interface Receipt {
@@ -58,8 +65,4 @@ export function createBatch(
     movers,
     receipt,
   };
-}
-
-export function successorCount({ header, ends }: Batch): number {
-  return ends[header[BatchHeader.Seats] - 1];
 }

@@ -108,7 +108,10 @@ export class Expander implements Job {
       recorder?.noteExpansion(heads, seat, store.loaded, offset);
     }
     header[BatchHeader.Seats] = seat;
-    header[BatchHeader.Doubted] = Number(!fully && (statuses & Status.NeedsProviso) !== 0);
+    header[BatchHeader.Successors] = end;
+    const isDoubted = !fully && (statuses & Status.NeedsProviso) !== 0;
+    header[BatchHeader.Doubted] = Number(isDoubted);
+    header[BatchHeader.NeedsIds] = Number(isDoubted || recorder !== undefined);
     return seat;
   }
 

@@ -1,6 +1,6 @@
 import { Status } from "../machine/machine";
 import type { StateStore } from "../store/state-store";
-import { type Batch, BatchHeader, Count, successorCount } from "./batch";
+import { type Batch, BatchHeader, Count } from "./batch";
 import { Row } from "./graph";
 import type { Recorder } from "./recorder";
 
@@ -19,15 +19,16 @@ export class Filer {
   /** False if there is no room. */
   file(batch: Batch): boolean {
     const { store } = this;
-    const count = successorCount(batch);
+    const { header, ends, successors, receipt } = batch;
+    const count = header[BatchHeader.Successors];
     if (this.ids.length < count) {
       this.ids = new Int32Array(2 * count);
       this.seatOf = new Int32Array(2 * count);
     }
     if (store.isCompressed) this.noteSeats(batch);
-    const needsIds = this.recorder !== undefined || batch.header[BatchHeader.Doubted] !== 0;
-    if (!store.insertAll(batch.successors, 0, count, this.seatOf, needsIds ? this.ids : undefined)) return false;
-    batch.receipt.counts[Count.Transitions] += count;
+    const needsIds = header[BatchHeader.NeedsIds] !== 0;
+    if (!store.insertAll(successors, 0, count, this.seatOf, needsIds ? this.ids : undefined)) return false;
+    receipt.counts[Count.Transitions] += ends[header[BatchHeader.Seats] - 1];
     return !needsIds || this.followUp(batch);
   }
 

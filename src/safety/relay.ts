@@ -2,7 +2,9 @@ import type { Machine } from "../machine/machine";
 import { PATIENCE_MILLISECONDS, WAITING } from "../parallel/crew";
 import { awaitChange } from "../parallel/round";
 import { sharedWords } from "../store/memory";
-import { type Batch, createBatch, createReceipt, type Outbox, successorCount } from "./batch";
+import { MAX_SIFTED_WORDS } from "../store/sieve";
+import { Thinner } from "../store/thinner";
+import { type Batch, BatchHeader, createBatch, createReceipt, type Outbox } from "./batch";
 import { backlogOf, Clerk, type Ring, RingControl } from "./clerk";
 import type { Expander } from "./expander";
 
@@ -36,6 +38,7 @@ export class Relay implements Outbox {
   /** False once the work has proved so lopsided that both threads had better do both parts. */
   isWorthwhile = true;
   private readonly standIn: Clerk;
+  private readonly thinner: Thinner | undefined;
   private times = { running: 0, heldUp: 0 };
 
   constructor(
@@ -43,7 +46,8 @@ export class Relay implements Outbox {
     private readonly expander: Expander,
     private readonly wakeClerk: () => void,
   ) {
-    const seats = Math.min(machine.batchLimit, Math.ceil(BATCH_WORDS / machine.code.words));
+    const { words } = machine.code;
+    const seats = Math.min(machine.batchLimit, Math.ceil(BATCH_WORDS / words));
     this.chunkSize = seats;
     const receipt = createReceipt(CHUNK_SEATINGS * seats);
     const batches = Array.from({ length: BATCHES }, () =>
@@ -55,6 +59,7 @@ export class Relay implements Outbox {
     const milliseconds = new Float64Array(new SharedArrayBuffer(8));
     this.ring = { control: sharedWords(RingControl.Length), milliseconds, batches };
     this.standIn = new Clerk(this.ring, expander.filer);
+    this.thinner = words <= MAX_SIFTED_WORDS ? new Thinner(words, machine.successors) : undefined;
     this.batch = batches[0];
   }
 
@@ -64,6 +69,7 @@ export class Relay implements Outbox {
     const isDone = this.expander.expand(from, to, this);
     while (!this.awaitBacklog(0)) yield WAITING;
     this.ring.control[RingControl.Failed] = 0;
+    if (!isDone) this.thinner?.forget();
     const elapsed = performance.now() - began;
     const affordable = Math.ceil(((to - from) * CHUNK_MILLISECONDS) / Math.max(elapsed, Number.EPSILON));
     this.chunkSize = Math.min(affordable, 2 * this.chunkSize, this.batch.receipt.deferred.length);
@@ -73,12 +79,8 @@ export class Relay implements Outbox {
   }
 
   send(): boolean {
-    const { machine, batch } = this;
     const { control, batches } = this.ring;
-    const count = successorCount(batch);
-    batch.successors.set(machine.successors.subarray(0, count * machine.code.words));
-    // Movers are recorded only for fairness.
-    if (machine.code.enabledWords > 0) batch.movers.set(machine.movers.subarray(0, count));
+    this.takeSuccessors(this.batch);
     this.batch = batches[(Atomics.add(control, RingControl.Sent, 1) + 1) & (BATCHES - 1)];
     this.wakeClerk();
     return this.awaitBacklog(BATCHES - 1) && control[RingControl.Failed] === 0;
@@ -86,6 +88,19 @@ export class Relay implements Outbox {
 
   flush(): boolean {
     return this.awaitBacklog(0) && this.ring.control[RingControl.Failed] === 0;
+  }
+
+  /** Where the clerk falls behind, this thread does a part of its work. */
+  private takeSuccessors({ header, successors, movers }: Batch): void {
+    const { machine, thinner } = this;
+    const count = header[BatchHeader.Successors];
+    if (thinner && header[BatchHeader.NeedsIds] === 0 && backlogOf(this.ring) >= BATCHES / 2) {
+      header[BatchHeader.Successors] = thinner.thin(count, successors);
+      return;
+    }
+    successors.set(machine.successors.subarray(0, count * machine.code.words));
+    // Movers are recorded only for fairness.
+    if (machine.code.enabledWords > 0) movers.set(machine.movers.subarray(0, count));
   }
 
   /** False if the clerk makes no progress. */

@@ -1,6 +1,14 @@
 import { createProber, type Prober } from "./prober";
 import { rowsOf } from "./rows";
-import { createOpenSieve, createSieve, type Group, type Sieve } from "./sieve";
+import {
+  createGroup,
+  createOpenSieve,
+  createSieve,
+  type Group,
+  lineBitsFor,
+  MAX_SIFTED_WORDS,
+  type Sieve,
+} from "./sieve";
 import { specialise } from "./specialise";
 
 /** The arrays of a table. Once they are shared memory, each thread can put its own `KeyTable` over them. */
@@ -19,8 +27,6 @@ export const Header = { Words: 0, Slots: 1, IdLimit: 2, NextId: 3, HoleCount: 4,
 /** Keys whose cache misses are overlapped, unless they are so wide that they would flood the cache. */
 const GROUP = 512;
 const GROUP_WORDS = 1 << 13;
-const SIEVE_WORDS = 1 << 14;
-const MAX_SIFTED_WORDS = 4;
 
 interface Kernel {
   readonly words: number;
@@ -119,20 +125,14 @@ export class KeyTable {
     const words = header[Header.Words];
     const isSettled = slots.buffer instanceof SharedArrayBuffer;
     const groupSize = Math.min(isSettled ? GROUP : GROUP / 8, Math.ceil(GROUP_WORDS / words));
-    const lines = Math.max(2, (isSettled ? SIEVE_WORDS : SIEVE_WORDS / 64) / (words + 1));
     const rows = rowsOf(words);
-    const group: Group = {
-      keys: new Int32Array(groupSize * words),
-      offsets: new Int32Array(groupSize),
-      hashes: new Int32Array(groupSize),
-      ids: new Int32Array(groupSize),
-    };
+    const group = createGroup(new Int32Array(groupSize * words), words);
     const prepared = <Factory extends (...parameters: never[]) => unknown>(factory: Factory): Factory =>
       isSettled ? specialise(factory) : factory;
     const sieve =
       words > MAX_SIFTED_WORDS
         ? prepared(createOpenSieve)(words, group, rows)
-        : prepared(createSieve)(words, group, rows, Math.floor(Math.log2(lines)));
+        : prepared(createSieve)(words, group, rows, lineBitsFor(words) - (isSettled ? 0 : 6));
     const takeBlock = (): boolean => this.takeBlock();
     const prober = prepared(createProber)({ words, keys, slots, holes, block: this.block, takeBlock }, group, rows);
     return { words, memory: this.memory, groupSize, group, sieve, prober };

@@ -9,14 +9,27 @@ export interface Group {
   readonly ids: Int32Array;
 }
 
+/** Wider keys cost more to keep in a sieve than to look up. */
+export const MAX_SIFTED_WORDS = 4;
+const SIEVE_WORDS = 1 << 14;
+
+export function createGroup(keys: Int32Array, words: number): Group {
+  const size = keys.length / words;
+  return { keys, offsets: new Int32Array(size), hashes: new Int32Array(size), ids: new Int32Array(size) };
+}
+
+export function lineBitsFor(words: number): number {
+  return Math.floor(Math.log2(SIEVE_WORDS / (words + 1)));
+}
+
 /**
  * A small direct-mapped cache of keys and their ids. Steps commute, so in a breadth-first search most duplicates
  * come soon after one another. Which keys those are cannot be predicted, so no branch here depends on it.
  */
 export interface Sieve {
-  /** Returns the number of strangers among the group's first keys. Follow with `learn` or `forget`. */
+  /** Returns the number of strangers among the group's first keys. */
   sift(count: number): number;
-  /** Call once the strangers have ids. */
+  /** Call once the strangers have ids, if `writeIds` is ever to be used. */
   learn(strangerCount: number): void;
   /** Writes the ids of all the sifted keys, from `first` on. */
   writeIds(count: number, target: Int32Array, first: number): void;
@@ -74,7 +87,7 @@ export function createSieve(words: number, group: Group, rows: Rows, lineBits: n
   };
 }
 
-/** Takes every key for a stranger. Wide keys cost more to keep in a sieve than to look up. */
+/** Takes every key for a stranger. */
 export function createOpenSieve(words: number, group: Group, { hash }: Rows): Sieve {
   for (let i = 0; i < group.offsets.length; i++) group.offsets[i] = i * words;
   return {
