@@ -69,10 +69,10 @@ describe("threads", () => {
     expect(search.statistics().states / 9 ** 5).toBeCloseTo(1, 2);
   });
 
-  test("record every edge", async () => {
+  test.each([2, 3])("record every edge, with %i of them", async (workers) => {
     const toy = portableToy({ counters: 5, size: 9 });
     const recording = { onlyMayCycle: false, movers: false };
-    const search = createExploration(toyMachine(toy), 0, threaded({}), new Budget(1 << 26), recording);
+    const search = createExploration(toyMachine(toy), 0, threaded({ workers }), new Budget(1 << 26), recording);
     await runWithWorkers(search);
     const { idLimit, rowOf, rows, firstEdge } = search.graph();
     const ids = [...Array(idLimit).keys()].filter((id) => rowOf[id] !== 0);
@@ -96,6 +96,26 @@ describe("threads", () => {
   test("hand back a chunk that they cannot do", async () => {
     const search = searchFor({ counters: 5, size: 9, inWorker: "throw" });
     expect([(await runWithWorkers(search)).kind, search.statistics().states]).toEqual(["complete", 9 ** 5]);
+  });
+});
+
+describe("two threads as a relay", () => {
+  test("count each state and transition once", async () => {
+    const search = searchFor({ counters: 4, size: 20, failAt: 17 }, { workers: 2 });
+    expect((await runWithWorkers(search)).kind).toBe("complete");
+    expect(search.statistics()).toMatchObject({ states: 20 ** 4, transitions: 4 * 20 ** 4 });
+    expect(search.findings.get(Status.Failed)?.states).toHaveLength(4 * 17 + 1);
+  });
+
+  test("end when the clerk dies with the store in its hands", async () => {
+    const search = createExploration(
+      toyMachine(portableToy({ counters: 6, size: 90, clerkExits: true })),
+      0,
+      threaded({ workers: 2 }),
+      new Budget(1 << 28),
+      { onlyMayCycle: true, movers: false },
+    );
+    expect(await runWithWorkers(search)).toEqual({ kind: "thread-died", reason: "it exited with status 7" });
   });
 });
 

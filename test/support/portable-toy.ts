@@ -15,6 +15,8 @@ export interface ToyRecipe {
   readonly maze?: Maze;
   /** What a worker does when it first expands a state. */
   readonly inWorker?: "exit" | "throw";
+  /** A worker exits when it first records a state's edges. */
+  readonly clerkExits?: boolean;
 }
 
 /** Counters that a worker thread can build again from `code.source`. The status of a worker's states has `BY_WORKER`. */
@@ -25,6 +27,7 @@ export function portableToy(recipe: ToyRecipe): Toy {
   return {
     ...toy,
     source: JSON.stringify(recipe),
+    classify: recipe.clerkExits ? () => (isMainThread ? ClaimClass.MayCycle : process.exit(7)) : toy.classify,
     status(state): number {
       if (allAre(state, recipe.outgrowAt)) throw new Outgrown({ kind: "fanOut" });
       if (!isMainThread && recipe.inWorker === "exit") process.exit(7);
