@@ -25,8 +25,8 @@ export interface SearchSettings {
    * compete with the compiler, and many searches are over by then.
    */
   readonly warmUpMilliseconds: number;
-  /** An earlier attempt has shown that the search is not tiny. */
-  readonly isRestart?: boolean;
+  /** An earlier attempt stored a sample of the states and did not finish, so the search is not tiny. */
+  readonly isSampled?: boolean;
   /** Chooses hash seeds and move orders, reproducibly. 0 is SPIN's move order; a swarm gives each shard its own. */
   readonly variant: number;
 }

@@ -58,9 +58,9 @@ class CycleSearch implements Search {
     const maxBytes = store === "exact" ? settings.maxBytes * SCOUT_MEMORY : settings.maxBytes;
     this.depthFirst = createDepthFirst(machine, options, store, allowanceOf(maxBytes, options.fairness), variant);
     this.leader = this.depthFirst;
-    // The attempt before has already been as deep as the scout's head start would go.
-    if (settings.isRestart) this.scoutSteps = BURST;
-    if (store === "exact" && (settings.isRestart || options.fairness !== "none")) this.goBreadthFirst();
+    // The sample was searched depth-first, and stands in for the scout's head start.
+    if (settings.isSampled) this.scoutSteps = BURST;
+    if (store === "exact" && (settings.isSampled || options.fairness !== "none")) this.goBreadthFirst();
   }
 
   async advance(milliseconds: number, maxStates: number): Promise<SearchEnd | undefined> {
@@ -128,13 +128,14 @@ class CycleSearch implements Search {
     if (!path && (end ? end.kind !== "thread-died" : this.schedule.isDue(states))) {
       path = findExploredLasso(this.machine, search.exploration, this.options.fairness);
     }
+    const isFull = end?.kind === "out-of-memory";
     if (path) this.report(path);
-    else if (end) this.end = end;
-    else if (this.depthFirst) this.scout(this.depthFirst, transitions);
+    else if (this.depthFirst && (!end || isFull)) this.scout(this.depthFirst, transitions, isFull);
+    this.end ??= end;
   }
 
-  private scout(search: DepthFirstSearch, transitions: number): void {
-    const isLate = performance.now() - this.createdAt > 2 * this.settings.warmUpMilliseconds;
+  private scout(search: DepthFirstSearch, transitions: number, isLastChance: boolean): void {
+    const isLate = isLastChance || performance.now() - this.createdAt > 2 * this.settings.warmUpMilliseconds;
     const owed = isLate ? LATE_STEPS + Math.ceil(transitions * SCOUT_STEPS) : BURST;
     const steps = owed - this.scoutSteps;
     this.scoutSteps += steps;

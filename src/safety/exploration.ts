@@ -52,7 +52,7 @@ class BreadthFirstSearch extends SlicedSearch implements Exploration {
   ) {
     super(goals);
     this.keeper = new StoreKeeper(machine.code.words, budget);
-    if (settings.isRestart) this.keeper.settle();
+    if (settings.isSampled) this.keeper.settle();
     this.store = this.keeper.store;
     this.graphKeeper = recording && new GraphKeeper(machine, this.keeper, budget, recording);
     this.levels = new Levels(machine, this.store, budget);

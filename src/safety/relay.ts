@@ -63,7 +63,10 @@ export class Relay implements Outbox {
     this.batch = batches[0];
   }
 
-  /** As `Expander.expand`. It ends with the ring empty, and so not at all if the clerk dies while filing. */
+  /**
+   * As `Expander.expand`, but also false if the clerk stalled. It ends with the ring empty, and so not at all if the
+   * clerk dies while filing.
+   */
   *expand(from: number, to: number): Generator<typeof WAITING, boolean> {
     const began = performance.now();
     const isDone = this.expander.expand(from, to, this);
@@ -99,8 +102,7 @@ export class Relay implements Outbox {
       return;
     }
     successors.set(machine.successors.subarray(0, count * machine.code.words));
-    // Movers are recorded only for fairness.
-    if (machine.code.enabledWords > 0) movers.set(machine.movers.subarray(0, count));
+    if (header[BatchHeader.NeedsIds] !== 0) movers.set(machine.movers.subarray(0, count));
   }
 
   /** False if the clerk makes no progress. */

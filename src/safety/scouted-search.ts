@@ -23,6 +23,8 @@ const GRACE_SHARE = 0.1;
 const TABLE_BYTES = 1 << 20;
 const STACK_BYTES = 32 << 20;
 const MEMORY_SHARE = 1 / 32;
+/** Once this share of the memory is used, the scout gets its head start, while there is still room for it. */
+const TIGHT_SHARE = 1 / 4;
 
 /**
  * Breadth-first search, which proves goals unreachable and gives shortest paths, beside a lossy depth-first scout,
@@ -58,15 +60,15 @@ export class ScoutedSearch implements Search {
     for (;;) {
       const began = performance.now();
       const slice = Math.min(SLICE_MILLISECONDS, pauseAt - began);
-      const share = this.scoutedStates < HEAD_START_STATES ? 1 : SCOUT_SHARE;
-      const bonus = LONG_SHARE * Math.max(0, this.exploringTime - LONG_MILLISECONDS);
-      const owed = HEAD_START_MILLISECONDS + share * this.exploringTime + bonus - this.scoutingTime;
-      if (this.missing !== 0 && owed > 0 && this.mayNotFinish) {
+      const owed = this.owedToScout;
+      if (this.missing !== 0 && owed > 0) {
         await this.advanceScout(Math.min(slice, owed));
         this.scoutingTime += performance.now() - began;
       } else {
+        // No slice may run from ample memory to none.
+        const limit = Math.min(maxStates, Math.max(2 * this.states, this.settings.largeFrom, 1));
         // What was found stays of use even if the machine is then outgrown.
-        const end = await this.exploration.advance(slice, maxStates).finally(() => this.adopt(this.exploration));
+        const end = await this.exploration.advance(slice, limit).finally(() => this.adopt(this.exploration));
         this.exploringTime += performance.now() - began;
         if (end) return this.graceEnd < Number.POSITIVE_INFINITY ? COMPLETE : end;
         if (this.exploringTime >= this.graceEnd) return COMPLETE;
@@ -92,11 +94,17 @@ export class ScoutedSearch implements Search {
     return this.exploration.statistics().states;
   }
 
-  private get mayNotFinish(): boolean {
+  private get owedToScout(): number {
+    const { exploringTime, budget } = this;
     const { largeFrom, warmUpMilliseconds } = this.settings;
-    if (this.exploringTime < LONG_MILLISECONDS && this.exploration.isWaning) return false;
+    if (this.states * weightOf(this.machine.code.words) < largeFrom) return 0;
+    const isStarting = this.scoutedStates < HEAD_START_STATES;
+    if (isStarting && budget.used > TIGHT_SHARE * budget.maxBytes) return SLICE_MILLISECONDS;
     // Threads start after one warm-up, and need another for themselves.
-    return this.exploringTime >= 2 * warmUpMilliseconds && this.states * weightOf(this.machine.code.words) >= largeFrom;
+    if (exploringTime < 2 * warmUpMilliseconds) return 0;
+    if (exploringTime < LONG_MILLISECONDS && this.exploration.isWaning) return 0;
+    const bonus = LONG_SHARE * Math.max(0, exploringTime - LONG_MILLISECONDS);
+    return HEAD_START_MILLISECONDS + (isStarting ? 1 : SCOUT_SHARE) * exploringTime + bonus - this.scoutingTime;
   }
 
   private async advanceScout(milliseconds: number): Promise<void> {

@@ -169,7 +169,7 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
     const { machine, context } = compile();
     const search = job.search(machine, {
       ...settings,
-      isRestart: learner.isNarrow,
+      isSampled: learner.isNarrow,
       warmUpMilliseconds: seconds() < IMPATIENT_SECONDS ? settings.warmUpMilliseconds : 0,
     });
     const latest = (): Attempt<Finding> => ({

@@ -109,3 +109,13 @@ describe.each(SETTINGS)("%s", (_, options) => {
     expect(await verdicts(text)).toMatchObject({ never: "inconclusive" });
   });
 });
+
+describe("a violation down the first moves is found when memory runs out early", () => {
+  const text = `short n; byte a, b, c; ltl stays { <> [] (n < 2500) }
+    active proctype P() { do :: n < 2500 -> n++ :: n == 2500 -> assert(false) :: a++ :: b++ :: c++ od }`;
+
+  it.each(["assertions", "ltl:stays"])("%s", async (check) => {
+    const { results } = await verifyModel(modelOf(text), { checks: [check], reduce: false, maxBytes: 8 << 20 });
+    expect(results[0].verdict.kind).toBe("violated");
+  });
+});
