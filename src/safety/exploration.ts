@@ -18,7 +18,7 @@ const MIN_SHARED_CHUNKS = 3;
 /** A search that is waning would probably end before its threads were optimised, so it waits this many warm-ups. */
 const WANING_PATIENCE = 3;
 /** As a multiple of `largeFrom`. */
-const CLERK_TRANSITIONS = 6;
+const CLERK_TRANSITIONS = 20;
 
 export function createExploration(
   machine: Machine,

@@ -13,9 +13,11 @@ const BATCHES = 16;
 const BATCH_WORDS = 1 << 13;
 const MAX_BATCH_WORDS = 1 << 17;
 /** The ring runs empty at the end of a chunk, but only there can the search pause. So chunks are sized by time. */
-const CHUNK_MILLISECONDS = 5;
+const CHUNK_MILLISECONDS = 20;
 /** The most ids in a chunk, for each seat of a batch. */
 const CHUNK_SEATINGS = 32;
+/** Thinning is more code to optimise, so it begins once the clerk has held this thread up for this long. */
+const THIN_FROM_MILLISECONDS = 100;
 /** The relay is given up if, over this long, either thread works for less than this share of the time. */
 const REVIEW_MILLISECONDS = 700;
 const MIN_BUSY_SHARE = 0.45;
@@ -38,7 +40,7 @@ export class Relay implements Outbox {
   /** False once the work has proved so lopsided that both threads had better do both parts. */
   isWorthwhile = true;
   private readonly standIn: Clerk;
-  private readonly thinner: Thinner | undefined;
+  private thinner: Thinner | undefined;
   private times = { running: 0, heldUp: 0 };
 
   constructor(
@@ -46,8 +48,7 @@ export class Relay implements Outbox {
     private readonly expander: Expander,
     private readonly wakeClerk: () => void,
   ) {
-    const { words } = machine.code;
-    const seats = Math.min(machine.batchLimit, Math.ceil(BATCH_WORDS / words));
+    const seats = Math.min(machine.batchLimit, Math.ceil(BATCH_WORDS / machine.code.words));
     this.chunkSize = seats;
     const receipt = createReceipt(CHUNK_SEATINGS * seats);
     const batches = Array.from({ length: BATCHES }, () =>
@@ -59,7 +60,6 @@ export class Relay implements Outbox {
     const milliseconds = new Float64Array(new SharedArrayBuffer(8));
     this.ring = { control: sharedWords(RingControl.Length), milliseconds, batches };
     this.standIn = new Clerk(this.ring, expander.filer);
-    this.thinner = words <= MAX_SIFTED_WORDS ? new Thinner(words, machine.successors) : undefined;
     this.batch = batches[0];
   }
 
@@ -73,11 +73,7 @@ export class Relay implements Outbox {
     while (!this.awaitBacklog(0)) yield WAITING;
     this.ring.control[RingControl.Failed] = 0;
     if (!isDone) this.thinner?.forget();
-    const elapsed = performance.now() - began;
-    const affordable = Math.ceil(((to - from) * CHUNK_MILLISECONDS) / Math.max(elapsed, Number.EPSILON));
-    this.chunkSize = Math.min(affordable, 2 * this.chunkSize, this.batch.receipt.deferred.length);
-    this.times.running += elapsed;
-    if (this.times.running > REVIEW_MILLISECONDS) this.review();
+    this.adapt(to - from, performance.now() - began);
     return isDone;
   }
 
@@ -116,6 +112,17 @@ export class Relay implements Outbox {
       this.times.heldUp += performance.now() - began;
       if (Atomics.load(ring.control, RingControl.Filed) === filed) return false;
     }
+  }
+
+  private adapt(ids: number, elapsed: number): void {
+    const { code, successors } = this.machine;
+    const affordable = Math.ceil((ids * CHUNK_MILLISECONDS) / Math.max(elapsed, Number.EPSILON));
+    this.chunkSize = Math.min(affordable, 2 * this.chunkSize, this.batch.receipt.deferred.length);
+    if (this.times.heldUp > THIN_FROM_MILLISECONDS && code.words <= MAX_SIFTED_WORDS) {
+      this.thinner ??= new Thinner(code.words, successors);
+    }
+    this.times.running += elapsed;
+    if (this.times.running > REVIEW_MILLISECONDS) this.review();
   }
 
   private review(): void {

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { WAITING } from "../../src/parallel/crew";
 import { Clerk, RingControl } from "../../src/safety/clerk";
 import { EXPAND, Expander, Tally } from "../../src/safety/expander";
@@ -7,6 +7,13 @@ import { Relay } from "../../src/safety/relay";
 import { Budget } from "../../src/store/memory";
 import { StoreKeeper } from "../../src/store/store-keeper";
 import { countersToy, type Toy, toyMachine } from "../support/toy-machine";
+
+// Every wait seems long, so that the relay soon begins to thin its batches.
+beforeEach(() => {
+  let now = 0;
+  vi.spyOn(performance, "now").mockImplementation(() => (now += 150));
+});
+afterEach(() => vi.restoreAllMocks());
 
 /** The two sides of a relay on one thread. The clerk sleeps through each call for which `sleeps` says so. */
 function relayFor(toy: Toy, sleeps: () => boolean) {
