@@ -1,5 +1,5 @@
 import { createProber, type Prober } from "./prober";
-import { rowsOf } from "./rows";
+import { type Rows, rowsOf } from "./rows";
 import {
   createGroup,
   createOpenSieve,
@@ -31,6 +31,7 @@ const GROUP_WORDS = 1 << 13;
 interface Kernel {
   readonly words: number;
   readonly memory: TableMemory;
+  readonly rows: Rows;
   readonly groupSize: number;
   readonly group: Group;
   readonly sieve: Sieve;
@@ -81,7 +82,7 @@ export class KeyTable {
     const { block } = this;
     const { header } = this.memory;
     if (header[Header.Slots] === 0) return count === 0;
-    const { words, groupSize, group, sieve, prober } = this.kernel;
+    const { words, rows, groupSize, group, sieve, prober } = this.kernel;
     const alone = this.blockSize === 0;
     if (alone) {
       block[0] = header[Header.NextId];
@@ -91,7 +92,9 @@ export class KeyTable {
     for (let first = 0; fits && first < count; first += groupSize) {
       const size = Math.min(groupSize, count - first);
       const from = offset + first * words;
-      group.keys.set(source.subarray(from, from + size * words));
+      // Depth-first searches bring one key at a time, and making a view costs more than copying that.
+      if (size === 1) rows.copy(source, from, group.keys, 0);
+      else group.keys.set(source.subarray(from, from + size * words));
       const strangers = sieve.sift(size);
       fits = prober.insert(strangers, header[Header.Slots], alone);
       if (fits) sieve.learn(strangers);
@@ -135,7 +138,7 @@ export class KeyTable {
         : prepared(createSieve)(words, group, rows, lineBitsFor(words) - (isSettled ? 0 : 6));
     const takeBlock = (): boolean => this.takeBlock();
     const prober = prepared(createProber)({ words, keys, slots, holes, block: this.block, takeBlock }, group, rows);
-    return { words, memory: this.memory, groupSize, group, sieve, prober };
+    return { words, memory: this.memory, rows, groupSize, group, sieve, prober };
   }
 
   private takeBlock(): boolean {
