@@ -1,7 +1,7 @@
 import type { Expression, ReceiveField, Reference, Variable } from "../ir/expression";
 import { layoutOf } from "../layout/layout";
 import type { Field } from "../layout/packing";
-import { type ProcessInstance, type ScopeInstance, scopeOf } from "../shape/system";
+import { isRendezvous, type ProcessInstance, type ScopeInstance, scopeOf } from "../shape/system";
 import { mayBe, ValueAnalysis } from "../shape/values";
 import { ChannelCode, RENDEZVOUS_POLLED } from "./channels";
 import { type Context, errorSite } from "./context";
@@ -209,7 +209,7 @@ export class ExpressionCode {
   private poll({ channel: name, fields, random }: Of<"poll">): string {
     const channel = this.channel(name);
     let usable = "";
-    if (channel.candidates.some(({ declaration }) => declaration.capacity === 0)) {
+    if (channel.candidates.some(isRendezvous)) {
       const site = errorSite(this.context, () => RENDEZVOUS_POLLED);
       usable = `(${channel.attribute(({ declaration }) => declaration.capacity)} !== 0 || fail(${site}, 0) !== 0) && `;
     }

@@ -2,7 +2,7 @@ import { mayBlock } from "../ir/control-flow";
 import type { Location, Transition } from "../ir/model";
 import { layoutOf, type ProcessLayout } from "../layout/layout";
 import type { AmpleRule } from "../por/plan";
-import type { ChannelInstance, ProcessInstance } from "../shape/system";
+import { type ChannelInstance, isRendezvous, type ProcessInstance } from "../shape/system";
 import { mayBe } from "../shape/values";
 import { ChannelCode, selectorOf } from "./channels";
 import { type Context, errorSite } from "./context";
@@ -57,7 +57,7 @@ export class ProcessCode {
     const waits = ({ action }: Transition): boolean => {
       if (action.kind !== "receive" || action.peek) return false;
       const { result, fallible } = this.expressions.watching(() => this.expressions.channel(action.channel));
-      return !fallible && result.candidates.every(({ declaration }) => declaration.capacity === 0);
+      return !fallible && result.candidates.every(isRendezvous);
     };
     return !provided && locations[location].levels.flat().every(waits);
   }

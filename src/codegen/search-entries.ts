@@ -1,6 +1,7 @@
 import { layoutOf } from "../layout/layout";
 import { ClaimClass, NO_MOVER, Status } from "../machine/machine";
 import { forEachWord } from "../machine/unroll";
+import { isRendezvous } from "../shape/system";
 import { cycleClasses } from "./claim-classes";
 import { rawCode, write } from "./fields";
 import { Block } from "./program";
@@ -16,7 +17,7 @@ const at = next * ${layout.words};
 ${forEachWord(layout.words, (word) => `successors[at + ${word}] = S[${word}];`)}
 movers[next++] = mover;`;
   program.define("store", [], store);
-  const meets = context.system.channels.some(({ declaration }) => declaration.capacity === 0);
+  const meets = context.system.channels.some(isRendezvous);
   const mergeSender =
     "const s = lastSender;\nif (s !== 0) { lastSender = 0; continuations[s](); lastSender = s; return; }\n";
   program.define(

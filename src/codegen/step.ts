@@ -2,7 +2,7 @@ import type { Expression, ReceiveField, Reference } from "../ir/expression";
 import { type Action, type Location, MAX_PROCESSES, type Transition } from "../ir/model";
 import { layoutOf } from "../layout/layout";
 import { wordsOf } from "../layout/packing";
-import type { ChannelInstance, ProcessInstance } from "../shape/system";
+import { type ChannelInstance, isRendezvous, type ProcessInstance } from "../shape/system";
 import { type ChannelCode, RENDEZVOUS_POLLED } from "./channels";
 import { type Context, errorSite, flagFailure } from "./context";
 import type { CoverageEvent } from "./coverage";
@@ -34,7 +34,6 @@ export interface StepSite {
   readonly offer: (channel: ChannelCode, message: readonly string[]) => string;
 }
 
-const isRendezvous = (channel: ChannelInstance): boolean => channel.declaration.capacity === 0;
 const isBuffered = (channel: ChannelInstance): boolean => !isRendezvous(channel);
 
 /** Writes the code of one transition of one process: its test, its effect and its failures. */

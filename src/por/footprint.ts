@@ -2,13 +2,12 @@ import { asComparison } from "../ir/comparison";
 import { constant, type Expression, type Reference, truncate, type Variable } from "../ir/expression";
 import type { Action } from "../ir/model";
 import { actionTargets, operands, someExpression } from "../ir/traverse";
-import type { ChannelInstance, System } from "../shape/system";
+import { type ChannelInstance, isRendezvous, type System } from "../shape/system";
 import type { ValueAnalysis, Values } from "../shape/values";
 import { actionInputs, failureInputs, mayFail } from "../simplify/inputs";
 import { type Access, only, type Space } from "./access";
 import { decide, type Valuation } from "./comparisons";
 import { and, binary, FALSE, or, TRUE, withTruth } from "./conditions";
-import { isRendezvous } from "./process-graph";
 import { isRemote } from "./watchers";
 
 type ChannelAction = Extract<Action, { kind: "send" | "receive" }>;

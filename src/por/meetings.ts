@@ -2,9 +2,9 @@ import { mayBlock } from "../ir/control-flow";
 import type { Expression } from "../ir/expression";
 import type { Action, Transition } from "../ir/model";
 import { actionExpressions, actionTargets, someExpression } from "../ir/traverse";
-import type { System } from "../shape/system";
+import { isRendezvous, type System } from "../shape/system";
 import { mayBe, type ValueAnalysis } from "../shape/values";
-import { isRendezvous, keepsControl, type ProcessGraph } from "./process-graph";
+import { keepsControl, type ProcessGraph } from "./process-graph";
 
 /** Knows, under the shape, which rendezvous can end in a run-time error. When in doubt, one can. */
 export class Meetings {

@@ -1,7 +1,7 @@
 import { analyseControlFlow } from "../ir/control-flow";
 import type { Expression } from "../ir/expression";
 import type { Action, Location, ProcessType, Transition } from "../ir/model";
-import type { ChannelInstance, ProcessInstance, System } from "../shape/system";
+import { type ChannelInstance, isRendezvous, type ProcessInstance, type System } from "../shape/system";
 import { ValueAnalysis, type Values } from "../shape/values";
 
 import { decide, type Valuation } from "./comparisons";
@@ -23,10 +23,6 @@ export function possibleSteps({ levels }: Location, valuesOf: Valuation): Transi
 /** Whether the process goes on after this step without any other moving in between, if it can. */
 export function keepsControl(type: ProcessType, { atomic, target }: Transition): boolean {
   return atomic || type.locations[target].insideDStep;
-}
-
-export function isRendezvous({ declaration }: ChannelInstance): boolean {
-  return declaration.capacity === 0;
 }
 
 export interface Arrival {

@@ -1,6 +1,6 @@
 import type { Machine } from "../machine/machine";
 import { sharedWords } from "../store/memory";
-import { Row } from "./graph";
+import { headWordsOf } from "./graph";
 
 /** States that have been expanded, and their successors, on the way to the store. Other threads can read it. */
 export interface Batch {
@@ -40,10 +40,6 @@ export interface Outbox {
   send(): boolean;
   /** Returns once all that was sent is in the store. */
   flush(): boolean;
-}
-
-export function headWordsOf({ code }: Machine): number {
-  return Row.Enabled + code.enabledWords;
 }
 
 export function createReceipt(chunkSize: number): Receipt {

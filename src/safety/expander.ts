@@ -1,9 +1,9 @@
 import { type Machine, Status } from "../machine/machine";
 import type { Job } from "../parallel/round";
 import type { Chore, StateStore } from "../store/state-store";
-import { type Batch, BatchHeader, Count, createBatch, createReceipt, headWordsOf, type Outbox } from "./batch";
+import { type Batch, BatchHeader, Count, createBatch, createReceipt, type Outbox } from "./batch";
 import { Filer } from "./filer";
-import { Row } from "./graph";
+import { headWordsOf, Row } from "./graph";
 import type { Recorder } from "./recorder";
 
 /** The task of expanding a range of ids. All other tasks are the store's chores. */
@@ -18,7 +18,7 @@ export const Tally = {
   Length: 34,
 } as const;
 
-/** The most ids that one call expands. Wide states take longer, so they come in smaller chunks. */
+/** The most ids that `perform` expands at once. Wide states take longer, so they come in smaller chunks. */
 export function chunkSizeFor(store: StateStore): number {
   return store.seats;
 }

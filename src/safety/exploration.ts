@@ -5,7 +5,7 @@ import type { Budget } from "../store/memory";
 import type { StateStore } from "../store/state-store";
 import { StoreKeeper } from "../store/store-keeper";
 import { chunkSizeFor, EXPAND, Expander, Tally } from "./expander";
-import { type Exploration, type RecordedGraph, type Recording, Row } from "./graph";
+import { type Exploration, headWordsOf, type RecordedGraph, type Recording } from "./graph";
 import { GraphKeeper } from "./graph-keeper";
 import { Levels } from "./levels";
 import type { SafetyOrder } from "./orders";
@@ -82,7 +82,7 @@ class BreadthFirstSearch extends SlicedSearch implements Exploration {
       initialCount: this.initialCount,
       rowOf: memory?.rowOf ?? new Int32Array(idLimit),
       rows: memory?.rows ?? new Int32Array(0),
-      firstEdge: Row.Enabled + this.machine.code.enabledWords,
+      firstEdge: headWordsOf(this.machine),
       edgeWords: memory?.recording.movers ? 2 : 1,
     };
   }

@@ -1,3 +1,4 @@
+import type { Machine } from "../machine/machine";
 import type { Search } from "../machine/search";
 
 /** What an exploration keeps of each state that it expands. */
@@ -29,6 +30,11 @@ export interface RecordedGraph {
 }
 
 export const Row = { Status: 0, Shape: 1, Enabled: 2, EdgeShift: 2 } as const;
+
+/** The words of a row before its first edge. */
+export function headWordsOf({ code }: Machine): number {
+  return Row.Enabled + code.enabledWords;
+}
 
 /** A breadth-first search over an exact store. With no goals it runs until the space is exhausted. */
 export interface Exploration extends Search {

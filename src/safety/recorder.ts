@@ -1,6 +1,6 @@
 import { ClaimClass, type Machine } from "../machine/machine";
-import { type Batch, headWordsOf } from "./batch";
-import { type Recording, Row } from "./graph";
+import type { Batch } from "./batch";
+import { headWordsOf, type Recording, Row } from "./graph";
 
 export interface GraphMemory {
   readonly recording: Recording;

@@ -1,6 +1,6 @@
 import type { Machine } from "../machine/machine";
 import type { Fairness } from "../machine/search";
-import { Row } from "../safety/graph";
+import { headWordsOf, Row } from "../safety/graph";
 import { type Budget, Region } from "../store/memory";
 import { ABSENT, StateList } from "../store/state-list";
 import { StateGraph } from "./state-graph";
@@ -23,7 +23,7 @@ export class Subgraph {
     this.states = new StateList(machine.code.words, budget);
     this.rowOf = new Region(budget);
     this.rows = new Region(budget);
-    this.firstEdge = Row.Enabled + machine.code.enabledWords;
+    this.firstEdge = headWordsOf(machine);
     this.edgeWords = fairness === "none" ? 1 : 2;
   }
 

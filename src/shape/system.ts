@@ -50,6 +50,10 @@ export interface ChannelInstance {
   readonly fields: readonly Cell[];
 }
 
+export function isRendezvous({ declaration }: ChannelInstance): boolean {
+  return declaration.capacity === 0;
+}
+
 export const GLOBAL_KEY = "global";
 /** The flag of the sink that stands for an endless atomic sequence. It takes no bit until one is met. */
 export const DIVERGED_CELL = "diverged";

@@ -144,8 +144,8 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
       const end = await search.advance(SLICE_MILLISECONDS, Math.min(narrowFrom, giveUp));
       if (end) return end.kind === "out-of-memory" && !learner.isNarrow ? undefined : end;
       const statistics = search.statistics();
-      const hasFailed = [...search.findings.values()].some(job.isViolation ?? Boolean);
-      if (statistics.states >= giveUp || (options.failFast && hasFailed)) return { kind: "stopped", reason: "skipped" };
+      const failsFast = options.failFast && [...search.findings.values()].some(job.isViolation ?? Boolean);
+      if (statistics.states >= giveUp || failsFast) return { kind: "stopped", reason: "skipped" };
       options.onProgress?.({ ...statistics, checks: job.checks, seconds: seconds() });
     }
     return undefined;
