@@ -7,12 +7,19 @@ import type { Cell, ProcessInstance, System } from "../shape/system";
 import type { Coverage } from "./coverage";
 import type { Program } from "./program";
 
+export interface Claim {
+  readonly body: ProcessType;
+  /** Whether it goes on reading the last state of a run that stops. */
+  readonly stutter?: boolean;
+  /** In the place of the machine's own. */
+  readonly invariants?: readonly Expression[];
+}
+
 export interface GenerateOptions {
   /** "search" runs whole atomic sequences and appends successors; "step" reports each statement to a callback. */
   readonly mode: "search" | "step";
-  readonly claim?: ProcessType;
-  /** Whether the claim goes on reading the last state of a run that stops. */
-  readonly stutter?: boolean;
+  /** A run has one of these from start to end, and each state says which. */
+  readonly claims?: readonly Claim[];
   readonly invariants?: readonly Expression[];
   readonly probes?: readonly Expression[];
   readonly plan?: AmplePlan;

@@ -1,6 +1,7 @@
 import type { Expression } from "../ir/expression";
+import type { Model } from "../ir/model";
 import { processExpressions, systemExpressions, visitExpression } from "../ir/traverse";
-import { layOut, valueStartsOf } from "../layout/layout";
+import { type LayoutNeeds, layOut, valueStartsOf } from "../layout/layout";
 import type { MachineCode } from "../machine/machine";
 import type { System } from "../shape/system";
 import { type Context, type GenerateOptions, Numbering } from "./context";
@@ -39,21 +40,34 @@ function featuresOf(expressions: readonly Expression[]): Set<string> {
   return features;
 }
 
+type Purpose = Omit<GenerateOptions, "mode">;
+
+/** The features that the model's own statements use, and those that its properties do. */
+function featuresIn(model: Model, { claims = [], invariants = [], probes = [] }: Purpose): [Set<string>, Set<string>] {
+  const claimed = claims.flatMap((claim) => [...processExpressions(claim.body), ...(claim.invariants ?? [])]);
+  return [featuresOf(systemExpressions(model)), featuresOf([...invariants, ...probes, ...claimed])];
+}
+
+export function layoutNeeds(model: Model, purpose: Purpose, [own, observed] = featuresIn(model, purpose)): LayoutNeeds {
+  const watchesLocations = ["remoteLabel", "processQuery", "anyProcessAt"].some((feature) => own.has(feature));
+  return {
+    claims: (purpose.claims ?? []).map(({ body }) => body),
+    last: own.has("last") || observed.has("last"),
+    everyLocation: purpose.everyLocation || model.usesPriorities || watchesLocations,
+  };
+}
+
 /** Turns a system into JavaScript: the body of a function of a runtime that returns the entry points. */
 export function generate(system: System, options: GenerateOptions): Generated {
   const { model, shape } = system;
-  const { claim, invariants = [], probes = [] } = options;
-  const own = featuresOf(systemExpressions(model));
-  const observed = featuresOf([...invariants, ...probes, ...(claim ? processExpressions(claim) : [])]);
-  const uses = (feature: string): boolean => own.has(feature) || observed.has(feature);
-  const watchesLocations = ["remoteLabel", "processQuery", "anyProcessAt"].some((feature) => own.has(feature));
-  const everyLocation = options.everyLocation || model.usesPriorities || watchesLocations;
-  const layout = layOut(system, { claim, last: uses("last"), everyLocation });
+  const [own, observed] = featuresIn(model, options);
+  const asksEnabled = own.has("enabled") || observed.has("enabled");
+  const layout = layOut(system, layoutNeeds(model, options, [own, observed]));
   const channels = [model.globals, ...model.processTypes.map(({ locals }) => locals)].flatMap(
     (scope) => scope.channels,
   );
   // A claim's step, or a question about other processes, would make every turn depend on most of the state.
-  const memoize = options.memoize && !claim && !uses("enabled") && !model.usesPriorities && fitsMemo(layout);
+  const memoize = options.memoize && !layout.claimSlot && !asksEnabled && !model.usesPriorities && fitsMemo(layout);
   const context: Context = {
     system,
     layout,
@@ -69,7 +83,7 @@ export function generate(system: System, options: GenerateOptions): Generated {
     helpers: new Numbering(),
   };
   const scheduler = new SchedulerCode(context);
-  scheduler.define(uses("enabled"));
+  scheduler.define(asksEnabled);
   const entryPoints = options.mode === "step" ? defineStepEntries(scheduler) : defineSearchEntries(scheduler);
   const functions = context.program.finish();
   const source = `"use strict";
@@ -89,7 +103,8 @@ return { ${entryPoints.join(", ")} };
     maxFanOut: shape.maxFanOut,
     maxLoopStates: shape.maxLoopStates,
     enabledWords: options.fair ? Math.max(1, Math.ceil(layout.slots.length / 32)) : 0,
-    probeCount: probes.length,
+    probeCount: options.probes?.length ?? 0,
+    claim: 0,
     cellNames: context.cells.items.map(({ name }) => name),
     marks: options.coverage?.marks ?? new Uint8Array(),
   };

@@ -46,7 +46,7 @@ export class ProcessCode {
   ) {
     this.expressions = new ExpressionCode(context, process);
     this.layout = layoutOf(context.layout, process);
-    this.isClaim = process === context.layout.claim;
+    this.isClaim = context.layout.claims.includes(process);
     this.stepwise = context.options.mode === "step" && !this.isClaim;
     this.reachable = new Set([process.type.start]);
     for (const at of this.reachable) {
@@ -75,9 +75,9 @@ export class ProcessCode {
 
   /** The rule that the search may use at a location, and code for its condition. */
   ample(location: number): { rule: AmpleRule; condition: string } | undefined {
-    const { plan, claim } = this.context.options;
-    const rule = plan?.get(this.process)?.get(location);
-    if (!rule || (rule.cutsCycle && claim)) return undefined;
+    const { options, layout } = this.context;
+    const rule = options.plan?.get(this.process)?.get(location);
+    if (!rule || (rule.cutsCycle && layout.claimSlot)) return undefined;
     const { result, fallible } = this.expressions.watching(() => this.expressions.condition(rule.condition));
     if (result === "false") return undefined;
     return { rule, condition: fallible ? `unfailing(${result})` : result };

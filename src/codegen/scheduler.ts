@@ -1,13 +1,13 @@
-import { layoutOf, type Slot } from "../layout/layout";
+import type { Slot } from "../layout/layout";
 import { NO_MOVER, Status } from "../machine/machine";
 import type { Context } from "./context";
 import { createScope, creator, lastingBlock } from "./creation";
 import { ExpressionCode } from "./expressions";
-import { rawCode, write } from "./fields";
+import { write } from "./fields";
 import { CLAIM_FUEL, refuelled } from "./fuel";
 import { MemoCode } from "./memo";
 import { ProcessCode } from "./process";
-import { type Place, placeTest } from "./slots";
+import { type Place, placeCall, placeTest } from "./slots";
 
 /** Writes the functions that choose who moves, which both modes share. */
 export class SchedulerCode {
@@ -17,7 +17,7 @@ export class SchedulerCode {
 
   constructor(readonly context: Context) {
     const { system, layout } = context;
-    for (const process of [...system.processes, ...(layout.claim ? [layout.claim] : [])]) {
+    for (const process of [...system.processes, ...layout.claims]) {
       this.processes.set(process, new ProcessCode(context, process, this.processes));
     }
     this.observer = new ExpressionCode(context, undefined);
@@ -41,9 +41,7 @@ export class SchedulerCode {
 
   /** A call of the function for the slot's place. */
   dispatch(slot: Slot, dry = false): string {
-    const names = this.functionsOf(slot, dry);
-    if (names.length === 1) return `${names[0]}()`;
-    return `${this.context.program.constant(`[${names.join(", ")}]`)}[${rawCode(this.context.program, slot.counter)}]()`;
+    return placeCall(this.context, slot, this.functionsOf(slot, dry));
   }
 
   private functionsOf(slot: Slot, dry = false): string[] {
@@ -81,14 +79,13 @@ export class SchedulerCode {
   }
 
   private moveClaim(): string {
-    const { claim } = this.context.layout;
-    if (!claim) return "store();";
-    const { slot } = layoutOf(this.context.layout, claim);
+    const { claimSlot } = this.context.layout;
+    if (!claimSlot) return "store();";
     const refuel = `claimFuel = ${CLAIM_FUEL};`;
     const resume = this.context.program.define("resumeClaim", ["entry"], () => `${refuel}\ncontinuations[entry]();`);
     return this.observing(`${refuel}
 if (${this.claimEnded()}) store();
-else ${this.dispatch(slot)};
+else ${this.dispatch(claimSlot)};
 if (claimFuel < 0 && claimLoops.drain(${resume})) flags |= ${Status.ClaimDiverged};`);
   }
 
@@ -101,10 +98,9 @@ if (claimFuel < 0 && claimLoops.drain(${resume})) flags |= ${Status.ClaimDiverge
   }
 
   claimEnded(): string {
-    const { layout } = this.context;
-    const { claim } = layout;
-    if (!claim) return "false";
-    return placeTest(this.context, layoutOf(layout, claim).slot, ({ location }) => location === claim.type.final);
+    const { claimSlot } = this.context.layout;
+    if (!claimSlot) return "false";
+    return placeTest(this.context, claimSlot, ({ process, location }) => location === process.type.final);
   }
 
   private defineEnabledness(): void {
@@ -128,6 +124,7 @@ return false;`;
     });
   }
 
+  /** The body of a function of `claim`, the index of the claim that is to follow the run. */
   start(): string {
     const { context } = this;
     const { system, layout } = context;
@@ -144,7 +141,8 @@ return false;`;
       channelBase += process.channels.length;
       block.add(`${creator(context, process)}(${[priority, ...process.type.parameters.map(() => 0)].join(", ")});`);
     });
-    for (const observer of [layout.claim, layout.monitor]) if (observer) block.add(`${creator(context, observer)}(1);`);
+    if (layout.claimSlot) block.add(`[${layout.claims.map((claim) => creator(context, claim)).join(", ")}][claim](1);`);
+    if (layout.monitor) block.add(`${creator(context, layout.monitor)}(1);`);
     block.add(`undo.top = 0;\nmover = ${NO_MOVER};\nif (bad !== 0) error(); else emit();`);
     return block.toString();
   }

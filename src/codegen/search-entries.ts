@@ -1,14 +1,15 @@
-import { layoutOf } from "../layout/layout";
+import type { Expression } from "../ir/expression";
 import { ClaimClass, NO_MOVER, Status } from "../machine/machine";
 import { forEachWord } from "../machine/unroll";
 import { isRendezvous } from "../shape/system";
 import { cycleClasses } from "./claim-classes";
+import type { Claim, Context } from "./context";
 import { rawCode, write } from "./fields";
 import { FUEL } from "./fuel";
 import { roomOf } from "./memo";
 import { Block } from "./program";
 import type { SchedulerCode } from "./scheduler";
-import { placeSwitch, placeTest, placeValue } from "./slots";
+import { type Place, placeCall, placeSwitch, placeTest, placeValue } from "./slots";
 
 /** A turn that throws leaves all this as it happened to be. */
 const RESET = "next = flags = timeout = bad = merging = lastSender = 0;\nloops.clear(); claimLoops.clear();";
@@ -28,7 +29,8 @@ movers[next++] = mover | 0;`;
   program.define(
     "emit",
     [],
-    () => `${meets && context.options.plan ? mergeSender : ""}emitted++;\n${layout.claim ? "moveClaim();" : store()}`,
+    () =>
+      `${meets && context.options.plan ? mergeSender : ""}emitted++;\n${layout.claimSlot ? "moveClaim();" : store()}`,
   );
   program.define(
     "defer",
@@ -54,7 +56,7 @@ function ampleTurns(scheduler: SchedulerCode): string[] {
     );
     const statusAt = placeValue(context, slot, (place) => {
       const rule = rules.get(place)?.rule;
-      return rule ? Status.Reduced | (rule.onCycle && !context.layout.claim ? Status.NeedsProviso : 0) : 0;
+      return rule ? Status.Reduced | (rule.onCycle && !context.layout.claimSlot ? Status.NeedsProviso : 0) : 0;
     });
     if (statusAt === "0") return "";
     const conditions = placeSwitch(context, slot, (place) => {
@@ -73,13 +75,34 @@ next = first; emitted = diverging = 0;
   return turns.filter(Boolean).reverse();
 }
 
-function expand(scheduler: SchedulerCode, reduced: boolean): string {
+function claimAt({ layout, options }: Context, place: Place | undefined): Claim | undefined {
+  return place && options.claims?.[layout.claims.indexOf(place.process)];
+}
+
+function testInvariants(scheduler: SchedulerCode): string {
   const { context, observer } = scheduler;
-  const { layout, options } = context;
-  const invariants = (options.invariants ?? []).map(
-    (invariant, index) =>
-      `if (!unfailing(${observer.condition(invariant)})) flags |= ${Status.FirstInvariant << index};`,
+  const { claimSlot } = context.layout;
+  const tests = (invariants: readonly Expression[] = []): string =>
+    invariants
+      .map(
+        (invariant, index) =>
+          `if (!unfailing(${observer.condition(invariant)})) flags |= ${Status.FirstInvariant << index};`,
+      )
+      .join("\n");
+  if (!claimSlot) return tests(context.options.invariants);
+  if (!context.options.claims?.some(({ invariants }) => invariants?.length)) return "";
+  // A function for each claim, so that V8 can keep the code that it optimised for another.
+  const names = claimSlot.places.map((place) =>
+    context.program.define(`${place?.process.key}_invariants`, [], () => tests(claimAt(context, place)?.invariants)),
   );
+  return `${placeCall(context, claimSlot, names)};`;
+}
+
+function expand(scheduler: SchedulerCode, reduced: boolean): string {
+  const { context } = scheduler;
+  const { layout, options } = context;
+  const stutters =
+    layout.claimSlot && placeTest(context, layout.claimSlot, (place) => claimAt(context, place)?.stutter === true);
   const invalidEnds = layout.slots.map((slot) =>
     placeTest(context, slot, ({ process, location }) => !process.type.locations[location].validEnd),
   );
@@ -87,13 +110,13 @@ function expand(scheduler: SchedulerCode, reduced: boolean): string {
   const lines = [
     "let reduction = 0;\nnext = first; flags = emitted = diverging = 0;",
     ...(options.fair ? layout.slots.flatMap((_, pid) => (pid % 32 === 0 ? [`enabled[${pid >> 5}] = 0;`] : [])) : []),
-    scheduler.observing(invariants.join("\n")),
+    scheduler.observing(testInvariants(scheduler)),
     `if (${scheduler.claimEnded()}) flags |= ${Status.ClaimEnded};`,
     `else if (${rawCode(context.program, layout.diverged)} !== 0) ${stutter}`,
     "else {",
     ...(reduced ? ampleTurns(scheduler) : []),
     `if (moveAll() === 0 && (${["false", ...invalidEnds].join(" || ")})) flags |= ${Status.Deadlocked};`,
-    ...(options.stutter ? [`if (emitted === 0) ${stutter}`] : []),
+    ...(stutters ? [`if (emitted === 0 && ${stutters}) ${stutter}`] : []),
     "}",
     "status[0] = flags | 0;\nreturn next;",
   ];
@@ -102,15 +125,15 @@ function expand(scheduler: SchedulerCode, reduced: boolean): string {
 
 function classify(scheduler: SchedulerCode): string {
   const { layout } = scheduler.context;
-  if (!layout.claim) return "return 0;";
-  const { slot } = layoutOf(layout, layout.claim);
-  const { type } = layout.claim;
-  const { mayCycle } = cycleClasses(type);
-  const bits = placeValue(scheduler.context, slot, ({ location }) => {
-    return (
-      (type.locations[location].accept ? ClaimClass.Accepting : 0) | (mayCycle[location] ? ClaimClass.MayCycle : 0)
-    );
-  });
+  if (!layout.claimSlot) return "return 0;";
+  const mayCycle = new Map(layout.claims.map((claim) => [claim, cycleClasses(claim.type).mayCycle]));
+  const bits = placeValue(
+    scheduler.context,
+    layout.claimSlot,
+    ({ process, location }) =>
+      (process.type.locations[location].accept ? ClaimClass.Accepting : 0) |
+      (mayCycle.get(process)?.[location] ? ClaimClass.MayCycle : 0),
+  );
   return `return ${bits.replace("S[", "states[offset + ")};`;
 }
 
@@ -121,7 +144,7 @@ export function defineSearchEntries(scheduler: SchedulerCode): string[] {
   defineEmitting(scheduler);
   const body = (reduced: boolean): string => `${load}\n${expand(scheduler, reduced)}`;
   return [
-    program.define("start", [], () => `${RESET}\n${scheduler.start()}\nstatus[0] = flags;\nreturn next;`),
+    program.define("start", ["claim"], () => `${RESET}\n${scheduler.start()}\nstatus[0] = flags;\nreturn next;`),
     program.defineLast("expand", ["states", "offset", "first"], () => body(true)),
     program.define("expandFully", ["states", "offset", "first"], () => body(false)),
     program.define("classify", ["states", "offset"], () => classify(scheduler)),

@@ -26,6 +26,12 @@ export function placeValue(context: Context, slot: Slot, value: (place: Place) =
   return `${context.program.constant(`new Int32Array([${values.join(",")}])`)}[${rawCode(context.program, slot.counter)}]`;
 }
 
+/** A call of one of the functions, which are listed by the value of the slot's counter. */
+export function placeCall({ program }: Context, slot: Slot, names: readonly string[]): string {
+  if (names.every((name) => name === names[0])) return `${names[0]}()`;
+  return `${program.constant(`[${names.join(", ")}]`)}[${rawCode(program, slot.counter)}]()`;
+}
+
 /** A statement that runs the code for the slot's place, if it has any. */
 export function placeSwitch(context: Context, slot: Slot, code: (place: Place) => string | undefined): string {
   const cases = slot.places.flatMap((place, value) => {

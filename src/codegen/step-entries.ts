@@ -45,7 +45,7 @@ channel = failure = 0; values = NO_VALUES;`;
   return [
     "moveAll",
     "moveClaim",
-    program.define("start", [], () => scheduler.start()),
+    program.define("start", ["claim"], () => scheduler.start()),
     program.define("countProcesses", [], () => `return ${processCount(scheduler.context)};`),
     program.define("turn", ["entry", "which"], () => offering(turn(scheduler))),
     program.define("moveMerged", ["pid"], () => moveMerged(scheduler)),

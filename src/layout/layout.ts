@@ -13,7 +13,7 @@ import {
 } from "../shape/system";
 import { type Field, type Group, pack, unplacedField, writeRaw } from "./packing";
 
-/** One pid, or the claim, or the trace block. Its counter says who is there and at which location. */
+/** One pid, or the claims, or the trace block. Its counter says who is there and at which location. */
 export interface Slot {
   readonly name: string;
   readonly counter: Field;
@@ -40,7 +40,8 @@ export interface Layout {
   readonly fields: ReadonlyMap<Cell, Field>;
   readonly slots: readonly Slot[];
   readonly processes: ReadonlyMap<ProcessInstance, ProcessLayout>;
-  readonly claim?: ProcessInstance;
+  readonly claims: readonly ProcessInstance[];
+  readonly claimSlot?: Slot;
   readonly monitor?: ProcessInstance;
   readonly last?: Field;
   /** Set in the sink that stands for an atomic sequence which never ends. */
@@ -48,7 +49,7 @@ export interface Layout {
 }
 
 export interface LayoutNeeds {
-  readonly claim?: ProcessType;
+  readonly claims: readonly ProcessType[];
   readonly last: boolean;
   /** Number every location, and keep the counters exact inside atomic sequences. */
   readonly everyLocation: boolean;
@@ -141,8 +142,8 @@ export function layOut(system: System, needs: LayoutNeeds): Layout {
   groups.push([[...globals.stored, diverged, ...(last ? [last] : [])]]);
   scratchGroups.push([globals.scratch]);
 
-  const claim = needs.claim && instantiateObserver(needs.claim, "claim", shape);
-  if (claim) slotFor("claim", [claim], true);
+  const claims = needs.claims.map((type, index) => instantiateObserver(type, `claim${index}`, shape));
+  const claimSlot = claims.length > 0 ? slotFor("claim", claims, true) : undefined;
   const monitor = model.eventMonitor && instantiateObserver(model.eventMonitor.body, "monitor", shape);
   if (monitor) slotFor("monitor", [monitor], false);
   const permanent = permanentPids(system, flowOf);
@@ -150,7 +151,7 @@ export function layOut(system: System, needs: LayoutNeeds): Layout {
 
   const words = Math.max(1, pack(groups, 0));
   const workWords = pack(scratchGroups, words);
-  return { needs, words, workWords, fields, slots, processes, claim, monitor, last, diverged };
+  return { needs, words, workWords, fields, slots, processes, claims, claimSlot, monitor, last, diverged };
 }
 
 /** See `MachineCode`. */

@@ -48,6 +48,8 @@ export interface MachineCode {
   /** Words in `Machine.enabled`; 0 unless compiled for fairness. */
   readonly enabledWords: number;
   readonly probeCount: number;
+  /** The index of the claim that `Machine.start` uses, since the code can hold several. */
+  readonly claim: number;
   /** The cell that the generated code calls n is at index n - 1. */
   readonly cellNames: readonly string[];
   /** Where the code notes which transitions have run. In shared memory, so that all threads note them together. */

@@ -35,7 +35,16 @@ export function loadCode<EntryPoints>(code: MachineCode, S: Int32Array, extras: 
   return new Function("runtime", `${code.source}// ${loaded++}`)(runtime);
 }
 
-export function createMachine(code: MachineCode, deadline: number, observer = UNOBSERVED): Machine {
+interface SearchEntries extends Pick<Machine, "expand" | "expandFully" | "classify" | "probe"> {
+  start(claim: number): number;
+}
+
+export function createMachine(code: MachineCode, deadline: number, observer?: Observer): Machine {
+  return loadMachines(code, deadline, observer)(code.claim);
+}
+
+/** Gives a machine for any of the code's claims. They share their buffers, so only one can be in use at a time. */
+export function loadMachines(code: MachineCode, deadline: number, observer = UNOBSERVED): (claim: number) => Machine {
   const S = fixedWords(code.workWords);
   const capacity = BATCH_LIMIT + code.maxFanOut;
   const buffers = {
@@ -44,7 +53,7 @@ export function createMachine(code: MachineCode, deadline: number, observer = UN
     status: fixedWords(1),
     enabled: fixedWords(code.enabledWords),
   };
-  const entryPoints = loadCode<Pick<Machine, "start" | "expand" | "expandFully" | "classify" | "probe">>(code, S, {
+  const entryPoints = loadCode<SearchEntries>(code, S, {
     ...buffers,
     ...observer,
     capacity,
@@ -53,5 +62,11 @@ export function createMachine(code: MachineCode, deadline: number, observer = UN
     loops: new DeferredSteps(S, code.maxLoopStates, deadline),
     claimLoops: new DeferredSteps(S, code.maxLoopStates, deadline),
   });
-  return { code, batchLimit: BATCH_LIMIT, ...buffers, ...entryPoints };
+  return (claim) => ({
+    code: { ...code, claim },
+    batchLimit: BATCH_LIMIT,
+    ...buffers,
+    ...entryPoints,
+    start: () => entryPoints.start(claim),
+  });
 }

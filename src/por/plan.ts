@@ -1,4 +1,5 @@
 import type { Expression } from "../ir/expression";
+import { keyOf } from "../ir/key";
 import type { ProcessInstance } from "../shape/system";
 
 /**
@@ -20,3 +21,13 @@ export interface AmpleRule {
 }
 
 export type AmplePlan = ReadonlyMap<ProcessInstance, ReadonlyMap<number, AmpleRule>>;
+
+/** Equal for plans with the same rules. */
+export function planKey(plan: AmplePlan = new Map()): string {
+  const rules = [...plan].flatMap(([process, byLocation]) =>
+    [...byLocation].map(
+      ([at, rule]) => `${process.key} ${at} ${keyOf(rule.condition)} ${rule.onCycle} ${rule.cutsCycle}`,
+    ),
+  );
+  return rules.join("\n");
+}

@@ -4,11 +4,10 @@ import { Evidence } from "./evidence";
 import { type Foresight, foresee } from "./foresee";
 import { type Lessons, narrowDomains } from "./narrowing";
 import { likelyProcesses, processesAfterMiss, processesAround } from "./processes";
+import { FIRST_MAX_FAN_OUT, FIRST_MAX_LOOP_STATES } from "./room";
 import type { Domain, ExpansionRoom, ProcessKey, Shape } from "./shape";
 import { buildSystem, type Cell, cellsOf, DIVERGED_CELL, processKeyName, type System } from "./system";
 
-export const FIRST_MAX_FAN_OUT = 1024;
-export const FIRST_MAX_LOOP_STATES = 4096;
 const FIRST_SPECULATIVE_TRANSITIONS = 2000;
 /** Processes that never come cost a narrow layout bits, and its reduction precision, so it first bears some misses. */
 const PATIENCE = 3;
@@ -19,9 +18,9 @@ const PATIENCE = 3;
  */
 export class ShapeLearner {
   private processes = new Map<string, ProcessKey>();
-  private readonly created = new Set<string>();
-  private readonly seen = new Evidence();
-  private readonly lessons: Lessons = { misses: new Map(), trustsForesight: false };
+  private created = new Set<string>();
+  private seen = new Evidence();
+  private lessons: Lessons = { misses: new Map(), trustsForesight: false };
   private foresight: Foresight | undefined;
   private wordsFor: ((shape: Shape) => number) | undefined;
   private processMisses = 0;
@@ -32,10 +31,28 @@ export class ShapeLearner {
 
   /** @param started The process types that the initial processes are expected to start, in order. */
   constructor(
-    private readonly model: Model,
+    readonly model: Model,
     started?: readonly number[],
   ) {
     this.addProcesses(likelyProcesses(model, started));
+  }
+
+  /** A learner for another simplification of the model, which starts with this one's processes. */
+  forModel(model: Model): ShapeLearner {
+    const heir = new ShapeLearner(model);
+    heir.processes = new Map(this.processes);
+    heir.created = new Set(this.created);
+    return heir;
+  }
+
+  /** The same, but narrow from the start. This one must be narrow, and have sampled all that the other stores. */
+  narrowForModel(model: Model, wordsFor: (shape: Shape) => number): ShapeLearner {
+    const heir = this.forModel(model);
+    heir.seen = this.seen.copy();
+    heir.lessons = { ...this.lessons, misses: new Map(this.lessons.misses) };
+    heir.mayDiverge = this.mayDiverge;
+    heir.wordsFor = wordsFor;
+    return heir;
   }
 
   get isNarrow(): boolean {

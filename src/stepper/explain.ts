@@ -25,6 +25,16 @@ function choicesOf(route: Route | undefined): Choice[] {
   return choices.reverse();
 }
 
+/** The checks that share a search's code share this too. */
+const stepMachines = new WeakMap<Context, StepMachine>();
+
+function stepMachineFor(context: Context): StepMachine {
+  const options = { ...context.options, profile: false, memoize: false, coverage: undefined };
+  const machine = stepMachines.get(context) ?? new StepMachine(context.system, options);
+  stepMachines.set(context, machine);
+  return machine;
+}
+
 /** Finds the source statements behind the steps of a machine, each of which can be many. */
 export class Explainer {
   private readonly machine: StepMachine;
@@ -35,17 +45,19 @@ export class Explainer {
 
   /** @param searched The machine whose paths are to be explained, after its context. */
   constructor(
-    { system, options, layout }: Context,
+    context: Context,
     private readonly searched: Machine,
   ) {
     // The search may have ended in the middle of a turn.
     searched.start();
-    this.machine = new StepMachine(system, { ...options, profile: false, memoize: false, coverage: undefined });
+    const { layout } = context;
+    this.machine = stepMachineFor(context);
     this.start = { words: new Int32Array(this.machine.context.layout.workWords), control: 0, generation: 0 };
     this.systemBits = new Int32Array(layout.words).fill(-1);
-    if (!layout.claim) return;
-    const { slot, stored } = layoutOf(layout, layout.claim);
-    for (const [word, mask] of [slot.counter, ...stored].flatMap(masksOf)) this.systemBits[word] &= ~mask;
+    for (const claim of layout.claims) {
+      const { slot, stored } = layoutOf(layout, claim);
+      for (const [word, mask] of [slot.counter, ...stored].flatMap(masksOf)) this.systemBits[word] &= ~mask;
+    }
   }
 
   /** With `toFailure`, the run goes on from the path's last state to the statement that fails. */

@@ -9,7 +9,7 @@ import type { Failure, Move, Moves, Offers, StepState, Walker } from "./types";
 import { InPlaceWalker, type Turns } from "./walker";
 
 interface EntryPoints extends Turns {
-  start(): void;
+  start(claim: number): void;
   moveAll(): number;
   moveClaim(): void;
   moveMerged(pid: number): void;
@@ -43,7 +43,7 @@ export class StepMachine {
   /** The initial state is reported like a move, by nobody. */
   initial(): StepState | Failure {
     this.reported.clear();
-    this.entryPoints.start();
+    this.entryPoints.start(0);
     return this.reported.failure(0) ?? this.reported.next(0);
   }
 

@@ -16,12 +16,13 @@ export interface StepperOptions {
 }
 
 /** When a `run` needs a new layout, the stepper compiles again and translates older states as they come back. */
-export function createStepper(model: Model, options: StepperOptions = {}): Stepper {
+export function createStepper(model: Model, { probes, claim }: StepperOptions = {}): Stepper {
+  const options = { probes, claims: claim && [{ body: claim }], everyLocation: true };
   const learner = new ShapeLearner(model, rehearseRuns(model));
   const machines: StepMachine[] = [];
   const compile = (): StepMachine => {
     const system = buildSystem(model, learner.shape());
-    machines.push(new StepMachine(system, { ...options, everyLocation: true }, machines.length));
+    machines.push(new StepMachine(system, options, machines.length));
     return machines[machines.length - 1];
   };
   let machine = compile();
@@ -63,20 +64,19 @@ export function createStepper(model: Model, options: StepperOptions = {}): Stepp
     probe: (state) => machine.probe(current(state)),
     claimState({ words, generation }) {
       const { layout } = machines[generation].context;
-      if (!layout.claim) return [];
-      const { slot, stored } = layoutOf(layout, layout.claim);
+      if (!claim) return [];
+      const { slot, stored } = layoutOf(layout, layout.claims[0]);
       const values = stored.flatMap((field) =>
         Array.from({ length: field.cell.count }, (_, at) => readRaw(words, field, at)),
       );
       return [placeIn(words, slot)?.location ?? 0, ...values];
     },
     claimSteps(state) {
-      const { layout } = machine.context;
-      if (!layout.claim) return [];
-      const { slot } = layoutOf(layout, layout.claim);
+      const { claimSlot } = machine.context.layout;
+      if (!claimSlot) return [];
       return machine
         .claimSteps(current(state))
-        .map((next) => ({ next, location: placeIn(next.words, slot)?.location ?? 0 }));
+        .map((next) => ({ next, location: placeIn(next.words, claimSlot)?.location ?? 0 }));
     },
   };
 }

@@ -1,14 +1,16 @@
 import type { Expression } from "../ir/expression";
 import type { LtlFormula } from "../ir/formula";
 import type { Model } from "../ir/model";
+import { processExpressions } from "../ir/traverse";
 import { invariantOf, isStutterInvariant } from "../ltl2ba/classify";
 import { translate } from "../ltl2ba/translate";
+import { MAX_INVARIANTS } from "../machine/machine";
 import { mayFailIn } from "../por/failures";
 import { isStutterInvariantClaim } from "../por/stutter";
 import { REFINEMENT_CHECK, type Refinement } from "../refine/refinement";
 import type { Span } from "../source/span";
 import type { ClaimCheck } from "./claim-checks";
-import { claimOf, premisesOf, propositionOf } from "./claims";
+import { claimOf, not, premisesOf, propositionOf } from "./claims";
 import type { CtlCheck } from "./ctl-checks";
 import { atomExpressions } from "./results";
 import type { SafetyCheck } from "./safety-checks";
@@ -66,7 +68,17 @@ function formulaCheck(
       ? "Partial-order reduction is off: it could hide a run-time error in a condition of the formula."
       : undefined;
   };
-  return { kind: "claim", check, span, claim, stutter: check !== "progress", obstacle, atoms, premises };
+  const invariants = premises.slice(0, MAX_INVARIANTS).map(not);
+  return {
+    kind: "claim",
+    check,
+    span,
+    body: claim,
+    stutter: check !== "progress",
+    obstacle,
+    observed: atoms,
+    invariants,
+  };
 }
 
 export function planCheck(model: Model, check: string, refinement?: Refinement): Check {
@@ -92,7 +104,7 @@ export function planCheck(model: Model, check: string, refinement?: Refinement):
         isStutterInvariantClaim(model, claim)
           ? undefined
           : "Partial-order reduction is off: the claim is not known to be stutter-invariant.";
-      return { kind: "claim", check, span, claim, stutter: true, obstacle, premises: [] };
+      return { kind: "claim", check, span, body: claim, stutter: true, obstacle, observed: processExpressions(claim) };
     }
   }
 }

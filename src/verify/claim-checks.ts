@@ -1,8 +1,6 @@
 import { cycleClasses } from "../codegen/claim-classes";
 import type { Expression } from "../ir/expression";
-import type { Model, ProcessType } from "../ir/model";
-import { processExpressions } from "../ir/traverse";
-import { MAX_INVARIANTS, Status } from "../machine/machine";
+import { Status } from "../machine/machine";
 import type { Fairness, Path } from "../machine/search";
 import { createCycleSearch } from "../ndfs/cycle-search";
 import { createSafetySearch } from "../safety/safety-search";
@@ -10,25 +8,34 @@ import { starvedProcesses } from "../scc/lasso";
 import type { Span } from "../source/span";
 import { Explainer } from "../stepper/explain";
 import { placeIn } from "../stepper/snapshot";
-import { not } from "./claims";
+import { ClaimGroups, type ObservingClaim } from "./compilation/claim-groups";
+import type { Experience } from "./compilation/experience";
 import type { Verdict, Verification, VerifyOptions } from "./options";
-import { blockedRunWarnings, reduceFor, resultOf, vacuityWarning, verdictWithoutFinding } from "./results";
+import { blockedRunWarnings, resultOf, vacuityWarning, verdictWithoutFinding } from "./results";
 import { checkSafety } from "./safety-checks";
 import { type Outcome, runJob } from "./session";
 
-/** A check that is violated by the runs which a claim accepts. */
-export interface ClaimCheck {
+/** A check that is violated by the runs which a claim accepts. Its invariants deny the formula's premises. */
+export interface ClaimCheck extends ObservingClaim {
   readonly kind: "claim";
   readonly check: string;
   readonly span: Span;
-  readonly claim: ProcessType;
-  /** Whether a run that stops counts as repeating its last state. */
-  readonly stutter: boolean;
-  /** Why the claim can tell apart runs that partial-order reduction takes for the same. */
-  readonly obstacle?: () => string | undefined;
-  /** What the claim reads, if that is known better than from its transitions. */
-  readonly atoms?: readonly Expression[];
-  readonly premises: readonly Expression[];
+}
+
+/** What the claim checks of one model share. */
+export interface ClaimSetting {
+  readonly experience: Experience;
+  readonly unfair: ClaimGroups;
+  readonly fair: ClaimGroups;
+}
+
+function needsCycle({ body }: ClaimCheck): boolean {
+  return cycleClasses(body).mayCycle.includes(true);
+}
+
+export function claimSetting(checks: readonly ClaimCheck[], experience: Experience): ClaimSetting {
+  const unfair = new ClaimGroups(checks, false, experience);
+  return { experience, unfair, fair: new ClaimGroups(checks.filter(needsCycle), true, experience) };
 }
 
 interface Attempt {
@@ -69,50 +76,36 @@ interface Searched {
   readonly outcome: Outcome<Path>;
   readonly path: Path | undefined;
   readonly fairness: Fairness;
-  readonly invariants: readonly Expression[];
   readonly notes: readonly string[];
 }
 
 function searchProduct<Result>(
-  model: Model,
+  setting: ClaimSetting,
   check: ClaimCheck,
   options: VerifyOptions,
   conclude: (searched: Searched) => Result,
   maxStates?: number,
 ): Promise<Result> {
-  const { claim, stutter, obstacle } = check;
-  const { mayCycle, weak } = cycleClasses(claim);
-  const needsCycle = mayCycle.includes(true);
   // Every finite run begins a fair one, so fairness matters only to cycles.
-  const fairness = needsCycle ? (options.fairness ?? "none") : "none";
-  const fair = fairness !== "none";
-  const observed = check.atoms ?? processExpressions(claim);
-  const reduced = reduceFor({ ...model, eventMonitor: undefined }, { observed, fair, obstacle }, options);
-  const invariants = check.premises.slice(0, MAX_INVARIANTS).map(not);
+  const fairness = needsCycle(check) ? (options.fairness ?? "none") : "none";
+  const groups = fairness === "none" ? setting.unfair : setting.fair;
+  const notes = [groups.obstacleFor(check, options) ?? []].flat();
   return runJob(
     {
-      ...reduced,
       checks: [check.check],
-      machine: { claim, stutter, fair, invariants },
+      source: groups.sourceFor(check, options),
       maxStates,
       search: (machine, settings) =>
-        needsCycle
-          ? createCycleSearch(machine, { fairness, weak }, settings)
+        needsCycle(check)
+          ? createCycleSearch(machine, { fairness, weak: cycleClasses(check.body).weak }, settings)
           : createSafetySearch(machine, Status.ClaimEnded, settings),
-      conclude: (outcome) =>
-        conclude({
-          outcome,
-          path: outcome.findings.get(Status.ClaimEnded),
-          fairness,
-          invariants,
-          notes: reduced.notes,
-        }),
+      conclude: (outcome) => conclude({ outcome, path: outcome.findings.get(Status.ClaimEnded), fairness, notes }),
     },
     options,
   );
 }
 
-function explained({ check }: ClaimCheck, { outcome, path, fairness, invariants, notes }: Searched): Attempt {
+function explained({ check, invariants = [] }: ClaimCheck, { outcome, path, fairness, notes }: Searched): Attempt {
   const explainer = path && new Explainer(outcome.context, outcome.machine);
   const verdict: Verdict = explainer ? { kind: "violated", run: explainer.run(path) } : verdictWithoutFinding(outcome);
   const unseen = (_: Expression, index: number): boolean =>
@@ -130,7 +123,7 @@ function verdictKind({ outcome, path }: Searched): Verdict["kind"] {
 
 /** Says whether starvation alone is to blame, as far as a short fair search can tell. */
 async function fairnessHint(
-  model: Model,
+  setting: ClaimSetting,
   check: ClaimCheck,
   options: VerifyOptions,
   found: Attempt,
@@ -138,7 +131,7 @@ async function fairnessHint(
   const maxStates = adviceStates(found);
   for (const [fairness, starved] of found.starved) {
     const fairOptions: VerifyOptions = { ...options, fairness, store: "exact", onCode: undefined };
-    const kind = await searchProduct(model, check, fairOptions, verdictKind, maxStates);
+    const kind = await searchProduct(setting, check, fairOptions, verdictKind, maxStates);
     if (kind === "holds")
       return [`It fails only because a process is starved, here ${starved}: it holds with --fair ${fairness}.`];
     if (kind === "inconclusive")
@@ -149,7 +142,7 @@ async function fairnessHint(
 
 /** The claim may have stopped following a run before its premise came, so the system is asked on its own. */
 async function isVacuous(
-  model: Model,
+  setting: ClaimSetting,
   { check, span }: ClaimCheck,
   options: VerifyOptions,
   found: Attempt,
@@ -159,7 +152,7 @@ async function isVacuous(
     (invariant) => ({ kind: "invariant", check, span, invariant, premises: [] }) as const,
   );
   const { results } = await checkSafety(
-    model,
+    setting.experience,
     checks,
     { ...options, failFast: false, onCode: undefined },
     adviceStates(found),
@@ -171,21 +164,25 @@ async function isVacuous(
  * Fairness only takes runs away, and it weakens partial-order reduction. So a search without it goes first, and
  * settles the check unless it finds a cycle.
  */
-async function decide(model: Model, check: ClaimCheck, options: VerifyOptions): Promise<Attempt> {
+async function decide(setting: ClaimSetting, check: ClaimCheck, options: VerifyOptions): Promise<Attempt> {
   const { fairness = "none", reduce = true, store = "exact" } = options;
   if (fairness !== "none" && reduce && store === "exact") {
-    const settled = await searchProduct(model, check, { ...options, fairness: "none" }, (searched) =>
+    const settled = await searchProduct(setting, check, { ...options, fairness: "none" }, (searched) =>
       searched.path?.cycleStart === undefined ? explained(check, searched) : undefined,
     );
     if (settled) return settled;
   }
-  return searchProduct(model, check, options, (searched) => explained(check, searched));
+  return searchProduct(setting, check, options, (searched) => explained(check, searched));
 }
 
-export async function checkClaim(model: Model, check: ClaimCheck, options: VerifyOptions): Promise<Verification> {
-  const found = await decide(model, check, options);
+export async function checkClaim(
+  setting: ClaimSetting,
+  check: ClaimCheck,
+  options: VerifyOptions,
+): Promise<Verification> {
+  const found = await decide(setting, check, options);
   const { results, warnings } = found.verification;
-  const notes = [...results[0].notes, ...(await fairnessHint(model, check, options, found))];
-  const vacuity = (await isVacuous(model, check, options, found)) ? [vacuityWarning(check.check, check.span)] : [];
+  const notes = [...results[0].notes, ...(await fairnessHint(setting, check, options, found))];
+  const vacuity = (await isVacuous(setting, check, options, found)) ? [vacuityWarning(check.check, check.span)] : [];
   return { results: [{ ...results[0], notes }], warnings: [...warnings, ...vacuity] };
 }

@@ -1,8 +1,10 @@
 import { type CtlAnswer, CtlSearch } from "../ctl/ctl-search";
 import type { CtlFormula } from "../ir/formula";
-import type { Model, Property } from "../ir/model";
+import type { Property } from "../ir/model";
 import { simplify } from "../simplify/simplify";
 import { Explainer } from "../stepper/explain";
+import { Compiler } from "./compilation/compiler";
+import type { Experience } from "./compilation/experience";
 import type { CheckResult, Verdict, Verification, VerifyOptions } from "./options";
 import { atomExpressions, blockedRunWarnings, resultOf, verdictWithoutFinding } from "./results";
 import { type Outcome, runJob } from "./session";
@@ -27,7 +29,7 @@ function verdictOf({ text }: CtlCheck, answer: CtlAnswer | undefined, outcome: O
 
 /** Labels one graph with all the formulas. Only the reductions that keep every step and every branch are used. */
 export async function checkCtl(
-  model: Model,
+  experience: Experience,
   checks: readonly CtlCheck[],
   options: VerifyOptions,
 ): Promise<Verification> {
@@ -41,11 +43,11 @@ export async function checkCtl(
   const probes = atomExpressions(atoms);
   const questions = { formulas, atomTexts: atoms.map(({ text }) => text), fairness };
   const notes = store === "exact" ? [] : ["CTL needs the whole graph, so it always uses the exact store."];
+  const model = simplify({ ...experience.model, eventMonitor: undefined }, { observed: probes, reduce });
   const { answered, warnings } = await runJob(
     {
       checks: checks.map(({ check }) => check),
-      model: simplify({ ...model, eventMonitor: undefined }, { observed: probes, reduce }),
-      machine: { probes, fair: fairness !== "none" },
+      source: new Compiler({ model, machine: { probes, fair: fairness !== "none" } }, experience, options),
       search: (machine, settings) => new CtlSearch(machine, questions, settings),
       isViolation: ({ kind }) => kind !== "holds",
       conclude: (outcome) => ({
@@ -62,7 +64,7 @@ export async function checkCtl(
   const results: CheckResult[] = [];
   for (const { check, result, faulty } of answered) {
     // The run-time error may have been in another formula's atom.
-    results.push(faulty && checks.length > 1 ? (await checkCtl(model, [check], options)).results[0] : result);
+    results.push(faulty && checks.length > 1 ? (await checkCtl(experience, [check], options)).results[0] : result);
   }
   return { results, warnings };
 }

@@ -1,4 +1,3 @@
-import type { Model } from "../ir/model";
 import { type Machine, Status } from "../machine/machine";
 import { createMachine } from "../machine/runtime";
 import type { Search, SearchSettings } from "../machine/search";
@@ -7,18 +6,25 @@ import { type Observed, REFINEMENT_CHECK, type Refinement, translationOf } from 
 import { type Counterexample, RefinementSearch } from "../refine/refinement-search";
 import { RestartingSearch, SpecificationOutgrown, withOwnMisses } from "../refine/restart";
 import { SpecificationCompiler, sideOf } from "../refine/sides";
+import { isTooRoomy } from "../shape/room";
 import { Explainer } from "../stepper/explain";
+import { Compiler } from "./compilation/compiler";
+import type { Experience } from "./compilation/experience";
 import type { Verdict, Verification, VerifyOptions, Watched } from "./options";
 import { blockedRunWarnings, resultOf, verdictWithoutFinding } from "./results";
-import { isTooRoomy, type Outcome, runJob } from "./session";
+import { type Outcome, runJob } from "./session";
 
 /** Checks that the specification allows every behaviour of the model. */
-export function checkRefinement(model: Model, refinement: Refinement, options: VerifyOptions): Promise<Verification> {
+export function checkRefinement(
+  experience: Experience,
+  refinement: Refinement,
+  options: VerifyOptions,
+): Promise<Verification> {
   const { observed } = refinement;
   const { fairness = "none", reduce = true } = options;
   const fair = fairness !== "none";
   const concrete = sideOf(
-    model,
+    experience.model,
     observed.map(({ implementation }) => implementation),
     reduce,
   );
@@ -48,8 +54,7 @@ export function checkRefinement(model: Model, refinement: Refinement, options: V
   return runJob(
     {
       checks: [REFINEMENT_CHECK],
-      model: concrete.model,
-      machine: { probes: concrete.probes, fair },
+      source: new Compiler({ model: concrete.model, machine: { probes: concrete.probes, fair } }, experience, options),
       search,
       conclude: (outcome) => ({
         results: [resultOf(REFINEMENT_CHECK, verdictOf(outcome, observed), outcome, [])],

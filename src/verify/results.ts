@@ -1,34 +1,9 @@
 import type { Expression } from "../ir/expression";
-import type { Model } from "../ir/model";
 import { Status } from "../machine/machine";
-import { type ReductionOptions, reductionObstacle } from "../por/obstacles";
-import { simplify } from "../simplify/simplify";
 import { type Diagnostic, diagnostic } from "../source/diagnostic";
 import type { Span } from "../source/span";
-import type { CheckResult, InconclusiveReason, Verdict, VerifyOptions } from "./options";
+import type { CheckResult, InconclusiveReason, Verdict } from "./options";
 import type { Outcome } from "./session";
-
-export interface Reduced {
-  readonly model: Model;
-  readonly ample?: ReductionOptions;
-  /** Why partial-order reduction is off, though it was wanted. */
-  readonly notes: readonly string[];
-}
-
-/** Applies the reductions that are sound for what is observed. `obstacle` is the property's own objection. */
-export function reduceFor(
-  model: Model,
-  property: ReductionOptions & { readonly obstacle?: () => string | undefined },
-  { reduce = true }: VerifyOptions,
-): Reduced {
-  const { observed, fair } = property;
-  const simplified = simplify(model, { observed, reduce });
-  if (!reduce) return { model: simplified, notes: [] };
-  const obstacle = property.obstacle?.() ?? reductionObstacle(simplified, { observed, fair });
-  return obstacle
-    ? { model: simplified, notes: [obstacle] }
-    : { model: simplified, ample: { observed, fair }, notes: [] };
-}
 
 /** The verdict on a check for which the search found nothing. */
 export function verdictWithoutFinding({ end, statistics }: Outcome<unknown>): Verdict {
@@ -73,10 +48,10 @@ export function vacuityWarning(check: string, span: Span): Diagnostic {
   return diagnostic(span, `the premise of an implication in ${check} is never true, so that part holds vacuously`);
 }
 
-export function blockedRunWarnings({ context, coverage }: Outcome<unknown>): Diagnostic[] {
+export function blockedRunWarnings({ context }: Outcome<unknown>): Diagnostic[] {
   return context.system.model.processTypes.flatMap(({ transitions }, type) =>
     transitions
-      .filter((transition) => coverage.has(type, transition, "blocked"))
+      .filter((transition) => context.options.coverage?.has(type, transition, "blocked"))
       .map(({ span }) => diagnostic(span, "this run blocks when 255 processes are alive")),
   );
 }

@@ -7,15 +7,11 @@ import { createSafetySearch } from "../safety/safety-search";
 import type { Span } from "../source/span";
 import { Explainer } from "../stepper/explain";
 import { not } from "./claims";
+import { Compiler } from "./compilation/compiler";
+import type { Experience } from "./compilation/experience";
+import { obstacleTo, reduceFor } from "./compilation/reductions";
 import type { Verdict, Verification, VerifyOptions } from "./options";
-import {
-  atomExpressions,
-  blockedRunWarnings,
-  reduceFor,
-  resultOf,
-  vacuityWarning,
-  verdictWithoutFinding,
-} from "./results";
+import { atomExpressions, blockedRunWarnings, resultOf, vacuityWarning, verdictWithoutFinding } from "./results";
 import { type Outcome, runJob } from "./session";
 
 /** A check that single states decide. */
@@ -39,21 +35,24 @@ function readsOfLast({ properties }: Model): Expression[] {
     .flatMap(within);
 }
 
-function unreachedIn({ context, coverage }: Outcome<Path>): Verification["unreached"] {
+function unreachedIn({ context }: Outcome<Path>): Verification["unreached"] {
   return context.system.model.processTypes.flatMap(({ name, transitions }, type) =>
     transitions
-      .filter((transition) => transition.action.kind !== "exit" && !coverage.has(type, transition, "ran"))
+      .filter(
+        (transition) => transition.action.kind !== "exit" && !context.options.coverage?.has(type, transition, "ran"),
+      )
       .map(({ span, text }) => ({ process: name, span, text })),
   );
 }
 
 /** Decides the checks, of which at most `MAX_INVARIANTS` are invariants, in one pass. */
 export function checkSafety(
-  model: Model,
+  experience: Experience,
   checks: readonly SafetyCheck[],
   options: VerifyOptions,
   maxStates?: number,
 ): Promise<Verification> {
+  const { model } = experience;
   const invariants: Expression[] = [];
   const bitFor = (invariant: Expression): number => Status.FirstInvariant << (invariants.push(invariant) - 1);
   const goals = checks.map((check) => {
@@ -70,7 +69,8 @@ export function checkSafety(
       : [],
   );
   const watched = goals.includes(Status.Failed) ? model : { ...model, eventMonitor: undefined };
-  const reduced = reduceFor(watched, { observed: invariants, fair: false }, options);
+  const demands = { observed: invariants, fair: false };
+  const notes = [obstacleTo(model, demands, options) ?? []].flat();
 
   function conclude(outcome: Outcome<Path>): Verification {
     const explainer = outcome.findings.size > 0 ? new Explainer(outcome.context, outcome.machine) : undefined;
@@ -84,19 +84,20 @@ export function checkSafety(
       const vacuous = premises[index].some((bit) => (outcome.statistics.statusSeen & bit) === 0);
       if (check.kind === "invariant" && verdict.kind === "holds" && vacuous)
         warnings.push(vacuityWarning(check.check, check.span));
-      return resultOf(check.check, verdict, outcome, reduced.notes);
+      return resultOf(check.check, verdict, outcome, notes);
     });
     const exhausted = results.some(({ verdict }) => verdict.kind === "holds");
     return { results, warnings, unreached: exhausted ? unreachedIn(outcome) : undefined };
   }
 
   const allGoals = goals.reduce((all, goal) => all | goal, 0);
+  // Without reductions `_last` is part of the state, as in SPIN, even if only a claim reads it.
+  const probes = options.reduce === false ? readsOfLast(model) : [];
+  const blueprint = { ...reduceFor(watched, demands, options), machine: { invariants, probes } };
   return runJob(
     {
-      ...reduced,
       checks: checks.map(({ check }) => check),
-      // Without reductions `_last` is part of the state, as in SPIN, even if only a claim reads it.
-      machine: { invariants, probes: options.reduce === false ? readsOfLast(model) : [] },
+      source: new Compiler(blueprint, experience, options),
       search: (machine, settings) => createSafetySearch(machine, allGoals, settings),
       maxStates,
       conclude,

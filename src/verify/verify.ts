@@ -3,12 +3,14 @@ import { MAX_INVARIANTS } from "../machine/machine";
 import { REFINEMENT_CHECK } from "../refine/refinement";
 import type { Diagnostic } from "../source/diagnostic";
 import { type Check, checkNames, planCheck } from "./checks";
-import { checkClaim } from "./claim-checks";
+import { checkClaim, claimSetting } from "./claim-checks";
+import { Experience } from "./compilation/experience";
 import { checkCtl } from "./ctl-checks";
 import type { CheckResult, Verification, VerifyOptions } from "./options";
 import { checkRefinement } from "./refinement-check";
 import { unsearched } from "./results";
 import { checkSafety, type SafetyCheck } from "./safety-checks";
+import { settingsOf } from "./settings";
 
 export { checkNames, possibleCheckNames } from "./checks";
 
@@ -17,7 +19,11 @@ function isSafety(check: Check): check is SafetyCheck {
 }
 
 /** One search for as many safety checks as fit, one for each claim, and one for all CTL formulas. */
-function searchesFor(model: Model, checks: readonly Check[], options: VerifyOptions): (() => Promise<Verification>)[] {
+function searchesFor(
+  experience: Experience,
+  checks: readonly Check[],
+  options: VerifyOptions,
+): (() => Promise<Verification>)[] {
   const invariants = checks.filter((check) => check.kind === "invariant");
   const passes: SafetyCheck[][] = [checks.filter(isSafety).filter(({ kind }) => kind !== "invariant")];
   invariants.forEach((invariant, index) => {
@@ -25,12 +31,16 @@ function searchesFor(model: Model, checks: readonly Check[], options: VerifyOpti
     passes[Math.floor(index / MAX_INVARIANTS)].push(invariant);
   });
   const branching = checks.filter((check) => check.kind === "ctl");
+  const setting = claimSetting(
+    checks.filter((check) => check.kind === "claim"),
+    experience,
+  );
   const others = checks.flatMap((check) => {
     switch (check.kind) {
       case "claim":
-        return () => checkClaim(model, check, options);
+        return () => checkClaim(setting, check, options);
       case "refinement":
-        return () => checkRefinement(model, check.refinement, options);
+        return () => checkRefinement(experience, check.refinement, options);
       case "too-large":
         return async () => ({ results: [unsearched(check.check, "formula-too-large", [check.reason])], warnings: [] });
       default:
@@ -38,9 +48,9 @@ function searchesFor(model: Model, checks: readonly Check[], options: VerifyOpti
     }
   });
   return [
-    ...passes.filter((pass) => pass.length > 0).map((pass) => () => checkSafety(model, pass, options)),
+    ...passes.filter((pass) => pass.length > 0).map((pass) => () => checkSafety(experience, pass, options)),
     ...others,
-    ...(branching.length > 0 ? [() => checkCtl(model, branching, options)] : []),
+    ...(branching.length > 0 ? [() => checkCtl(experience, branching, options)] : []),
   ];
 }
 
@@ -53,11 +63,13 @@ export async function verifyModel(model: Model, options: VerifyOptions = {}): Pr
   const results = new Map<string, CheckResult>();
   const warnings = new Map<string, Diagnostic>();
   let unreached: Verification["unreached"];
-  for (const search of searchesFor(model, checks, options)) {
+  const experience = new Experience(model);
+  for (const search of searchesFor(experience, checks, options)) {
     const verification = await search();
     for (const result of verification.results) results.set(result.check, result);
     for (const warning of verification.warnings)
       warnings.set(`${warning.file} ${warning.line} ${warning.message}`, warning);
+    experience.isLarge ||= verification.results.some(({ states }) => states >= settingsOf(options).largeFrom);
     unreached ??= verification.unreached;
     if (options.failFast && verification.results.some(({ verdict }) => verdict.kind === "violated")) break;
   }

@@ -138,8 +138,7 @@ function behaviourOf(
       plan,
       fair,
       probes,
-      claim: hasClaim ? claim : undefined,
-      stutter: hasClaim,
+      claims: hasClaim ? [{ body: claim, stutter: true }] : [],
       profile: isSampling,
     });
     const machine = createMachine(code, Number.POSITIVE_INFINITY, {

@@ -3,6 +3,8 @@ import type { Fairness } from "../../src/machine/search";
 import { loadModel } from "../../src/promela/load";
 import { createSafetySearch } from "../../src/safety/safety-search";
 import { confirmViolation } from "../../src/trace/confirm/confirm";
+import { Compiler } from "../../src/verify/compilation/compiler";
+import { Experience } from "../../src/verify/compilation/experience";
 import type { VerifyOptions } from "../../src/verify/options";
 import { runJob } from "../../src/verify/session";
 import { verifyModel } from "../../src/verify/verify";
@@ -33,16 +35,16 @@ export function load(text: string): ReturnType<typeof loadModel> {
 
 /** Whether the unreduced model has fewer states than this. The search stops there. */
 export function isSmallerThan(model: Model, maxStates: number): Promise<boolean> {
+  const options = { maxBytes: MAX_BYTES };
   return runJob(
     {
       checks: [],
-      model,
-      machine: {},
+      source: new Compiler({ model, machine: {} }, new Experience(model), options),
       maxStates,
       search: (machine, settings) => createSafetySearch(machine, NO_GOALS, settings),
       conclude: ({ end, statistics }) => end.kind === "complete" && statistics.states < maxStates,
     },
-    { maxBytes: MAX_BYTES },
+    options,
   );
 }
 

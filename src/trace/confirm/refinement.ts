@@ -4,8 +4,8 @@ import type { Fairness } from "../../machine/search";
 import { type Refinement, translationOf } from "../../refine/refinement";
 import { SpecificationCompiler } from "../../refine/sides";
 import { NO_STATES, Specification, SpecificationFull } from "../../refine/specification";
+import { isTooRoomy } from "../../shape/room";
 import { Budget } from "../../store/memory";
-import { isTooRoomy } from "../../verify/session";
 import type { Letter } from "./execute";
 import type { Word } from "./word";
 

@@ -1,0 +1,31 @@
+import type { Machine } from "../machine/machine";
+import type { SearchSettings } from "../machine/search";
+import { sampleSize } from "../shape/wander";
+import type { VerifyOptions } from "./options";
+
+const NARROW_FROM = 2000;
+const LARGE_FROM = 50_000;
+const WARM_UP_MILLISECONDS = 300;
+const DEFAULT_MAX_BYTES = 2 ** 32;
+
+function noThreads(): never {
+  throw new Error("more than one worker needs startThread");
+}
+
+export function settingsOf(options: VerifyOptions): SearchSettings {
+  return {
+    store: options.store ?? "exact",
+    maxBytes: options.maxBytes ?? DEFAULT_MAX_BYTES,
+    deadline: options.deadline ?? Number.POSITIVE_INFINITY,
+    workers: options.startThread ? (options.workers ?? 1) : 1,
+    startThread: options.startThread ?? noThreads,
+    largeFrom: options.tuning?.largeFrom ?? LARGE_FROM,
+    warmUpMilliseconds: options.tuning?.largeFrom === undefined ? WARM_UP_MILLISECONDS : 0,
+    variant: options.shard?.index ?? 0,
+  };
+}
+
+/** A search that has stored this many states is not tiny, and has seen enough to guess a narrow layout. */
+export function sampleSizeFor(machine: Machine, options: VerifyOptions): number {
+  return options.tuning?.narrowFrom ?? sampleSize(machine, NARROW_FROM);
+}
