@@ -8,6 +8,8 @@ export interface CycleOptions {
   readonly fairness: Fairness;
   /** Each component of the claim is accepting throughout or nowhere. */
   readonly weak: boolean;
+  /** Nobody will look at the run that is found, so it need not be short. */
+  readonly verdictOnly?: boolean;
 }
 
 export interface Allowance {

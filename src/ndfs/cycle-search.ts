@@ -145,14 +145,16 @@ class CycleSearch implements Search {
   }
 
   private reportDeep(finder: DepthFirstSearch | TeamSearch, path: Path): void {
-    const { machine } = this;
     const effort = BASE_EFFORT + Math.ceil(this.statistics().states * EFFORT_SHARE);
     if (finder.statistics().states > this.statistics().states) this.leader = finder;
-    this.report(
-      path.cycleStart === undefined
-        ? { states: shortenPath(machine, path.states, Status.ClaimEnded, effort) }
-        : shortenLasso(machine, path, this.options.fairness, effort, this.settings.maxBytes * SHORTENING_MEMORY),
-    );
+    this.report(this.options.verdictOnly ? path : this.shortened(path, effort));
+  }
+
+  private shortened(path: Path, effort: number): Path {
+    const { machine } = this;
+    return path.cycleStart === undefined
+      ? { states: shortenPath(machine, path.states, Status.ClaimEnded, effort) }
+      : shortenLasso(machine, path, this.options.fairness, effort, this.settings.maxBytes * SHORTENING_MEMORY);
   }
 
   private report(path: Path): void {

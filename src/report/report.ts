@@ -4,7 +4,7 @@ import type { Model } from "../ir/model";
 import type { Coverage } from "../machine/search";
 import type { Diagnostic } from "../source/diagnostic";
 import { type Position, statementPosition } from "../source/span";
-import { buildTrace } from "../trace/build";
+import { buildTraces } from "../trace/build";
 import type { Trace } from "../trace/trace";
 import type { CheckResult, InconclusiveReason, Verification } from "../verify/options";
 
@@ -51,8 +51,16 @@ export const EMPTY_REPORT: Report = { results: [], errors: [], warnings: [], unr
 
 export function buildReport(model: Model, verification: Verification, options: ReportOptions = {}): Report {
   const { path } = model.files[0];
+  const requests = verification.results.flatMap(({ check, verdict }) => {
+    if (verdict.kind === "inconclusive") return [];
+    const run = verdict.kind === "violated" ? verdict.run : verdict.witness;
+    return run ? [{ run, check, maxSteps: options.maxSteps, account: verdict.account }] : [];
+  });
+  const traces = new Map(buildTraces(model, requests).map((trace, index) => [requests[index].check, trace]));
   return {
-    results: verification.results.map((result) => buildResult(model, result, options)),
+    results: verification.results.map((result) =>
+      buildResult(path, result, traces.get(result.check), options.trails?.get(result.check)),
+    ),
     errors: [],
     warnings: verification.warnings,
     unreached: (verification.unreached ?? []).map(({ process, span, text }) => ({
@@ -64,26 +72,18 @@ export function buildReport(model: Model, verification: Verification, options: R
   };
 }
 
-function buildResult(model: Model, { check, verdict, ...figures }: CheckResult, options: ReportOptions): Result {
-  const { maxSteps, trails } = options;
-  const subject = { model: model.files[0].path, check };
-  switch (verdict.kind) {
-    case "holds": {
-      if (!verdict.witness) return { ...subject, verdict: "holds", ...figures };
-      const witness = buildTrace(model, verdict.witness, { check, maxSteps, account: verdict.account });
-      return { ...subject, verdict: "holds", ...figures, witness };
-    }
-    case "violated":
-      return {
-        ...subject,
-        verdict: "violated",
-        ...figures,
-        trail: trails?.get(check),
-        trace: buildTrace(model, verdict.run, { check, maxSteps, account: verdict.account }),
-      };
-    case "inconclusive":
-      return { ...subject, verdict: "inconclusive", reason: verdict.reason, coverage: verdict.coverage, ...figures };
-  }
+function buildResult(
+  model: string,
+  { check, verdict, ...figures }: CheckResult,
+  trace?: Trace,
+  trail?: string,
+): Result {
+  const subject = { model, check };
+  if (verdict.kind === "inconclusive")
+    return { ...subject, verdict: "inconclusive", reason: verdict.reason, coverage: verdict.coverage, ...figures };
+  if (verdict.kind === "holds") return { ...subject, verdict: "holds", ...figures, ...(trace && { witness: trace }) };
+  if (!trace) throw new Error(`the violation of ${check} has no trace`);
+  return { ...subject, verdict: "violated", ...figures, trail, trace };
 }
 
 export function mergeReports(reports: readonly Report[]): Report {

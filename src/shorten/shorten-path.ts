@@ -1,7 +1,6 @@
 import type { Machine } from "../machine/machine";
 import { Budget } from "../store/memory";
 import { ABSENT, StateList } from "../store/state-list";
-import { StoreKeeper } from "../store/store-keeper";
 import { steer } from "./steer";
 import { WORKING_BYTES, wayTo } from "./ways";
 
@@ -56,7 +55,7 @@ function cutCorners(machine: Machine, states: PathStates): Int32Array[] {
 
 /** A part of the state graph. The path begins at id 0. */
 interface Surroundings {
-  readonly keeper: StoreKeeper;
+  readonly states: StateList;
   readonly targets: ReadonlySet<number>;
   /** The successors of an expanded state are those in `edges` from `starts[id]` up to `starts[id + 1]`. */
   readonly starts: readonly number[];
@@ -72,38 +71,36 @@ function explore(
   expansions: number,
 ): Surroundings | undefined {
   const { words } = machine.code;
-  const keeper = new StoreKeeper(words, new Budget(WORKING_BYTES + path.length * (4 * words + 128)));
-  const { store } = keeper;
+  const states = new StateList(words, new Budget(WORKING_BYTES + path.length * (4 * words + 128)));
   let target = 0;
   for (const state of path) {
-    target = keeper.intern(state, 0);
-    if (target < 0) return undefined;
+    target = states.add(state, 0);
+    if (target === ABSENT) return undefined;
   }
   const targets = new Set([target]);
   const starts = [0];
   const edges: number[] = [];
   let lostSome = false;
   let id = 0;
-  for (; id < Math.min(expansions, store.roots.idCount); id++) {
-    const offset = store.load(id, 0);
-    const count = machine.expandFully(store.loaded, offset, 0);
+  for (; id < Math.min(expansions, states.length); id++) {
+    const count = machine.expandFully(states.words, states.offsetOf(id), 0);
     if ((machine.status[0] & goal) !== 0) targets.add(id);
     for (let successor = 0; successor < count; successor++) {
-      const next = keeper.intern(machine.successors, successor * words);
-      if (next >= 0) edges.push(next);
+      const next = states.add(machine.successors, successor * words);
+      if (next !== ABSENT) edges.push(next);
       else lostSome = true;
     }
     starts.push(edges.length);
   }
-  return { keeper, targets, starts, edges, isClosed: id === store.roots.idCount && !lostSome };
+  return { states, targets, starts, edges, isClosed: id === states.length && !lostSome };
 }
 
-function shortestWay({ keeper: { store }, targets, starts, edges }: Surroundings): Int32Array[] | undefined {
-  const parents = new Int32Array(store.roots.idCount).fill(-1);
+function shortestWay({ states, targets, starts, edges }: Surroundings): Int32Array[] | undefined {
+  const parents = new Int32Array(states.length).fill(-1);
   parents[0] = 0;
   const queue = [0];
   for (const id of queue) {
-    if (targets.has(id)) return wayTo(id, parents).map((onWay) => store.copyOf(onWay));
+    if (targets.has(id)) return wayTo(id, parents).map((onWay) => states.copyOf(onWay));
     if (id + 1 >= starts.length) continue;
     for (let edge = starts[id]; edge < starts[id + 1]; edge++) {
       if (parents[edges[edge]] >= 0) continue;

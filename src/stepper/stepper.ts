@@ -15,6 +15,18 @@ export interface StepperOptions {
   readonly claim?: ProcessType;
 }
 
+/** A stepper for each list of probes. They share their code, so only one can be in the middle of a step. */
+export function createSteppers(model: Model, probeLists: readonly (readonly Expression[])[]): Stepper[] {
+  if (probeLists.length === 0) return [];
+  const shared = createStepper(model, { probes: probeLists.flat() });
+  let end = 0;
+  return probeLists.map(({ length }) => {
+    end += length;
+    const range = [end - length, end];
+    return { ...shared, probe: (state) => shared.probe(state).slice(...range) };
+  });
+}
+
 /** When a `run` needs a new layout, the stepper compiles again and translates older states as they come back. */
 export function createStepper(model: Model, { probes, claim }: StepperOptions = {}): Stepper {
   const options = { probes, claims: claim && [{ body: claim }], everyLocation: true };

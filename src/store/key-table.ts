@@ -1,6 +1,6 @@
 import { fixedWords } from "../machine/fixed-words";
 import { createProber, type Prober } from "./prober";
-import { type Rows, rowsOf } from "./rows";
+import { rowsOf } from "./rows";
 import {
   createGroup,
   createOpenSieve,
@@ -32,7 +32,6 @@ const GROUP_WORDS = 1 << 13;
 interface Kernel {
   readonly words: number;
   readonly memory: TableMemory;
-  readonly rows: Rows;
   readonly groupSize: number;
   readonly group: Group;
   readonly sieve: Sieve;
@@ -92,7 +91,7 @@ export class KeyTable {
     const { header } = this.memory;
     if (header[Header.Slots] === 0) return count === 0;
     const { kernel } = this;
-    const { words, rows, groupSize, group, prober } = kernel;
+    const { words, groupSize, group, prober } = kernel;
     const sieve = areThinned ? kernel.openSieve : kernel.sieve;
     const alone = this.blockSize === 0;
     if (alone) {
@@ -103,9 +102,7 @@ export class KeyTable {
     for (let first = 0; fits && first < count; first += groupSize) {
       const size = Math.min(groupSize, count - first);
       const from = offset + first * words;
-      // Depth-first searches bring one key at a time, and making a view costs more than copying that.
-      if (size === 1) rows.copy(source, from, group.keys, 0);
-      else group.keys.set(source.subarray(from, from + size * words));
+      group.keys.set(source.subarray(from, from + size * words));
       const strangers = sieve.sift(size);
       fits = prober.insert(strangers, header[Header.Slots], alone);
       if (fits) sieve.learn(strangers);
@@ -154,7 +151,7 @@ export class KeyTable {
       group,
       rows,
     );
-    return { words, memory: this.memory, rows, groupSize, group, sieve, openSieve, prober };
+    return { words, memory: this.memory, groupSize, group, sieve, openSieve, prober };
   }
 
   private takeBlock(): boolean {

@@ -1,5 +1,5 @@
 import type { Atom, Model } from "../ir/model";
-import { createStepper } from "../stepper/stepper";
+import { createSteppers } from "../stepper/stepper";
 import type { Run, Stepper, StepState } from "../stepper/types";
 import type { Account, Watched } from "../verify/options";
 import { findMove, isFailure } from "./choices";
@@ -27,8 +27,17 @@ function watchedBy(model: Model, { check, account }: TraceOptions): readonly Wat
 
 /** Executes a run again, with every variable's true value, and describes it. */
 export function buildTrace(model: Model, run: Run, options: TraceOptions = {}): Trace {
-  const probes = watchedBy(model, options).map(({ expression }) => expression);
-  const stepper = createStepper(model, { probes });
+  return buildTraces(model, [{ ...options, run }])[0];
+}
+
+/** The same for several runs, with one compilation. */
+export function buildTraces(model: Model, requests: readonly (TraceOptions & { readonly run: Run })[]): Trace[] {
+  const probeLists = requests.map((request) => watchedBy(model, request).map(({ expression }) => expression));
+  const steppers = createSteppers(model, probeLists);
+  return requests.map((request, index) => traceWith(model, steppers[index], request.run, request));
+}
+
+function traceWith(model: Model, stepper: Stepper, run: Run, options: TraceOptions): Trace {
   const start = stepper.initial();
   if (!isFailure(start)) return buildTraceFrom(model, { stepper, start, state: start, index: 0 }, run, options);
   const explanation = plainExplanation(`An initial value cannot be computed: ${start.message}.`);

@@ -84,20 +84,21 @@ function searchProduct<Result>(
   check: ClaimCheck,
   options: VerifyOptions,
   conclude: (searched: Searched) => Result,
-  maxStates?: number,
+  adviceLimit?: number,
 ): Promise<Result> {
   // Every finite run begins a fair one, so fairness matters only to cycles.
   const fairness = needsCycle(check) ? (options.fairness ?? "none") : "none";
   const groups = fairness === "none" ? setting.unfair : setting.fair;
+  const cycles = { fairness, weak: cycleClasses(check.body).weak, verdictOnly: adviceLimit !== undefined };
   const notes = [groups.obstacleFor(check, options) ?? []].flat();
   return runJob(
     {
       checks: [check.check],
       source: groups.sourceFor(check, options),
-      maxStates,
+      maxStates: adviceLimit,
       search: (machine, settings) =>
         needsCycle(check)
-          ? createCycleSearch(machine, { fairness, weak: cycleClasses(check.body).weak }, settings)
+          ? createCycleSearch(machine, cycles, settings)
           : createSafetySearch(machine, Status.ClaimEnded, settings),
       conclude: (outcome) => conclude({ outcome, path: outcome.findings.get(Status.ClaimEnded), fairness, notes }),
     },

@@ -107,6 +107,18 @@ test("threads count the same states, and the code can be saved", () => {
   expect(readdirSync(join(sandbox.directory, "code"))).toContain("machine-1.js");
 });
 
+test.each(["exact", "compact"])("threads follow the right one of several claims, with the %s store", (store) => {
+  const text = `short x, y; active [2] proctype P() { do :: d_step { x = (x + 1) % 900 } :: d_step { y = (y + 1) % 900 } od }
+    ltl early { <> (x == 900) } ltl never_false { [] <> (x + y >= 0) }`;
+  sandbox.write("claims.pml", text);
+  const command = `whorl verify claims.pml --check ltl:early --check ltl:never_false --reduce none --store ${store}`;
+  const { results } = JSON.parse(sandbox.run(`${command} --workers 2 --json --dump-code ${store}`).output);
+  expect(results).toMatchObject([{ verdict: "violated" }, { verdict: store === "exact" ? "holds" : "inconclusive" }]);
+  expect(results[1].states).toBeGreaterThanOrEqual(900 ** 2);
+  const sources = readdirSync(join(sandbox.directory, store)).map((name) => read(join(store, name)));
+  expect(sources.every((source) => source.includes("claim1"))).toBe(true);
+});
+
 test("ltl locates a bad line of a file, and translates the rest", () => {
   sandbox.write("formulas.txt", "\ufeff# two good ones\r\n[] a\r\n\r\n<> (b\r\na U b");
   const { status, output } = sandbox.run("whorl ltl --file formulas.txt --format hoa");

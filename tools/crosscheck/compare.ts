@@ -110,9 +110,11 @@ export function compareWithUnreduced(text: string, tuning?: Tuning): Promise<Com
     if (flawed) return disagreement(`a bad counterexample: ${flawed.flaw}`, { reduce: false }, flawed);
     // Alone, a check leaves the reductions the most freedom.
     const alone = answers.map((answer) => [[answer], { tuning }] as const);
+    const together = byFairness(answers).map((group) => [group, { tuning }] as const);
     const counted = answers.filter(({ states }) => tuning && states !== undefined);
     return reproduce(loaded.model, answers, [
       ...alone,
+      ...together,
       ...counted.map((answer) => [[answer], { reduce: false, tuning }] as const),
     ]);
   });
