@@ -4,7 +4,7 @@ import type { PathStates } from "../shorten/shorten-path";
 import type { LossyTable } from "../store/lossy-table";
 import { copyWords } from "../store/words";
 import { firstMove } from "./move-order";
-import { SuccessorLists } from "./successor-lists";
+import { Entry, SuccessorLists } from "./successor-lists";
 
 /**
  * A depth-first stack that any thread can take up. It costs little more than a word a step however wide states are:
@@ -56,6 +56,8 @@ export class Diver implements Job {
   private readonly words: number;
   private readonly window: Int32Array;
   private readonly lists: SuccessorLists;
+  /** Of the successors in the machine. */
+  private readonly fingerprints: Int32Array;
 
   constructor(
     private readonly machine: Machine,
@@ -66,6 +68,7 @@ export class Diver implements Job {
     this.words = machine.code.words;
     this.window = new Int32Array(WINDOW * this.words);
     this.lists = new SuccessorLists(this.words);
+    this.fingerprints = new Int32Array(2 * machine.movers.length);
   }
 
   join(): void {
@@ -108,12 +111,13 @@ export class Diver implements Job {
       const isFresh = frame >> Frame.Shift === 0;
       if (isFresh || !lists.has(depth)) {
         if (depth < heldFrom) heldFrom = this.restore(stack, depth);
-        lists.set(depth, machine.successors, this.expand(depth, frame));
-      }
-      if (isFresh) {
-        registers[Register.StatusSeen] |= machine.status[0];
-        if ((machine.status[0] & registers[Register.Goals]) !== 0) return;
-        if (depth > 0) registers[Register.Transitions] += lists.countAt(depth);
+        const count = this.expand(depth, frame);
+        if (isFresh) {
+          registers[Register.StatusSeen] |= machine.status[0];
+          if ((machine.status[0] & registers[Register.Goals]) !== 0) return;
+          if (depth > 0) registers[Register.Transitions] += count;
+        }
+        this.listUnseen(depth, frame >> Frame.Shift, count);
       }
       if (this.descend(registers, stack, depth)) {
         depth++;
@@ -127,27 +131,42 @@ export class Diver implements Job {
     }
   }
 
+  /** Looks up all the untried successors at once, so that their cache misses overlap. */
+  private listUnseen(depth: number, tried: number, count: number): void {
+    const { words, table, lists, fingerprints } = this;
+    const { successors } = this.machine;
+    const first = firstMove(this.variant, depth, count);
+    for (let rank = tried; rank < count; rank++) {
+      table.fingerprint(successors, rotated(first, rank, count) * words, 0, fingerprints, 2 * rank);
+    }
+    table.screen(fingerprints, 2 * tried, 2 * count);
+    lists.begin(depth, count - tried);
+    for (let rank = tried; rank < count; rank++) {
+      const high = fingerprints[2 * rank];
+      if (high !== 0)
+        lists.push(rank, high, fingerprints[2 * rank + 1], successors, rotated(first, rank, count) * words);
+    }
+  }
+
   /** Pushes the next successor that is new, if there is one. */
   private descend(registers: Float64Array, stack: Int32Array, depth: number): boolean {
     const { words, table, lists } = this;
-    const successors = lists.states;
-    const start = lists.offsetAt(depth);
-    const count = lists.countAt(depth);
-    const at = this.frameAt(depth);
-    const first = firstMove(this.variant, depth, count);
+    const { entries } = lists;
     const fits = depth + 1 < registers[Register.Capacity];
-    for (let tried = stack[at] >> Frame.Shift; tried < count; ) {
-      const offset = start + rotated(first, tried++, count) * words;
-      if (table.visit(successors, offset, 0, fits)) continue;
+    while (!lists.isEmpty(depth)) {
+      const entry = lists.shift(depth);
+      if (table.visitBy(entries[entry + Entry.High], entries[entry + Entry.Low], fits)) continue;
       if (!fits) {
         registers[Register.Truncated] = 1;
         return false;
       }
-      stack[at] = (tried << Frame.Shift) | (stack[at] & Frame.Fully) | (tried === count ? Frame.Exhausted : 0);
+      const at = this.frameAt(depth);
+      const flags = (stack[at] & Frame.Fully) | (lists.isEmpty(depth) ? Frame.Exhausted : 0);
+      stack[at] = ((entries[entry + Entry.Rank] + 1) << Frame.Shift) | flags;
       const next = this.frameAt(depth + 1);
       stack[next] = 0;
-      copyWords(successors, offset, this.window, this.seatOf(depth + 1), words);
-      if ((depth + 1) % BLOCK === 0) copyWords(successors, offset, stack, next - words, words);
+      copyWords(entries, entry + Entry.State, this.window, this.seatOf(depth + 1), words);
+      if ((depth + 1) % BLOCK === 0) copyWords(entries, entry + Entry.State, stack, next - words, words);
       return true;
     }
     return false;

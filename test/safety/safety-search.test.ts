@@ -146,6 +146,27 @@ test("the search ends when the scout has found one goal and breadth-first search
   expect([end.kind, result.findings.size]).toEqual(["complete", 2]);
 });
 
+test("a lossy search goes as deep as a plain depth-first one, in the same order", async () => {
+  const nodes = 6000;
+  // Long paths, and a few nodes with more successors than the lists usually have room for.
+  const edges = Array.from({ length: nodes }, (_, node) =>
+    Array.from({ length: node % 997 === 0 ? 3000 : 3 }, (_, move) => (node * 31 + move * move * 17 + 1) % nodes),
+  );
+  const plain = new Set([0]);
+  const stack = [edges[0].values()];
+  let depth = 0;
+  while (stack.length > 0) {
+    const { done, value } = stack[stack.length - 1].next();
+    if (done) stack.pop();
+    else if (plain.size < plain.add(value).size) depth = Math.max(depth, stack.push(edges[value].values()) - 1);
+  }
+  const expanded = new Set<number>();
+  const toy = { ...graphToy(edges), status: ([node]: readonly number[]) => expanded.add(node) && 0 };
+  const [, result] = await search(toy, 0, { store: "compact" });
+  expect([...expanded]).toEqual([...plain]);
+  expect([result.statistics().depth, depth > 1024]).toEqual([depth, true]);
+});
+
 test("a variant is reproducible, and differs from the others", async () => {
   const counts: number[] = [];
   for (const variant of [1, 2, 1]) {
