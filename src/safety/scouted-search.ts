@@ -5,7 +5,7 @@ import { Budget } from "../store/memory";
 import { createExploration } from "./exploration";
 import type { Exploration } from "./graph";
 import { LossySearch } from "./lossy-search";
-import { COMPLETE, weightOf } from "./sliced-search";
+import { COMPLETE, OUT_OF_MEMORY, weightOf } from "./sliced-search";
 
 /** The scout's time: a head start as soon as the search proves large, then a share of the rest. */
 const HEAD_START_MILLISECONDS = 25;
@@ -15,6 +15,8 @@ const SCOUT_SHARE = 0.04;
 /** A search that lasts this long may well not finish, so until it wanes the scout gets this much more. */
 const LONG_MILLISECONDS = 3000;
 const LONG_SHARE = 0.08;
+/** It gets this much of that as it goes, and the rest only if memory runs out, when nothing else can still help. */
+const MAX_ADVANCE_MILLISECONDS = 1000;
 const SLICE_MILLISECONDS = 25;
 /** Once all goals are found, how long breadth-first search may go on looking for shorter paths. */
 const GRACE_MILLISECONDS = 50;
@@ -46,6 +48,7 @@ export class ScoutedSearch implements Search {
   private graceEnd = Number.POSITIVE_INFINITY;
   private scoutStatus = 0;
   private scoutedStates = 0;
+  private isOutOfMemory = false;
 
   constructor(
     private readonly machine: Machine,
@@ -66,13 +69,16 @@ export class ScoutedSearch implements Search {
       if (this.missing !== 0 && owed > 0) {
         await this.advanceScout(Math.min(slice, owed));
         this.scoutingTime += performance.now() - began;
+      } else if (this.isOutOfMemory) {
+        return this.orComplete(OUT_OF_MEMORY);
       } else {
         // No slice may run from ample memory to none.
         const limit = Math.min(maxStates, Math.max(2 * this.states, this.settings.largeFrom, 1));
         // What was found stays of use even if the machine is then outgrown.
         const end = await this.exploration.advance(slice, limit).finally(() => this.adopt(this.exploration));
         this.spend(performance.now() - began);
-        if (end) return this.graceEnd < Number.POSITIVE_INFINITY ? COMPLETE : end;
+        this.isOutOfMemory = end?.kind === "out-of-memory";
+        if (end && !this.isOutOfMemory) return this.orComplete(end);
         if (this.exploringTime >= this.graceEnd) return COMPLETE;
       }
       if (performance.now() >= pauseAt || this.states >= maxStates) return undefined;
@@ -96,6 +102,11 @@ export class ScoutedSearch implements Search {
     return this.exploration.statistics().states;
   }
 
+  /** Once all goals are found, it does not matter how breadth-first search ends. */
+  private orComplete(end: SearchEnd): SearchEnd {
+    return this.graceEnd < Number.POSITIVE_INFINITY ? COMPLETE : end;
+  }
+
   private spend(milliseconds: number): void {
     this.exploringTime += milliseconds;
     if (this.exploringTime > LONG_MILLISECONDS && !this.exploration.isWaning) this.hopelessTime += milliseconds;
@@ -105,13 +116,15 @@ export class ScoutedSearch implements Search {
     const { exploringTime, budget } = this;
     const { largeFrom, warmUpMilliseconds } = this.settings;
     if (this.states * weightOf(this.machine.code.words) < largeFrom) return 0;
+    const bonus = LONG_SHARE * this.hopelessTime;
+    if (this.isOutOfMemory) return SCOUT_SHARE * exploringTime + bonus - this.scoutingTime;
     const isStarting = this.scoutedStates < HEAD_START_STATES;
     if (isStarting && budget.used > TIGHT_SHARE * budget.maxBytes) return SLICE_MILLISECONDS;
     // Threads start after one warm-up, and need another for themselves.
     if (exploringTime < 2 * warmUpMilliseconds) return 0;
     if (exploringTime < LONG_MILLISECONDS && this.exploration.isWaning) return 0;
-    const bonus = LONG_SHARE * this.hopelessTime;
-    return HEAD_START_MILLISECONDS + (isStarting ? 1 : SCOUT_SHARE) * exploringTime + bonus - this.scoutingTime;
+    const advance = Math.min(bonus, MAX_ADVANCE_MILLISECONDS);
+    return HEAD_START_MILLISECONDS + (isStarting ? 1 : SCOUT_SHARE) * exploringTime + advance - this.scoutingTime;
   }
 
   private async advanceScout(milliseconds: number): Promise<void> {

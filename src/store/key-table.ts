@@ -28,10 +28,17 @@ export const Header = { Words: 0, Slots: 1, IdLimit: 2, NextId: 3, HoleCount: 4,
 /** Keys whose cache misses are overlapped, unless they are so wide that they would flood the cache. */
 const GROUP = 512;
 const GROUP_WORDS = 1 << 13;
+/**
+ * From this many slots, a sieve that outgrows the core's own cache is still cheaper than the table. It pays if the
+ * usual one lets through this many keys for each that is new.
+ */
+const HUGE_SLOTS = 1 << 25;
+const LEAKY_RATIO = 1.5;
 
 interface Kernel {
   readonly words: number;
   readonly memory: TableMemory;
+  readonly hasLargeSieve: boolean;
   readonly groupSize: number;
   readonly group: Group;
   readonly sieve: Sieve;
@@ -48,6 +55,10 @@ export class KeyTable {
   private blockSize = 0;
   /** The ids that this thread may use: the next, and the end. */
   private readonly block = fixedWords(2);
+  /** Counted while this thread is alone. */
+  private strangerCount = 0;
+  private addedCount = 0;
+  private hasLargeSieve = false;
   private latestKernel: Kernel | undefined;
 
   constructor(public memory: TableMemory) {}
@@ -104,12 +115,17 @@ export class KeyTable {
       const from = offset + first * words;
       group.keys.set(source.subarray(from, from + size * words));
       const strangers = sieve.sift(size);
+      if (alone) this.strangerCount += strangers;
       fits = prober.insert(strangers, header[Header.Slots], alone);
       if (fits) sieve.learn(strangers);
       else kernel.sieve.forget();
       if (fits && ids) sieve.writeIds(size, ids, first);
     }
-    if (alone) header[Header.NextId] = block[0];
+    if (alone) {
+      this.addedCount += block[0] - header[Header.NextId];
+      header[Header.NextId] = block[0];
+      this.hasLargeSieve ||= header[Header.Slots] >= HUGE_SLOTS && this.strangerCount > LEAKY_RATIO * this.addedCount;
+    }
     return fits;
   }
 
@@ -125,13 +141,19 @@ export class KeyTable {
   private get kernel(): Kernel {
     const { header } = this.memory;
     const kernel = this.latestKernel;
-    if (kernel?.memory === this.memory && kernel.words === header[Header.Words]) return kernel;
+    if (
+      kernel?.memory === this.memory &&
+      kernel.words === header[Header.Words] &&
+      kernel.hasLargeSieve === this.hasLargeSieve
+    )
+      return kernel;
     this.latestKernel = this.createKernel();
     return this.latestKernel;
   }
 
   /** Shared arrays never move and belong to a table of some size, so code is worth compiling for them alone. */
   private createKernel(): Kernel {
+    const { hasLargeSieve } = this;
     const { header, keys, slots, holes } = this.memory;
     const words = header[Header.Words];
     const isSettled = slots.buffer instanceof SharedArrayBuffer;
@@ -144,14 +166,14 @@ export class KeyTable {
     const sieve =
       words > MAX_SIFTED_WORDS
         ? openSieve
-        : prepared(createSieve)(words, group, rows, lineBitsFor(words) - (isSettled ? 0 : 6));
+        : prepared(createSieve)(words, group, rows, lineBitsFor(words) + (hasLargeSieve ? 6 : isSettled ? 0 : -6));
     const takeBlock = (): boolean => this.takeBlock();
     const prober = prepared(createProber)(
       { words, keys, slots, holes, isLarge: isSettled, block: this.block, takeBlock },
       group,
       rows,
     );
-    return { words, memory: this.memory, groupSize, group, sieve, openSieve, prober };
+    return { words, memory: this.memory, hasLargeSieve, groupSize, group, sieve, openSieve, prober };
   }
 
   private takeBlock(): boolean {

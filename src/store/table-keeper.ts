@@ -136,5 +136,6 @@ export class TableKeeper {
 function growthFactor(slots: number, words: number, forecast: number): number {
   if (slots < SMALL_SLOTS) return 4;
   if (slots === SMALL_SLOTS) return words === 1 ? 3.25 : 2.25;
+  if (words === 1) return 2.3;
   return words !== 2 || forecast > 1.3 * slots ? 2 : 1.4;
 }

@@ -2,8 +2,9 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { createSafetySearch } from "../../src/safety/safety-search";
 import { createVisitedSet } from "../../src/store/create-visited-set";
+import { Header, KeyTable } from "../../src/store/key-table";
 import { LossySet } from "../../src/store/lossy-set";
-import { Budget, Region } from "../../src/store/memory";
+import { Budget, Region, sharedWords } from "../../src/store/memory";
 import { StoreKeeper } from "../../src/store/store-keeper";
 import { Visit } from "../../src/store/visited-set";
 import { countersToy, runToEnd, toyMachine, toySettings } from "../support/toy-machine";
@@ -78,6 +79,24 @@ describe("the exact store", () => {
       }
     }
     expect([changed, keeper.store.roots.keyCount, new Set(known).size]).toEqual([0, count, count]);
+  });
+
+  test("keeps its ids when a huge table changes to a larger sieve", () => {
+    const count = 100_000;
+    const header = sharedWords(Header.Length);
+    header.set([1, 1 << 25, count]);
+    const table = new KeyTable({
+      header,
+      keys: sharedWords(count),
+      slots: sharedWords(1 << 25),
+      holes: sharedWords(count),
+    });
+    const keys = Int32Array.from({ length: count }, (_, index) => 7 * index);
+    const passes = Array.from({ length: 4 }, () => {
+      const ids = new Int32Array(count);
+      return table.insertAll(keys, 0, count, ids) && ids.every((id, index) => table.memory.keys[id] === keys[index]);
+    });
+    expect([table.keyCount, table.hasLargeSieve, ...passes]).toEqual([count, true, true, true, true, true]);
   });
 
   test.each([3, 4, 7, 20, 300])("fits more states of %i words than it could uncompressed", (words) => {
