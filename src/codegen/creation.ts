@@ -65,6 +65,12 @@ export function creator(context: Context, process: ProcessInstance): string {
       setLocation(context, block, process, type.start);
       if (priority) write(context, block, priority, 0, "priority");
       createScope(context, block, type.locals, process);
+      if (context.layout.claims.includes(process)) {
+        // As anywhere else in a claim, a run-time error leads to its end.
+        block.open("if (bad !== 0)");
+        block.add("bad = 0;");
+        setLocation(context, block, process, type.final);
+      }
       return block.toString();
     },
   );

@@ -141,7 +141,8 @@ return false;`;
       channelBase += process.channels.length;
       block.add(`${creator(context, process)}(${[priority, ...process.type.parameters.map(() => 0)].join(", ")});`);
     });
-    if (layout.claimSlot) block.add(`[${layout.claims.map((claim) => creator(context, claim)).join(", ")}][claim](1);`);
+    if (layout.claimSlot)
+      block.add(`if (bad === 0) [${layout.claims.map((claim) => creator(context, claim)).join(", ")}][claim](1);`);
     if (layout.monitor) block.add(`${creator(context, layout.monitor)}(1);`);
     block.add(`undo.top = 0;\nmover = ${NO_MOVER};\nif (bad !== 0) error(); else emit();`);
     return block.toString();

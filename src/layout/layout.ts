@@ -33,7 +33,6 @@ export interface ProcessLayout {
 }
 
 export interface Layout {
-  readonly needs: LayoutNeeds;
   readonly words: number;
   readonly workWords: number;
   /** Every cell but the counters and dropped variables. */
@@ -151,7 +150,7 @@ export function layOut(system: System, needs: LayoutNeeds): Layout {
 
   const words = Math.max(1, pack(groups, 0));
   const workWords = pack(scratchGroups, words);
-  return { needs, words, workWords, fields, slots, processes, claims, claimSlot, monitor, last, diverged };
+  return { words, workWords, fields, slots, processes, claims, claimSlot, monitor, last, diverged };
 }
 
 /** See `MachineCode`. */

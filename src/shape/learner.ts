@@ -81,6 +81,16 @@ export class ShapeLearner {
     );
   }
 
+  /** Goes back to full widths, but keeps what it has seen. */
+  sampleAgain(): void {
+    this.wordsFor = undefined;
+  }
+
+  resetRoom(): void {
+    this.maxFanOut = FIRST_MAX_FAN_OUT;
+    this.maxLoopStates = FIRST_MAX_LOOP_STATES;
+  }
+
   learn(miss: Miss): void {
     if (miss.kind === "fanOut") this.maxFanOut *= 4;
     else if (miss.kind === "loopStates") this.maxLoopStates *= 2;

@@ -1,21 +1,21 @@
-import { type Budget, Region } from "./memory";
-import { ABSENT, StateList } from "./state-list";
+import type { Budget, Region } from "./memory";
+import { StoreKeeper } from "./store-keeper";
 import { Visit, type VisitedSet } from "./visited-set";
 
-/** States in full, with a byte of marks for each. It takes them one at a time, for which a `KeyTable` is slower. */
+/** An exact store with a byte of marks for each state. */
 export class ExactSet implements VisitedSet {
   count = 0;
-  private readonly states: StateList;
+  private readonly keeper: StoreKeeper;
   private readonly marks: Region;
 
   constructor(words: number, budget: Budget) {
-    this.states = new StateList(words, budget);
-    this.marks = new Region(budget);
+    this.keeper = new StoreKeeper(words, budget);
+    this.marks = this.keeper.addColumn(8);
   }
 
   add(states: Int32Array, offset: number, mark: number): Visit {
-    const id = this.states.add(states, offset);
-    if (id === ABSENT || !this.marks.extend((id >>> 2) + 1)) return Visit.Full;
+    const id = this.keeper.intern(states, offset);
+    if (id < 0) return Visit.Full;
     if (this.isMarked(id, mark)) return Visit.Seen;
     this.marks.words[id >>> 2] |= markBit(id, mark);
     if (mark === 0) this.count++;
@@ -23,8 +23,8 @@ export class ExactSet implements VisitedSet {
   }
 
   has(states: Int32Array, offset: number, mark: number): boolean {
-    const id = this.states.indexOf(states, offset);
-    return id !== ABSENT && this.isMarked(id, mark);
+    const id = this.keeper.intern(states, offset);
+    return id >= 0 && this.isMarked(id, mark);
   }
 
   coverage(): undefined {

@@ -1,6 +1,6 @@
 import { fixedWords } from "../machine/fixed-words";
 import { createProber, type Prober } from "./prober";
-import { rowsOf } from "./rows";
+import { type Rows, rowsOf } from "./rows";
 import {
   createGroup,
   createOpenSieve,
@@ -39,6 +39,7 @@ interface Kernel {
   readonly words: number;
   readonly memory: TableMemory;
   readonly hasLargeSieve: boolean;
+  readonly rows: Rows;
   readonly groupSize: number;
   readonly group: Group;
   readonly sieve: Sieve;
@@ -102,7 +103,7 @@ export class KeyTable {
     const { header } = this.memory;
     if (header[Header.Slots] === 0) return count === 0;
     const { kernel } = this;
-    const { words, groupSize, group, prober } = kernel;
+    const { words, rows, groupSize, group, prober } = kernel;
     const sieve = areThinned ? kernel.openSieve : kernel.sieve;
     const alone = this.blockSize === 0;
     if (alone) {
@@ -113,7 +114,9 @@ export class KeyTable {
     for (let first = 0; fits && first < count; first += groupSize) {
       const size = Math.min(groupSize, count - first);
       const from = offset + first * words;
-      group.keys.set(source.subarray(from, from + size * words));
+      // Depth-first searches bring one key at a time, and making a view costs more than copying that.
+      if (size === 1) rows.copy(source, from, group.keys, 0);
+      else group.keys.set(source.subarray(from, from + size * words));
       const strangers = sieve.sift(size);
       if (alone) this.strangerCount += strangers;
       fits = prober.insert(strangers, header[Header.Slots], alone);
@@ -173,7 +176,7 @@ export class KeyTable {
       group,
       rows,
     );
-    return { words, memory: this.memory, hasLargeSieve, groupSize, group, sieve, openSieve, prober };
+    return { words, memory: this.memory, hasLargeSieve, rows, groupSize, group, sieve, openSieve, prober };
   }
 
   private takeBlock(): boolean {

@@ -53,9 +53,11 @@ export class StoreKeeper {
     return { roots: this.roots.share(), nodes: this.nodes.share(), foldedBelow: this.foldedBelow };
   }
 
-  /** The id of one state, which is added if it is new; -1 if there is no memory for it, and then add no more. */
+  /** The id of one state, which is added if it is new; -1 if there is no memory for it. */
   intern(states: Int32Array, offset: number): number {
     const { store, oneId } = this;
+    // Memory ran out half-way through compressing.
+    if (this.foldedBelow[0] !== ALL_FOLDED && store.isCompressed) return -1;
     while (!store.insertAll(states, offset, 1, this.oneSeat, oneId)) if (!this.makeRoomNow()) return -1;
     // The next state is likely to resemble this one.
     if (store.isCompressed) store.load(oneId[0], 0);

@@ -90,7 +90,7 @@ function searchProduct<Result>(
   const fairness = needsCycle(check) ? (options.fairness ?? "none") : "none";
   const groups = fairness === "none" ? setting.unfair : setting.fair;
   const cycles = { fairness, weak: cycleClasses(check.body).weak, verdictOnly: adviceLimit !== undefined };
-  const notes = [groups.obstacleFor(check, options) ?? []].flat();
+  const { notes } = groups.reducedFor(check, options);
   return runJob(
     {
       checks: [check.check],

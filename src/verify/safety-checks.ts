@@ -9,7 +9,7 @@ import { Explainer } from "../stepper/explain";
 import { not } from "./claims";
 import { Compiler } from "./compilation/compiler";
 import type { Experience } from "./compilation/experience";
-import { obstacleTo, reduceFor } from "./compilation/reductions";
+import { reduceFor } from "./compilation/reductions";
 import type { Verdict, Verification, VerifyOptions } from "./options";
 import { atomExpressions, blockedRunWarnings, resultOf, vacuityWarning, verdictWithoutFinding } from "./results";
 import { type Outcome, runJob } from "./session";
@@ -69,8 +69,7 @@ export function checkSafety(
       : [],
   );
   const watched = goals.includes(Status.Failed) ? model : { ...model, eventMonitor: undefined };
-  const demands = { observed: invariants, fair: false };
-  const notes = [obstacleTo(model, demands, options) ?? []].flat();
+  const reduced = reduceFor(watched, { observed: invariants, fair: false }, options);
 
   function conclude(outcome: Outcome<Path>): Verification {
     const explainer = outcome.findings.size > 0 ? new Explainer(outcome.context, outcome.machine) : undefined;
@@ -84,7 +83,7 @@ export function checkSafety(
       const vacuous = premises[index].some((bit) => (outcome.statistics.statusSeen & bit) === 0);
       if (check.kind === "invariant" && verdict.kind === "holds" && vacuous)
         warnings.push(vacuityWarning(check.check, check.span));
-      return resultOf(check.check, verdict, outcome, notes);
+      return resultOf(check.check, verdict, outcome, reduced.notes);
     });
     const exhausted = results.some(({ verdict }) => verdict.kind === "holds");
     return { results, warnings, unreached: exhausted ? unreachedIn(outcome) : undefined };
@@ -93,7 +92,7 @@ export function checkSafety(
   const allGoals = goals.reduce((all, goal) => all | goal, 0);
   // Without reductions `_last` is part of the state, as in SPIN, even if only a claim reads it.
   const probes = options.reduce === false ? readsOfLast(model) : [];
-  const blueprint = { ...reduceFor(watched, demands, options), machine: { invariants, probes } };
+  const blueprint = { ...reduced, machine: { invariants, probes } };
   return runJob(
     {
       checks: checks.map(({ check }) => check),

@@ -10,7 +10,6 @@ import type { CheckResult, Verification, VerifyOptions } from "./options";
 import { checkRefinement } from "./refinement-check";
 import { unsearched } from "./results";
 import { checkSafety, type SafetyCheck } from "./safety-checks";
-import { settingsOf } from "./settings";
 
 export { checkNames, possibleCheckNames } from "./checks";
 
@@ -69,7 +68,6 @@ export async function verifyModel(model: Model, options: VerifyOptions = {}): Pr
     for (const result of verification.results) results.set(result.check, result);
     for (const warning of verification.warnings)
       warnings.set(`${warning.file} ${warning.line} ${warning.message}`, warning);
-    experience.isLarge ||= verification.results.some(({ states }) => states >= settingsOf(options).largeFrom);
     unreached ??= verification.unreached;
     if (options.failFast && verification.results.some(({ verdict }) => verdict.kind === "violated")) break;
   }

@@ -131,7 +131,7 @@ describe("the exact store", () => {
       if (step.value) keeper.store.doChore(step.value.chore, 0, step.value.count);
       else budget.take(budget.free);
     }
-    expect([step.value, keeper.store.isCompressed]).toEqual([false, true]);
+    expect([step.value, keeper.store.isCompressed, keeper.intern(stateOf(0), 0)]).toEqual([false, true, -1]);
     for (let id = 0; id < count; id++) expect(keeper.store.copyOf(id)).toEqual(stateOf(id));
   });
 });

@@ -68,10 +68,10 @@ describe("the claims of one model", () => {
     ltl zero { [] <> (n == 0) } ltl one { [] <> (n == 1) } ltl lapping { [] <> (laps == 0) }`;
 
   it("are compiled once while they are small", async () => {
-    const { sources, verdicts } = await check(RING.replace("% 50", "% 5"), {
-      checks: ["ltl:zero", "ltl:one", "ltl:lapping"],
+    const { sources, verdicts } = await check(`${RING} ltl stuck { <> [] (n == 2) }`, {
+      checks: ["ltl:zero", "ltl:stuck", "ltl:one"],
     });
-    expect([sources.length, ...Object.values(verdicts)]).toEqual([1, "holds", "holds", "holds"]);
+    expect([sources.length, ...Object.values(verdicts)]).toEqual([1, "holds", "violated", "holds"]);
   });
 
   it("keep sharing when large, if code of their own would reduce no better", async () => {
@@ -80,19 +80,44 @@ describe("the claims of one model", () => {
     expect(together.sources.length).toBe(alone.sources.length);
   });
 
-  it("do not pay in a large search for what another observes", async () => {
-    const checks = ["ltl:zero", "ltl:lapping", "ltl:one"];
-    const { results } = await check(RING, { checks, tuning: LARGE });
-    const apart = await checkApart(RING, checks, { tuning: LARGE });
-    expect(results.map(({ states }) => states)).toEqual(apart.map(({ states }) => states));
+  it("do not store, or go round, a variable that only another observes", async () => {
+    const text = `${RING} ltl stuck { <> [] (n == 2) }`;
+    const checks = ["ltl:zero", "ltl:lapping", "ltl:stuck"];
+    const { results } = await check(text, { checks });
+    const gist = ({ states, verdict }) => [states, verdict.run?.choices.length];
+    expect(results.map(gist)).toEqual((await checkApart(text, checks, {})).map(gist));
     expect(results[1].states).toBeGreaterThan(10 * results[0].states);
   });
 
-  it("do not run out of memory for what another observes", async () => {
-    const text = `int ghost; bit t; active proctype P() { do :: t = 1 - t :: atomic { do :: ghost++ :: break od; t = 1 - t } od }
-      ltl plain { <> (t == 0) && [] <> (t <= 1) } ltl greedy { [] <> (ghost != -5 || t <= 1) } ltl again { [] <> (t < 2) }`;
-    const { verdicts } = await check(text, { checks: ["ltl:plain", "ltl:greedy", "ltl:again"], maxBytes: 1 << 23 });
-    expect(Object.values(verdicts)).toEqual(["holds", "inconclusive", "holds"]);
+  it("get their own ample sets in a large search", async () => {
+    const text = `active [4] proctype P() { byte i; do :: i < 3 -> here: i++ :: i == 3 -> break od }
+      ${[0, 1, 2, 3].map((pid) => `ltl p${pid} { <> P[${pid}]@here }`).join("\n")}`;
+    const checks = ["ltl:p0", "ltl:p1", "ltl:p2", "ltl:p3"];
+    const statesWith = async (options: VerifyOptions) => (await check(text, { checks, ...options })).first.states;
+    const [alone] = await checkApart(text, checks, { tuning: LARGE });
+    expect(await statesWith({ tuning: LARGE })).toBe(alone.states);
+    expect(await statesWith({})).toBeGreaterThan(alone.states);
+  });
+
+  it("sample again where the first followed only some runs", async () => {
+    const cells = Array.from({ length: 12 }, (_, index) => `v${index}`);
+    const text = `bit late; short n; int ${cells};
+      active proctype P() {
+        do :: n = (n + 1) % 900 :: n == 0 -> break od; late = 1;
+        ${cells.map((cell, index) => `${cell} = ${cells[index - 1] ?? "n"} * 7919 + 100003 + n`).join("; ")} }
+      never first { do :: !late && ${cells.join(" | ")} != 1 :: n < 0 -> break od }
+      never second { do :: true :: late && (${cells.join(" | ")}) == 2 -> break od }`;
+    const { verdicts, sources } = await check(text, { checks: ["never:first", "never:second"], tuning: LARGE });
+    expect(Object.values(verdicts)).toEqual(["holds", "holds"]);
+    expect(sources.length).toBeLessThan(7);
+  });
+
+  it("can need too much room for one step without harming the next", async () => {
+    const text = `int x; active proctype P() { x = 1 }
+      never greedy { int n; do :: atomic { do :: n++ :: n > 0 -> break od; x == n - n } od }
+      never modest { do :: atomic { x >= 0 -> skip } :: x == 2 -> break od }`;
+    const options = { checks: ["never:greedy", "never:modest"], maxBytes: 1 << 23, reduce: false };
+    expect(Object.values((await check(text, options)).verdicts)).toEqual(["inconclusive", "holds"]);
   });
 
   it("use the layout that an earlier search learnt, if it sampled all that they store", async () => {

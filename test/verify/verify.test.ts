@@ -20,6 +20,13 @@ describe("verdicts", () => {
     expect(verdicts).toMatchObject({ assertions: "holds", "ltl:safe": "violated", "ltl:live": "violated" });
   });
 
+  it("counts a run-time error in a claim's first values as its violation", async () => {
+    const text = "byte x; active proctype P() { x++ } never { byte z = 1 / x; do :: z == 0 od }";
+    const { verdicts, results } = await check(text);
+    expect(verdicts).toEqual({ assertions: "holds", deadlock: "holds", never: "violated" });
+    expect(confirmViolation(modelOf(text), "never", "none", results[2].verdict.run).kind).toBe("confirmed");
+  });
+
   it("says when a check holds only up to a run-time error", async () => {
     const { first } = await check("byte z; active proctype P() { z = 1 / z; false }", { checks: ["deadlock"] });
     expect(first).toMatchObject({ verdict: { kind: "holds" }, notes: [expect.stringContaining("run-time error")] });

@@ -1,11 +1,13 @@
 import type { Claim } from "../../codegen/context";
 import type { Expression } from "../../ir/expression";
 import { someExpression } from "../../ir/traverse";
+import { entry } from "../../por/memo";
+import { areSimplifiedAlike } from "../../simplify/compare";
 import type { VerifyOptions } from "../options";
 import { Compiler, type MachineSource } from "./compiler";
 import type { Experience } from "./experience";
-import { obstacleTo, reduceFor } from "./reductions";
-import { type SharedCode, SharedSeat } from "./shared-seat";
+import { type Reduced, reduceFor } from "./reductions";
+import { SharedSeat } from "./shared-seat";
 
 export interface ObservingClaim extends Claim {
   /** All that the claim and its invariants read. */
@@ -14,22 +16,22 @@ export interface ObservingClaim extends Claim {
   readonly obstacle?: () => string | undefined;
 }
 
-interface Group extends SharedCode {
+interface Group {
   readonly members: readonly ObservingClaim[];
+  readonly compiler: Compiler;
 }
 
 /** Shared code is written again whenever its layout changes, so its claims must not outweigh a typical model. */
 const MAX_SHARED_TRANSITIONS = 1000;
 
-/** These are left out of the state even without reductions, unless somebody reads them. */
-function addsToState(part: Expression): boolean {
-  return part.kind === "read" ? part.reference.variable.hidden : part.kind === "system" && part.value === "last";
+function readsLast({ observed }: ObservingClaim): boolean {
+  return observed.some((whole) => someExpression(whole, (part) => part.kind === "system" && part.value === "last"));
 }
 
 /** Decides which of a model's claims share their code. They are expected to be searched in order. */
 export class ClaimGroups {
   private readonly groups = new Map<ObservingClaim, Group>();
-  private readonly obstacles = new Map<ObservingClaim, string | undefined>();
+  private readonly reductions = new Map<ObservingClaim, Reduced>();
 
   constructor(
     private readonly claims: readonly ObservingClaim[],
@@ -38,44 +40,48 @@ export class ClaimGroups {
   ) {}
 
   sourceFor(claim: ObservingClaim, options: VerifyOptions): MachineSource {
-    const createOwn = (): Compiler => this.compilerFor([claim], options);
+    const createOwn = (): Compiler => this.compilerFor([claim], this.reducedFor(claim, options), options);
     const group = this.groups.get(claim) ?? this.gather(claim, options);
-    if (!group) return createOwn();
-    return new SharedSeat(group, group.members.indexOf(claim), createOwn, this.experience, options);
+    return group ? new SharedSeat(group.compiler, group.members.indexOf(claim), createOwn, options) : createOwn();
   }
 
-  /** Why partial-order reduction is off for the claim, though it is wanted. */
-  obstacleFor(claim: ObservingClaim, options: VerifyOptions): string | undefined {
-    const { obstacles, experience, fair } = this;
-    if (!obstacles.has(claim)) obstacles.set(claim, obstacleTo(experience.model, { ...claim, fair }, options));
-    return obstacles.get(claim);
+  reducedFor(claim: ObservingClaim, options: VerifyOptions): Reduced {
+    return entry(this.reductions, claim, () => this.reduce([claim], options));
   }
 
-  /** The claim with those after it that would not cost it partial-order reduction, nor it them. */
   private gather(first: ObservingClaim, options: VerifyOptions): Group | undefined {
-    const mayShare = (claim: ObservingClaim): boolean =>
-      !this.groups.has(claim) && !claim.observed.some((expression) => someExpression(expression, addsToState));
-    if (!mayShare(first)) return undefined;
-    const isObstructed = (claim: ObservingClaim): boolean => this.obstacleFor(claim, options) !== undefined;
     const members = [first];
     let room = MAX_SHARED_TRANSITIONS - first.body.transitions.length;
     for (const claim of this.claims.slice(this.claims.indexOf(first) + 1)) {
       const size = claim.body.transitions.length;
-      if (size > room || !mayShare(claim) || isObstructed(claim) !== isObstructed(first)) continue;
+      if (size > room || this.groups.has(claim) || !this.areAlike(first, claim, options)) continue;
       members.push(claim);
       room -= size;
     }
     if (members.length === 1) return undefined;
-    const group = { members, compiler: this.compilerFor(members, options), isAbandoned: false };
+    const group = { members, compiler: this.compilerFor(members, this.reduce(members, options), options) };
     for (const member of members) this.groups.set(member, group);
     return group;
   }
 
-  private compilerFor(claims: readonly ObservingClaim[], options: VerifyOptions): Compiler {
-    const { fair, experience } = this;
+  /** A variable that only one of them needs would multiply the other's states, and lengthen its cycles. */
+  private areAlike(first: ObservingClaim, second: ObservingClaim, options: VerifyOptions): boolean {
+    const [one, other] = [first, second].map((claim) => this.reducedFor(claim, options));
+    return (
+      Boolean(one.ample) === Boolean(other.ample) &&
+      readsLast(first) === readsLast(second) &&
+      areSimplifiedAlike(one.model, other.model)
+    );
+  }
+
+  private reduce(claims: readonly ObservingClaim[], options: VerifyOptions): Reduced {
     const observed = claims.flatMap((claim) => claim.observed);
-    const obstacle = (): string | undefined => claims.map((claim) => this.obstacleFor(claim, options)).find(Boolean);
-    const reduced = reduceFor({ ...experience.model, eventMonitor: undefined }, { observed, fair, obstacle }, options);
-    return new Compiler({ ...reduced, machine: { claims, fair } }, experience, options);
+    const obstacle = (): string | undefined => claims.map((claim) => claim.obstacle?.()).find(Boolean);
+    const model = { ...this.experience.model, eventMonitor: undefined };
+    return reduceFor(model, { observed, fair: this.fair, obstacle }, options);
+  }
+
+  private compilerFor(claims: readonly ObservingClaim[], reduced: Reduced, options: VerifyOptions): Compiler {
+    return new Compiler({ ...reduced, machine: { claims, fair: this.fair } }, this.experience, options);
   }
 }

@@ -10,7 +10,6 @@ import { isTooRoomy } from "../../shape/room";
 import type { Shape } from "../../shape/shape";
 import { buildSystem, type System } from "../../shape/system";
 import { wander } from "../../shape/wander";
-import { areSimplifiedAlike } from "../../simplify/compare";
 import type { VerifyOptions } from "../options";
 import { sampleSizeFor, settingsOf } from "../settings";
 import type { Experience } from "./experience";
@@ -30,7 +29,7 @@ export interface MachineSource {
   discard(): void;
 }
 
-export interface Blueprint extends Reduced {
+export interface Blueprint extends Pick<Reduced, "model" | "ample"> {
   readonly machine: Pick<GenerateOptions, "claims" | "invariants" | "probes" | "fair">;
 }
 
@@ -50,6 +49,8 @@ export class Compiler implements MachineSource {
   private latestDesign: Design | undefined;
   private loaded: { readonly machineFor: (claim: number) => Machine; readonly context: Context } | undefined;
   private observations = 0;
+  /** The claim whose runs were sampled here. Another claim, or an earlier search, may have followed only some runs. */
+  private sampledClaim: number | undefined;
 
   constructor(
     private readonly blueprint: Blueprint,
@@ -92,25 +93,30 @@ export class Compiler implements MachineSource {
   improve(machine: Machine): boolean {
     if (this.isNarrow) return false;
     wander(machine);
+    this.sampledClaim = machine.code.claim;
     this.learner.startNarrowing(this.wordsFor);
     this.discard();
     return true;
   }
 
   learn(miss: Miss, { code }: Machine): boolean {
-    this.learner.learn(miss);
+    const { learner } = this;
+    learner.learn(miss);
     this.discard();
-    return !isTooRoomy(this.learner.room, code.workWords, settingsOf(this.options).maxBytes);
+    if (miss.kind === "value" && this.sampledClaim !== code.claim) learner.sampleAgain();
+    if (!isTooRoomy(learner.room, code.workWords, settingsOf(this.options).maxBytes)) return true;
+    // The next claim may need less.
+    learner.resetRoom();
+    return false;
   }
 
   discard(): void {
     this.latestDesign = this.loaded = undefined;
   }
 
-  /** Whether the other's machine reduces just as this one's would, and has states no wider. */
+  /** Whether the other's machine, for a model simplified alike, has the ample sets that this one's would, and states no wider. */
   isMatchedBy(other: Compiler): boolean {
     return (
-      areSimplifiedAlike(this.blueprint.model, other.blueprint.model) &&
       other.wordsFor(other.design.system.shape) <= this.wordsFor(this.design.system.shape) &&
       planKey(other.design.plan) === planKey(this.design.plan)
     );

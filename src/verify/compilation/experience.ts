@@ -10,8 +10,6 @@ const REMEMBERED_LEARNERS = 8;
 /** What the searches of one model have found out, and those after them need not. It never decides a verdict. */
 export class Experience {
   readonly coverage: Coverage;
-  /** Some search has stored so many states that the next probably will. */
-  isLarge = false;
   /** Latest first. */
   private learners: readonly ShapeLearner[] = [];
 

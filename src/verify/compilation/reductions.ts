@@ -8,23 +8,21 @@ export interface Reduced {
   readonly model: Model;
   /** Partial-order reduction, if it is to be used. */
   readonly ample?: ReductionOptions;
+  /** Why it is off, though it was wanted. */
+  readonly notes: readonly string[];
 }
 
-/** What a property needs a reduction to keep. */
-export interface Demands extends ReductionOptions {
-  /** Its own objection to partial-order reduction. */
-  readonly obstacle?: () => string | undefined;
-}
-
-/** Why partial-order reduction is off, though it is wanted. */
-export function obstacleTo(model: Model, demands: Demands, { reduce = true }: VerifyOptions): string | undefined {
-  return reduce ? (demands.obstacle?.() ?? reductionObstacle(model, demands)) : undefined;
-}
-
-/** Applies the reductions that are sound for what is observed. */
-export function reduceFor(model: Model, demands: Demands, options: VerifyOptions): Reduced {
-  const { observed, fair } = demands;
-  const { reduce = true } = options;
-  const isAmple = reduce && !obstacleTo(model, demands, options);
-  return { model: simplify(model, { observed, reduce }), ample: isAmple ? { observed, fair } : undefined };
+/** Applies the reductions that are sound for what is observed. `obstacle` is the property's own objection. */
+export function reduceFor(
+  model: Model,
+  property: ReductionOptions & { readonly obstacle?: () => string | undefined },
+  { reduce = true }: VerifyOptions,
+): Reduced {
+  const { observed, fair } = property;
+  const simplified = simplify(model, { observed, reduce });
+  if (!reduce) return { model: simplified, notes: [] };
+  const obstacle = property.obstacle?.() ?? reductionObstacle(simplified, { observed, fair });
+  return obstacle
+    ? { model: simplified, notes: [obstacle] }
+    : { model: simplified, ample: { observed, fair }, notes: [] };
 }
