@@ -113,9 +113,9 @@ describe("the claims of one model", () => {
   });
 
   it("can need too much room for one step without harming the next", async () => {
-    const text = `int x; active proctype P() { x = 1 }
-      never greedy { int n; do :: atomic { do :: n++ :: n > 0 -> break od; x == n - n } od }
-      never modest { do :: atomic { x >= 0 -> skip } :: x == 2 -> break od }`;
+    const text = `int x; active proctype P() { atomic { do :: x < 3000 -> x++ :: x > 0 -> break od } }
+      never greedy { int n; do :: atomic { do :: n++ :: n < 0 -> break od } od }
+      never modest { do :: atomic { x >= 0 -> skip } :: x < 0 -> break od }`;
     const options = { checks: ["never:greedy", "never:modest"], maxBytes: 1 << 23, reduce: false };
     expect(Object.values((await check(text, options)).verdicts)).toEqual(["inconclusive", "holds"]);
   });
