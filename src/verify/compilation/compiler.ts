@@ -114,7 +114,7 @@ export class Compiler implements MachineSource {
     this.latestDesign = this.loaded = undefined;
   }
 
-  /** Whether the other's machine, for a model simplified alike, has the ample sets that this one's would, and states no wider. */
+  /** Whether the other, whose model is simplified alike, has the same ample sets and states no wider. */
   isMatchedBy(other: Compiler): boolean {
     return (
       other.wordsFor(other.design.system.shape) <= this.wordsFor(this.design.system.shape) &&
