@@ -31,8 +31,10 @@ const { metafile } = await build({
   metafile: true,
 });
 
-// Between them these have messages, shared variables, invariants, cycles and counterexamples.
-const models = ["needham-schroeder", "turn-lock", "leader-election"].map((name) => `models/${name}.pml`);
+// Between them these have messages, shared variables, invariants, cycles, shared code and counterexamples.
+const models = ["needham-schroeder", "turn-lock", "leader-election", "alternating-bit"].map(
+  (name) => `models/${name}.pml`,
+);
 const warmUp = spawnSync(process.execPath, [join(dist, "warm-up.cjs"), "verify", ...models], { encoding: "utf8" });
 if (!warmUp.stdout.includes("holds")) throw new Error(`the built command does not work:\n${warmUp.stderr}`);
 rmSync(join(dist, "warm-up.cjs"));

@@ -12,8 +12,8 @@ import { TeamSearch } from "./team-search";
 
 /** Steps of a depth-first search between two looks at the clock, and the scout's head start. */
 const BURST = 4096;
-/** Breadth-first search starts from nothing, so it takes over at this share of `largeFrom`. */
-const DEPTH_FIRST_SHARE = 1 / 25;
+/** Breadth-first search starts from nothing, so it takes over at this share of `largeFrom`, just past a sample. */
+const DEPTH_FIRST_SHARE = 1 / 20;
 /** What the scout makes up for that, if the search outlasts its warm-up. */
 const LATE_STEPS = 150_000;
 /** The scout's share of the edges that the breadth-first search follows, and of its memory. */
