@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { ClaimClass, Status } from "../../src/machine/machine";
 import type { Search, SearchEnd, SearchSettings } from "../../src/machine/search";
 import { createExploration } from "../../src/safety/exploration";
@@ -136,6 +136,27 @@ test("the scout finds a deep violation in a space too large to finish", async ()
   const [end, result] = await search(toy, Status.Failed, { largeFrom: 1000 });
   expect(end.kind).toBe("complete");
   expect(result.findings.get(Status.Failed)?.states.length).toBe(3001);
+});
+
+test("the scout gets the rest of its time when memory has run out", async () => {
+  // The clock counts expansions, so the test does not depend on the machine's speed.
+  let expansions = 0;
+  vi.stubGlobal("performance", { now: () => expansions / 10 });
+  onTestFinished(() => void vi.unstubAllGlobals());
+  const toy: Toy = {
+    words: 2,
+    initial: [[0, 0]],
+    next([across, up]) {
+      expansions++;
+      return [
+        [across + 1, up],
+        [across, up + 1],
+      ];
+    },
+    status: ([across]) => (across === 70_000 ? Status.Failed : 0),
+  };
+  const [end, result] = await search(toy, Status.Failed, { maxBytes: 12 << 20 });
+  expect([end.kind, result.findings.get(Status.Failed)?.states.at(-1)?.[0]]).toEqual(["complete", 70_000]);
 });
 
 test("the search ends when the scout has found one goal and breadth-first search the other", async () => {
