@@ -12,6 +12,10 @@ export function isTimeout(expression: Expression): boolean {
   return expression.kind === "system" && expression.value === "timeout";
 }
 
+export function isLast(expression: Expression): boolean {
+  return expression.kind === "system" && expression.value === "last";
+}
+
 /** The transitions whose being executable takes another one away: by `else`, `unless` or the order in a d_step. */
 function overriding({ levels }: Location): Set<Transition> {
   return new Set(

@@ -1,7 +1,7 @@
 import type { Expression } from "../ir/expression";
 import type { Model } from "../ir/model";
 import { someExpression, systemExpressions } from "../ir/traverse";
-import { isTimeout } from "./effects";
+import { isLast, isTimeout } from "./effects";
 
 export interface ReductionOptions {
   /** What the properties evaluate in stored states. */
@@ -15,7 +15,7 @@ function findObstacle(model: Model, { observed, fair }: ReductionOptions): strin
   const all = [...system, ...observed];
   const uses = (expressions: readonly Expression[], test: (part: Expression) => boolean): boolean =>
     expressions.some((expression) => someExpression(expression, test));
-  if (uses(all, (part) => part.kind === "system" && part.value === "last")) return "every step can change _last.";
+  if (uses(all, isLast)) return "every step can change _last.";
   if (uses(all, (part) => part.kind === "processQuery")) return "any step can change what enabled or pc_value gives.";
   if (uses(observed, isTimeout)) return "the property reads timeout, which any step can change.";
   if (fair && uses(system, isTimeout)) return "under fairness, any step can enable a process that waits for timeout.";

@@ -38,7 +38,6 @@ const LEAKY_RATIO = 1.5;
 interface Kernel {
   readonly words: number;
   readonly memory: TableMemory;
-  readonly hasLargeSieve: boolean;
   readonly rows: Rows;
   readonly groupSize: number;
   readonly group: Group;
@@ -127,7 +126,7 @@ export class KeyTable {
     if (alone) {
       this.addedCount += block[0] - header[Header.NextId];
       header[Header.NextId] = block[0];
-      this.hasLargeSieve ||= header[Header.Slots] >= HUGE_SLOTS && this.strangerCount > LEAKY_RATIO * this.addedCount;
+      this.reviewSieve();
     }
     return fits;
   }
@@ -141,15 +140,16 @@ export class KeyTable {
     }
   }
 
+  private reviewSieve(): void {
+    if (this.hasLargeSieve || this.memory.header[Header.Slots] < HUGE_SLOTS) return;
+    this.hasLargeSieve = this.strangerCount > LEAKY_RATIO * this.addedCount;
+    if (this.hasLargeSieve) this.latestKernel = undefined;
+  }
+
   private get kernel(): Kernel {
     const { header } = this.memory;
     const kernel = this.latestKernel;
-    if (
-      kernel?.memory === this.memory &&
-      kernel.words === header[Header.Words] &&
-      kernel.hasLargeSieve === this.hasLargeSieve
-    )
-      return kernel;
+    if (kernel?.memory === this.memory && kernel.words === header[Header.Words]) return kernel;
     this.latestKernel = this.createKernel();
     return this.latestKernel;
   }
@@ -176,7 +176,7 @@ export class KeyTable {
       group,
       rows,
     );
-    return { words, memory: this.memory, hasLargeSieve, rows, groupSize, group, sieve, openSieve, prober };
+    return { words, memory: this.memory, rows, groupSize, group, sieve, openSieve, prober };
   }
 
   private takeBlock(): boolean {

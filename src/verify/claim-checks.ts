@@ -86,8 +86,9 @@ function searchProduct<Result>(
   conclude: (searched: Searched) => Result,
   adviceLimit?: number,
 ): Promise<Result> {
+  const isCyclic = needsCycle(check);
   // Every finite run begins a fair one, so fairness matters only to cycles.
-  const fairness = needsCycle(check) ? (options.fairness ?? "none") : "none";
+  const fairness = isCyclic ? (options.fairness ?? "none") : "none";
   const groups = fairness === "none" ? setting.unfair : setting.fair;
   const cycles = { fairness, weak: cycleClasses(check.body).weak, verdictOnly: adviceLimit !== undefined };
   const { notes } = groups.reducedFor(check, options);
@@ -97,7 +98,7 @@ function searchProduct<Result>(
       source: groups.sourceFor(check, options),
       maxStates: adviceLimit,
       search: (machine, settings) =>
-        needsCycle(check)
+        isCyclic
           ? createCycleSearch(machine, cycles, settings)
           : createSafetySearch(machine, Status.ClaimEnded, settings),
       conclude: (outcome) => conclude({ outcome, path: outcome.findings.get(Status.ClaimEnded), fairness, notes }),

@@ -3,6 +3,7 @@ import type { Model } from "../ir/model";
 import { operands, processExpressions } from "../ir/traverse";
 import { MAX_INVARIANTS, Status } from "../machine/machine";
 import type { Path } from "../machine/search";
+import { isLast } from "../por/effects";
 import { createSafetySearch } from "../safety/safety-search";
 import type { Span } from "../source/span";
 import { Explainer } from "../stepper/explain";
@@ -26,8 +27,7 @@ export type SafetyCheck =
     };
 
 function readsOfLast({ properties }: Model): Expression[] {
-  const within = (part: Expression): Expression[] =>
-    part.kind === "system" && part.value === "last" ? [part] : operands(part).flatMap(within);
+  const within = (part: Expression): Expression[] => (isLast(part) ? [part] : operands(part).flatMap(within));
   return properties
     .flatMap((property) =>
       property.kind === "never" ? processExpressions(property.claim) : atomExpressions(property.atoms),

@@ -1,6 +1,7 @@
 import type { Claim } from "../../codegen/context";
 import type { Expression } from "../../ir/expression";
 import { someExpression } from "../../ir/traverse";
+import { isLast } from "../../por/effects";
 import { entry } from "../../por/memo";
 import { areSimplifiedAlike } from "../../simplify/compare";
 import type { VerifyOptions } from "../options";
@@ -25,7 +26,7 @@ interface Group {
 const MAX_SHARED_TRANSITIONS = 1000;
 
 function readsLast({ observed }: ObservingClaim): boolean {
-  return observed.some((whole) => someExpression(whole, (part) => part.kind === "system" && part.value === "last"));
+  return observed.some((whole) => someExpression(whole, isLast));
 }
 
 /** Decides which of a model's claims share their code. They are expected to be searched in order. */
@@ -46,7 +47,7 @@ export class ClaimGroups {
   }
 
   reducedFor(claim: ObservingClaim, options: VerifyOptions): Reduced {
-    return entry(this.reductions, claim, () => this.reduce([claim], options));
+    return entry(this.reductions, claim, () => this.reduce(claim, options));
   }
 
   private gather(first: ObservingClaim, options: VerifyOptions): Group | undefined {
@@ -59,7 +60,14 @@ export class ClaimGroups {
       room -= size;
     }
     if (members.length === 1) return undefined;
-    const group = { members, compiler: this.compilerFor(members, this.reduce(members, options), options) };
+    const observed = members.flatMap((member) => member.observed);
+    // Each member's objection is known by now, and finding it again could mean translating its formula again.
+    const obstacle = (): string | undefined =>
+      members.flatMap((member) => this.reducedFor(member, options).notes).at(0);
+    const group = {
+      members,
+      compiler: this.compilerFor(members, this.reduce({ observed, obstacle }, options), options),
+    };
     for (const member of members) this.groups.set(member, group);
     return group;
   }
@@ -74,9 +82,10 @@ export class ClaimGroups {
     );
   }
 
-  private reduce(claims: readonly ObservingClaim[], options: VerifyOptions): Reduced {
-    const observed = claims.flatMap((claim) => claim.observed);
-    const obstacle = (): string | undefined => claims.map((claim) => claim.obstacle?.()).find(Boolean);
+  private reduce(
+    { observed, obstacle }: Pick<ObservingClaim, "observed" | "obstacle">,
+    options: VerifyOptions,
+  ): Reduced {
     const model = { ...this.experience.model, eventMonitor: undefined };
     return reduceFor(model, { observed, fair: this.fair, obstacle }, options);
   }
