@@ -1,3 +1,4 @@
+export type { Diagnostic } from "./base/diagnostic";
 export { type AutomatonFormat, formatAutomaton, type TranslatedLtl, translateLtl } from "./library/ltl";
 export type { Progress, SourceOptions, VerifyOptions } from "./library/options";
 export { type ParsedModel, parse } from "./library/parse";
@@ -6,5 +7,4 @@ export { verify } from "./library/verify";
 export type { BuchiAutomaton } from "./ltl2ba/automaton";
 export type { ModelSource } from "./node/model-file";
 export type { Report, Result } from "./report/report";
-export type { Diagnostic } from "./source/diagnostic";
 export type { Trace, TraceMessage, TraceStep } from "./trace/trace";

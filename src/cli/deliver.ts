@@ -1,5 +1,5 @@
+import type { SourceFile } from "../base/span";
 import type { Report } from "../report/report";
-import type { SourceFile } from "../source/span";
 import { exitStatusOf } from "./exit-status";
 import type { ReportFlags } from "./options";
 import { showReport } from "./output";

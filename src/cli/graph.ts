@@ -1,9 +1,9 @@
 import { type Command, Option } from "commander";
-import { drawAutomata } from "../graph/automata";
-import { dotLines, mermaidLines } from "../graph/drawing";
-import { drawStateGraph } from "../graph/state-graph";
+import { unplacedDiagnostic } from "../base/diagnostic";
 import { loadModelFile } from "../node/model-file";
-import { unplacedDiagnostic } from "../source/diagnostic";
+import { drawAutomata } from "../report/graph/automata";
+import { dotLines, mermaidLines } from "../report/graph/drawing";
+import { drawStateGraph } from "../report/graph/state-graph";
 import { addExamples, addSourceOptions, type SourceFlags, wholeNumber } from "./options";
 import { showProblems, write } from "./output";
 

@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
+import type { Diagnostic, Excerpt } from "../base/diagnostic";
 import { type AutomatonFormat, formatAutomaton, translateLtl } from "../library/ltl";
 import { readTextFile } from "../node/text-file";
 import { sourceFile } from "../promela/preprocess/tokenize";
-import type { Diagnostic, Excerpt } from "../source/diagnostic";
 import { addExamples } from "./options";
 import { showProblems, write } from "./output";
 

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { readTextFile } from "../node/text-file";
-import { mergeShards } from "../swarm/merge";
+import { mergeShards } from "../report/swarm/merge";
 import { deliver } from "./deliver";
 import { addExamples, addReportOptions, type ReportFlags } from "./options";
 

@@ -1,10 +1,10 @@
+import { type Diagnostic, unplacedDiagnostic } from "../base/diagnostic";
 import { inChunks } from "../node/text-file";
 import { jsonPieces } from "../report/json";
 import { EMPTY_REPORT, type Report } from "../report/report";
 import { problemLines, reportLines } from "../report/text/report-view";
 import type { Terminal } from "../report/text/terminal";
 import type { TraceView } from "../report/text/trace-view";
-import { type Diagnostic, unplacedDiagnostic } from "../source/diagnostic";
 import { ExitStatus } from "./exit-status";
 
 const DEFAULT_COLUMNS = 120;

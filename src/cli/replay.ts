@@ -1,10 +1,10 @@
 import type { Command } from "commander";
+import { unplacedDiagnostic } from "../base/diagnostic";
 import { loadSubject } from "../library/subject";
 import { readTextFile, writeAtomically } from "../node/text-file";
 import { htmlPieces } from "../report/html/html";
 import { reportPage } from "../report/html/page-data";
 import { buildReport, EMPTY_REPORT, type Report } from "../report/report";
-import { unplacedDiagnostic } from "../source/diagnostic";
 import { parseTrail } from "../trace/trail/format";
 import { replayTrail } from "../trace/trail/trail";
 import type { CheckResult } from "../verify/options";

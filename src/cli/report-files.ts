@@ -1,6 +1,8 @@
 import { isAbsolute, relative, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { version } from "../../package.json";
+import type { Diagnostic } from "../base/diagnostic";
+import type { SourceFile } from "../base/span";
 import { writeAtomically } from "../node/text-file";
 import { type Case, casesOf } from "../report/ci/cases";
 import { annotationLines } from "../report/ci/github";
@@ -10,8 +12,6 @@ import { htmlPieces } from "../report/html/html";
 import { reportPage } from "../report/html/page-data";
 import { jsonPieces } from "../report/json";
 import type { Report } from "../report/report";
-import type { Diagnostic } from "../source/diagnostic";
-import type { SourceFile } from "../source/span";
 import type { ReportFlags } from "./options";
 import { write } from "./output";
 

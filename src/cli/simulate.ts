@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { createStepper } from "../compile/stepper/stepper";
 import type { Model } from "../ir/model";
 import { loadModelFile } from "../node/model-file";
 import { writeAtomically } from "../node/text-file";
@@ -9,10 +10,9 @@ import { EMPTY_REPORT } from "../report/report";
 import { Dialogue } from "../report/text/dialogue";
 import { simulationLines } from "../report/text/simulation-view";
 import { printableOutput } from "../report/text/terminal";
-import { Session } from "../simulate/session";
-import { type Simulation, simulate, violatedCheck } from "../simulate/simulate";
-import { createStepper } from "../stepper/stepper";
 import { isFailure } from "../trace/choices";
+import { Session } from "../trace/simulate/session";
+import { type Simulation, simulate, violatedCheck } from "../trace/simulate/simulate";
 import { ExitStatus } from "./exit-status";
 import {
   addSourceOptions,

@@ -1,6 +1,6 @@
+import type { Diagnostic } from "../base/diagnostic";
 import { EMPTY_REPORT } from "../report/report";
 import { printableOutput } from "../report/text/terminal";
-import type { Diagnostic } from "../source/diagnostic";
 import { showReport, write } from "./output";
 
 /** SPIN's status for bad input. As in SPIN, a search ends with 0 whatever it finds. */

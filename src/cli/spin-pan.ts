@@ -1,13 +1,13 @@
 import type { Model } from "../ir/model";
 import { searchOptionsOf } from "../library/verify";
 import { spareMemory } from "../node/resources";
-import { claimsOf } from "../spin/claims";
-import { type PanOptions, parsePanOptions } from "../spin/pan-options";
-import { errorsOf, panReportLines } from "../spin/pan-report";
-import { planSearch } from "../spin/plan";
-import { loadSealed, type Sealed, type Source } from "../spin/source";
 import { verifyModel } from "../verify/verify";
 import { interruptible } from "./interrupt";
+import { claimsOf } from "./spin/claims";
+import { type PanOptions, parsePanOptions } from "./spin/pan-options";
+import { errorsOf, panReportLines } from "./spin/pan-report";
+import { planSearch } from "./spin/plan";
+import { loadSealed, type Sealed, type Source } from "./spin/source";
 import { fail, failWith, showLines, showWarnings } from "./spin-output";
 import { findTrail, replay, saveTrail, trailName } from "./spin-trails";
 

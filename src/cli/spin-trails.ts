@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
+import type { Diagnostic } from "../base/diagnostic";
 import type { Model } from "../ir/model";
 import type { Fairness } from "../machine/search";
 import { readTextFile, writeAtomically } from "../node/text-file";
 import type { LoadResult } from "../promela/load";
-import type { Diagnostic } from "../source/diagnostic";
-import type { PanError } from "../spin/pan-report";
-import { replayText } from "../spin/runs";
-import type { Source } from "../spin/source";
-import type { Display } from "../spin/spin-options";
 import { formatTrail, parseTrail, type Trail } from "../trace/trail/format";
 import { makeTrail, replayTrail } from "../trace/trail/trail";
+import type { PanError } from "./spin/pan-report";
+import { replayText } from "./spin/runs";
+import type { Source } from "./spin/source";
+import type { Display } from "./spin/spin-options";
 import { fail, failWith, showRun } from "./spin-output";
 
 /** A trail remembers how the model was read, so a replay need not repeat `-D`, `-f` or `-N`. */

@@ -1,11 +1,11 @@
 import { dirname, isAbsolute, join } from "node:path";
 import { Command, CommanderError } from "commander";
-import { type Expectation, expectationsIn } from "../expect/expectation";
-import type { Run } from "../expect/run";
+import { type Diagnostic, diagnostic } from "../base/diagnostic";
 import { readTextFile } from "../node/text-file";
 import { sourceFile } from "../promela/preprocess/tokenize";
-import { type Diagnostic, diagnostic } from "../source/diagnostic";
 import { addPropertyOptions, addSearchOptions, type CheckFlags, verifyOptionsOf } from "./check-options";
+import { type Expectation, expectationsIn } from "./expect/expectation";
+import type { Run } from "./expect/run";
 import { type SourceFlags, usageMessage } from "./options";
 
 /** The runs that a model asks for. The command's own -D and -I come before those of each comment. */

@@ -1,15 +1,15 @@
 import type { Command } from "commander";
-import { type JudgedRun, judge } from "../expect/judge";
-import { runLine, summaryLines } from "../expect/summary";
+import { distinct, unplacedDiagnostic } from "../base/diagnostic";
 import { findModels, MODEL_EXTENSIONS } from "../node/find-models";
 import { performAll } from "../node/run-pool";
 import { watchModels } from "../node/watch";
 import { type Case, caseOfError, titleOf } from "../report/ci/cases";
 import { jsonPieces } from "../report/json";
 import { EMPTY_REPORT, mergeReports, type Report } from "../report/report";
-import { distinct, unplacedDiagnostic } from "../source/diagnostic";
 import { addLimitOptions, type LimitFlags } from "./check-options";
 import { ExitStatus } from "./exit-status";
+import { type JudgedRun, judge } from "./expect/judge";
+import { runLine, summaryLines } from "./expect/summary";
 import { interruptible } from "./interrupt";
 import {
   addExamples,

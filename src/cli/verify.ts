@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { Command } from "commander";
+import type { Diagnostic } from "../base/diagnostic";
 import { verifyWithSources } from "../library/verify";
 import { writeAtomically } from "../node/text-file";
-import type { Diagnostic } from "../source/diagnostic";
 import { addPropertyOptions, addSearchOptions, type CheckFlags, verifyOptionsOf } from "./check-options";
 import { deliver } from "./deliver";
 import { interruptible } from "./interrupt";

@@ -1,4 +1,4 @@
-import type { SourceFile, Span } from "../source/span";
+import type { SourceFile, Span } from "../base/span";
 import type { Expression, ReceiveField, Reference, ScalarType, Variable } from "./expression";
 import type { CtlFormula, LtlFormula } from "./formula";
 

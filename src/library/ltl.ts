@@ -1,10 +1,10 @@
+import { type Diagnostic, unplacedDiagnostic } from "../base/diagnostic";
 import type { BuchiAutomaton } from "../ltl2ba/automaton";
 import { formatDot } from "../ltl2ba/format/dot";
 import { formatHoa } from "../ltl2ba/format/hoa";
 import { formatNeverClaim } from "../ltl2ba/format/never";
 import { translate } from "../ltl2ba/translate";
 import { parseLtl } from "../promela/syntax/standalone-formula";
-import { type Diagnostic, unplacedDiagnostic } from "../source/diagnostic";
 import type { Refusal } from "./subject";
 
 export interface TranslatedLtl {

@@ -1,5 +1,5 @@
+import type { Diagnostic } from "../base/diagnostic";
 import { loadModelSource, type ModelSource } from "../node/model-file";
-import type { Diagnostic } from "../source/diagnostic";
 import { checkNames } from "../verify/checks";
 import type { SourceOptions } from "./options";
 import type { Refusal } from "./subject";

@@ -1,12 +1,12 @@
+import { unplacedDiagnostic } from "../base/diagnostic";
+import { fingerprint } from "../base/fingerprint";
+import type { SourceFile } from "../base/span";
 import type { ModelSource } from "../node/model-file";
 import { reclaimMemory } from "../node/reclaim";
 import { bundlePath, coreCount, spareMemory } from "../node/resources";
 import { startThread } from "../node/threads";
 import { TrailDirectory } from "../node/trail-directory";
 import { buildReport, EMPTY_REPORT, mergeReports, type Report } from "../report/report";
-import { unplacedDiagnostic } from "../source/diagnostic";
-import { fingerprint } from "../source/fingerprint";
-import type { SourceFile } from "../source/span";
 import type { InconclusiveReason, VerifyOptions as SearchOptions, Verification } from "../verify/options";
 import { unsearched } from "../verify/results";
 import { verifyModel } from "../verify/verify";

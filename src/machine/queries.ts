@@ -1,4 +1,4 @@
-import { sameWords } from "../store/words";
+import { sameWords } from "../base/words";
 import type { Machine } from "./machine";
 
 export function initialStates(machine: Machine): Int32Array[] {

@@ -1,11 +1,11 @@
 import { type Machine, Status } from "../machine/machine";
 import type { Path, Search, SearchEnd, SearchSettings, SearchStatistics } from "../machine/search";
-import { AnalysisSchedule } from "../scc/analysis-schedule";
-import { ANALYSIS_BYTES_PER_NODE } from "../scc/components";
-import { findExploredLasso } from "../scc/lasso";
-import { RecordingSearch } from "../scc/recording-search";
-import { shortenLasso } from "../shorten/shorten-lasso";
-import { shortenPath } from "../shorten/shorten-path";
+import { AnalysisSchedule } from "../search/scc/analysis-schedule";
+import { ANALYSIS_BYTES_PER_NODE } from "../search/scc/components";
+import { findExploredLasso } from "../search/scc/lasso";
+import { RecordingSearch } from "../search/scc/recording-search";
+import { shortenLasso } from "../search/shorten/shorten-lasso";
+import { shortenPath } from "../search/shorten/shorten-path";
 import { allowanceOf, type CycleOptions, createDepthFirst } from "./create-depth-first";
 import type { DepthFirstSearch } from "./depth-first";
 import { TeamSearch } from "./team-search";

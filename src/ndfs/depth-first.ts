@@ -1,7 +1,7 @@
 import { type Machine, Status } from "../machine/machine";
 import { initialStates } from "../machine/queries";
 import type { Path, SearchEnd, SearchStatistics, StoreKind } from "../machine/search";
-import { firstMove } from "../safety/move-order";
+import { firstMove } from "../search/safety/move-order";
 import { bitstateShares, createVisitedSet } from "../store/create-visited-set";
 import { Budget } from "../store/memory";
 import { ABSENT } from "../store/state-list";

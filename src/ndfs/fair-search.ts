@@ -1,8 +1,8 @@
 import { type Machine, NO_MOVER } from "../machine/machine";
 import type { Fairness, SearchStatistics } from "../machine/search";
-import { AnalysisSchedule } from "../scc/analysis-schedule";
-import { findSubgraphLasso } from "../scc/lasso";
-import { Subgraph } from "../scc/subgraph";
+import { AnalysisSchedule } from "../search/scc/analysis-schedule";
+import { findSubgraphLasso } from "../search/scc/lasso";
+import { Subgraph } from "../search/scc/subgraph";
 import { Budget } from "../store/memory";
 import { ABSENT } from "../store/state-list";
 import { DepthFirstSearch, type Store } from "./depth-first";

@@ -1,6 +1,6 @@
 import type { Machine } from "../machine/machine";
 import type { Path } from "../machine/search";
-import type { Job } from "../parallel/round";
+import type { Job } from "../search/parallel/round";
 import { type LossyMemory, LossyTable } from "../store/lossy-table";
 import { type Allowance, type CycleOptions, createDepthFirst } from "./create-depth-first";
 import type { DepthFirstSearch } from "./depth-first";

@@ -1,6 +1,6 @@
 import type { Machine } from "../machine/machine";
-import type { Job } from "../parallel/round";
-import { createSafetyJob, type MachineOrder, type SafetyOrder } from "../safety/orders";
+import type { Job } from "../search/parallel/round";
+import { createSafetyJob, type MachineOrder, type SafetyOrder } from "../search/safety/orders";
 import { Hunter, type HuntOrder } from "./hunter";
 
 /** Whatever a worker may be asked to help with. */

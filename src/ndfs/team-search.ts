@@ -1,7 +1,7 @@
 import { type Machine, Status } from "../machine/machine";
 import type { SearchEnd, SearchSettings, SearchStatistics } from "../machine/search";
-import { Crew } from "../parallel/crew";
-import { COMPLETE, OUT_OF_MEMORY, SlicedSearch, type Steps, weightOf } from "../safety/sliced-search";
+import { Crew } from "../search/parallel/crew";
+import { COMPLETE, OUT_OF_MEMORY, SlicedSearch, type Steps, weightOf } from "../search/safety/sliced-search";
 import { bitstateShares } from "../store/create-visited-set";
 import { LossySet } from "../store/lossy-set";
 import { Budget, Region } from "../store/memory";

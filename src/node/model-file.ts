@@ -1,5 +1,5 @@
+import type { Diagnostic } from "../base/diagnostic";
 import { type LoadResult, loadModel, type ModelInput } from "../promela/load";
-import type { Diagnostic } from "../source/diagnostic";
 import { readTextFile } from "./text-file";
 
 /** A model's file, or its text. With both, `file` only names the text and says where its includes are. */

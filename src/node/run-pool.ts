@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { Worker } from "node:worker_threads";
-import { drain, type Outcome, perform, type Queue, type Run } from "../expect/run";
+import { drain, type Outcome, perform, type Queue, type Run } from "../cli/expect/run";
 import type { VerifyOptions } from "../library/options";
 import { bundlePath, coreCount, spareMemory } from "./resources";
 

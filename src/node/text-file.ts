@@ -1,6 +1,6 @@
 import { closeSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { type Diagnostic, unplacedDiagnostic } from "../source/diagnostic";
+import { type Diagnostic, unplacedDiagnostic } from "../base/diagnostic";
 
 const CHUNK_CHARACTERS = 1 << 16;
 

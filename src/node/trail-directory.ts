@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
+import type { Diagnostic } from "../base/diagnostic";
 import type { Model } from "../ir/model";
-import type { Diagnostic } from "../source/diagnostic";
 import { formatTrail, type TrailSetup } from "../trace/trail/format";
 import { makeTrail } from "../trace/trail/trail";
 import type { Verification } from "../verify/options";

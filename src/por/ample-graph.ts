@@ -1,6 +1,6 @@
+import { findComponents } from "../base/components";
 import { mayBlock } from "../ir/control-flow";
 import type { Transition } from "../ir/model";
-import { findComponents } from "../ltl2ba/components";
 import { isRealChoice } from "./comparisons";
 import type { Persistence } from "./persistence";
 import { keepsControl, type ProcessGraph } from "./process-graph";

@@ -1,6 +1,6 @@
+import type { ProcessInstance, System } from "../compile/shape/system";
 import type { Transition } from "../ir/model";
 import { processExpressions, systemExpressions } from "../ir/traverse";
-import type { ProcessInstance, System } from "../shape/system";
 import { buildAmpleGraph, type Node } from "./ample-graph";
 import { TRUE } from "./conditions";
 import { chooseCuts } from "./cuts";

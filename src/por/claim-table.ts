@@ -1,10 +1,10 @@
+import { entry } from "../base/memo";
 import { asComparison, negated } from "../ir/comparison";
 import type { Expression } from "../ir/expression";
 import { keyOf } from "../ir/key";
 import type { Model, ProcessType, Transition } from "../ir/model";
 import { operands } from "../ir/traverse";
 import { mayFailIn } from "./failures";
-import { entry } from "./memo";
 import { keepsControl } from "./process-graph";
 
 const MAX_ATOMS = 8;

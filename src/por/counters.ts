@@ -1,9 +1,9 @@
+import { type System, scopeOf } from "../compile/shape/system";
 import { asComparison } from "../ir/comparison";
 import { type Expression, truncate, type Variable } from "../ir/expression";
+import { writtenVariables } from "../ir/inputs";
 import type { Action } from "../ir/model";
 import { visitExpression } from "../ir/traverse";
-import { type System, scopeOf } from "../shape/system";
-import { writtenVariables } from "../simplify/inputs";
 import { only } from "./access";
 import type { Edge, Node } from "./ample-graph";
 import type { Valuation } from "./comparisons";

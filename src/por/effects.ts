@@ -1,10 +1,10 @@
+import { entry } from "../base/memo";
+import type { ProcessInstance, System } from "../compile/shape/system";
 import type { Expression } from "../ir/expression";
 import type { Action, Location, Transition } from "../ir/model";
 import { someExpression } from "../ir/traverse";
-import type { ProcessInstance, System } from "../shape/system";
 import { type Access, only } from "./access";
 import { Footprint } from "./footprint";
-import { entry } from "./memo";
 import { keepsControl, type ProcessGraph } from "./process-graph";
 import { Watchers } from "./watchers";
 

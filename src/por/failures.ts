@@ -1,7 +1,7 @@
 import { type Expression, elementCount } from "../ir/expression";
+import { failsItself, writtenVariables } from "../ir/inputs";
 import type { Model } from "../ir/model";
 import { someExpression } from "../ir/traverse";
-import { failsItself, writtenVariables } from "../simplify/inputs";
 
 /** Whether the expression always names a channel that exists and has at least this capacity. */
 function isLasting({ globals, processTypes }: Model, channel: Expression, capacity: number): boolean {

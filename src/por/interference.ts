@@ -1,15 +1,15 @@
+import { entry } from "../base/memo";
+import type { ProcessInstance, System } from "../compile/shape/system";
+import { ValueAnalysis, type Values } from "../compile/shape/values";
 import { withOrders } from "../ir/comparison";
 import { constant, type Expression } from "../ir/expression";
 import { keyOf } from "../ir/key";
 import { actionExpressions } from "../ir/traverse";
-import type { ProcessInstance, System } from "../shape/system";
-import { ValueAnalysis, type Values } from "../shape/values";
 import { type Access, conflictKey, only, type Space } from "./access";
 import { compare, overlap } from "./comparisons";
 import { and, binary, FALSE, not, or, TRUE, withTruth } from "./conditions";
 import type { Effects } from "./effects";
 import { Footprint } from "./footprint";
-import { entry } from "./memo";
 
 /** A condition that waits for more processes than this is seldom true and slow to test. */
 const MAX_AWAITED_PROCESSES = 3;

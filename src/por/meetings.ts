@@ -1,9 +1,9 @@
+import { isRendezvous, type System } from "../compile/shape/system";
+import { mayBe, type ValueAnalysis } from "../compile/shape/values";
 import { mayBlock } from "../ir/control-flow";
 import type { Expression } from "../ir/expression";
 import type { Action, Transition } from "../ir/model";
 import { actionExpressions, actionTargets, someExpression } from "../ir/traverse";
-import { isRendezvous, type System } from "../shape/system";
-import { mayBe, type ValueAnalysis } from "../shape/values";
 import { keepsControl, type ProcessGraph } from "./process-graph";
 
 /** Knows, under the shape, which rendezvous can end in a run-time error. When in doubt, one can. */

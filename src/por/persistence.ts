@@ -1,12 +1,12 @@
+import { entry } from "../base/memo";
 import type { Expression, Variable } from "../ir/expression";
+import { writtenVariables } from "../ir/inputs";
 import type { Location, Transition } from "../ir/model";
 import { someExpression } from "../ir/traverse";
-import { writtenVariables } from "../simplify/inputs";
 import type { Access } from "./access";
 import { and, FALSE, not, or, TRUE, testCount } from "./conditions";
 import type { Effects } from "./effects";
 import type { Interference } from "./interference";
-import { entry } from "./memo";
 import { keepsControl } from "./process-graph";
 
 /** A dearer condition would slow the search more than its rare successes speed it up. */

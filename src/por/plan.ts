@@ -1,6 +1,6 @@
+import type { ProcessInstance } from "../compile/shape/system";
 import type { Expression } from "../ir/expression";
 import { keyOf } from "../ir/key";
-import type { ProcessInstance } from "../shape/system";
 
 /**
  * Whenever the process is at the rule's location, `condition` is true and the process has a step, its steps from

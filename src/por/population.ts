@@ -1,8 +1,8 @@
+import { findComponents } from "../base/components";
 import { evaluate } from "../ir/arithmetic";
 import { type Expression, truncate, type Variable } from "../ir/expression";
+import { writtenVariables } from "../ir/inputs";
 import { type Location, MAX_CHANNELS, MAX_PROCESSES, type Model, type Transition } from "../ir/model";
-import { findComponents } from "../ltl2ba/components";
-import { writtenVariables } from "../simplify/inputs";
 
 /** The work after which the count is given up. */
 const MAX_STEPS = 20_000;

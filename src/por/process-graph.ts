@@ -1,8 +1,8 @@
+import { type ChannelInstance, isRendezvous, type ProcessInstance, type System } from "../compile/shape/system";
+import { ValueAnalysis, type Values } from "../compile/shape/values";
 import { analyseControlFlow } from "../ir/control-flow";
 import type { Expression } from "../ir/expression";
 import type { Action, Location, ProcessType, Transition } from "../ir/model";
-import { type ChannelInstance, isRendezvous, type ProcessInstance, type System } from "../shape/system";
-import { ValueAnalysis, type Values } from "../shape/values";
 
 import { decide, type Valuation } from "./comparisons";
 

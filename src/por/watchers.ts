@@ -1,9 +1,9 @@
+import type { ProcessInstance } from "../compile/shape/system";
 import type { Expression, Variable } from "../ir/expression";
+import { writtenVariables } from "../ir/inputs";
 import { keyOf } from "../ir/key";
 import type { Transition } from "../ir/model";
 import { visitExpression } from "../ir/traverse";
-import type { ProcessInstance } from "../shape/system";
-import { writtenVariables } from "../simplify/inputs";
 
 /** The distinct parts of these expressions that look at a process's location or local variables from outside. */
 export function findRemoteReferences(expressions: readonly Expression[]): Expression[] {

@@ -1,5 +1,5 @@
+import type { Diagnostic } from "../base/diagnostic";
 import type { Atom, Model } from "../ir/model";
-import type { Diagnostic } from "../source/diagnostic";
 import { checkMessages } from "./check/messages";
 import { lowerProgram } from "./lower/program";
 import { Problems } from "./problems";

@@ -1,6 +1,6 @@
-import { type Diagnostic, diagnostic, excerpt } from "../source/diagnostic";
-import type { Span } from "../source/span";
-import { didYouMean } from "../source/suggest";
+import { type Diagnostic, diagnostic, excerpt } from "../base/diagnostic";
+import type { Span } from "../base/span";
+import { didYouMean } from "../base/suggest";
 import { MAX_ERRORS, MAX_WARNINGS } from "./limits";
 
 export interface Problem {

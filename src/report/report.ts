@@ -1,9 +1,9 @@
 /** The outcome of a command as plain data. It is what `--json` prints, and every other format is made from it. */
 
+import type { Diagnostic } from "../base/diagnostic";
+import { type Position, statementPosition } from "../base/span";
 import type { Model } from "../ir/model";
 import type { Coverage } from "../machine/search";
-import type { Diagnostic } from "../source/diagnostic";
-import { type Position, statementPosition } from "../source/span";
 import { buildTraces } from "../trace/build";
 import type { Trace } from "../trace/trace";
 import type { CheckResult, InconclusiveReason, Verification } from "../verify/options";

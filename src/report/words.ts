@@ -1,9 +1,9 @@
 /** Wording that all formats share. */
 
+import { baseName } from "../base/span";
 import { MAX_PROCESSES } from "../ir/model";
 import type { Coverage, CoverageRange } from "../machine/search";
-import type { Simulation, SimulationEnd } from "../simulate/simulate";
-import { baseName } from "../source/span";
+import type { Simulation, SimulationEnd } from "../trace/simulate/simulate";
 import type { NamedValue, ProcessId, Statement, Trace, TraceStep, Wait } from "../trace/trace";
 import type { InconclusiveReason } from "../verify/options";
 import type { Result } from "./report";

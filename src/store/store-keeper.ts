@@ -1,9 +1,9 @@
+import { copyWords } from "../base/words";
 import { Header } from "./key-table";
 import { Budget, type Region, sharedWords } from "./memory";
 import { ALL_FOLDED, Chore, StateStore, type StoreMemory } from "./state-store";
 import { TableKeeper } from "./table-keeper";
 import { NODE_WORDS, ROOT_WORDS } from "./tree";
-import { copyWords } from "./words";
 
 /** States of this many words are compressed once they fill `WIDE_BYTES`; narrower ones only when memory is short. */
 const WIDE_WORDS = 16;

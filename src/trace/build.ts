@@ -1,6 +1,6 @@
+import { createSteppers } from "../compile/stepper/stepper";
+import type { Run, Stepper, StepState } from "../compile/stepper/types";
 import type { Atom, Model } from "../ir/model";
-import { createSteppers } from "../stepper/stepper";
-import type { Run, Stepper, StepState } from "../stepper/types";
 import type { Account, Watched } from "../verify/options";
 import { findMove, isFailure } from "./choices";
 import { Ending } from "./ending";

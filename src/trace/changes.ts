@@ -1,5 +1,5 @@
+import type { Snapshot } from "../compile/stepper/types";
 import { elementName, type Variable } from "../ir/expression";
-import type { Snapshot } from "../stepper/types";
 import type { Names } from "./names";
 import type { Change } from "./trace";
 

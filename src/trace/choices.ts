@@ -1,5 +1,5 @@
-import { enabledPids } from "../stepper/enabled";
-import type { Choice, Failure, Move, Offers, Snapshot, Stepper, StepState } from "../stepper/types";
+import { enabledPids } from "../compile/stepper/enabled";
+import type { Choice, Failure, Move, Offers, Snapshot, Stepper, StepState } from "../compile/stepper/types";
 
 export function isFailure(start: StepState | Failure): start is Failure {
   return "message" in start;

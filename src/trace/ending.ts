@@ -1,5 +1,5 @@
+import type { Move, Offers, Stepper, StepState } from "../compile/stepper/types";
 import type { Location } from "../ir/model";
-import type { Move, Offers, Stepper, StepState } from "../stepper/types";
 import { enabledIn } from "./choices";
 
 /** Follows a run, and keeps the little about its end and its cycle that an explanation needs. */

@@ -1,9 +1,9 @@
+import { type Excerpt, excerpt } from "../base/diagnostic";
+import { type Span, statementPosition, statementSpan } from "../base/span";
+import type { Move, Snapshot, Stepper, StepState } from "../compile/stepper/types";
 import { mayBlock } from "../ir/control-flow";
 import { type Location, MAX_PROCESSES, type Model, type ProcessType, type Property } from "../ir/model";
 import { processExpressions } from "../ir/traverse";
-import { type Excerpt, excerpt } from "../source/diagnostic";
-import { type Span, statementPosition, statementSpan } from "../source/span";
-import type { Move, Snapshot, Stepper, StepState } from "../stepper/types";
 import type { Account } from "../verify/options";
 import type { Ending } from "./ending";
 import { Inspector } from "./inspect";

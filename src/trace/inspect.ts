@@ -1,10 +1,10 @@
 /** Finds the values that a statement or a property depends on, for showing them. It decides nothing. */
 
+import type { Snapshot } from "../compile/stepper/types";
 import { evaluate } from "../ir/arithmetic";
 import { type Expression, elementName, type Reference } from "../ir/expression";
 import type { Action, Model } from "../ir/model";
 import { actionExpressions, visitExpression } from "../ir/traverse";
-import type { Snapshot } from "../stepper/types";
 import type { Names } from "./names";
 import type { NamedValue } from "./trace";
 

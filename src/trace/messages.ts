@@ -1,4 +1,4 @@
-import type { Actor, Move, Snapshot } from "../stepper/types";
+import type { Actor, Move, Snapshot } from "../compile/stepper/types";
 import type { Names } from "./names";
 import type { TraceMessage } from "./trace";
 

@@ -1,7 +1,7 @@
+import { statementPosition } from "../base/span";
+import type { Actor, Snapshot } from "../compile/stepper/types";
 import { elementName, type ScalarType } from "../ir/expression";
 import type { Model, ProcessType } from "../ir/model";
-import { statementPosition } from "../source/span";
-import type { Actor, Snapshot } from "../stepper/types";
 import { SentNames } from "./sent-names";
 import type { Statement } from "./trace";
 

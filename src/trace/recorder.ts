@@ -1,5 +1,5 @@
+import type { Actor, Move, Snapshot, Stepper, StepState } from "../compile/stepper/types";
 import type { Model, Transition } from "../ir/model";
-import type { Actor, Move, Snapshot, Stepper, StepState } from "../stepper/types";
 import type { Watched } from "../verify/options";
 import { changesBetween, NOTHING } from "./changes";
 import { Inspector } from "./inspect";

@@ -1,6 +1,6 @@
+import type { Move } from "../compile/stepper/types";
 import type { Expression, Variable } from "../ir/expression";
 import type { MessageField, Model, Transition } from "../ir/model";
-import type { Move } from "../stepper/types";
 
 /**
  * Many models send mtype names in fields that they declare as `byte`. This follows such a name from the send that

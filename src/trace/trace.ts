@@ -1,6 +1,6 @@
 /** A run in the model's own terms, as plain data. Every view and the JSON are made from it. */
 
-import type { Excerpt } from "../source/diagnostic";
+import type { Excerpt } from "../base/diagnostic";
 
 export interface Trace {
   /** The number of steps in the run. `steps` has fewer only if the trace was made with a step limit. */

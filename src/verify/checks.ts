@@ -1,3 +1,5 @@
+import type { Span } from "../base/span";
+import { REFINEMENT_CHECK, type Refinement } from "../engines/explicit/refine/refinement";
 import type { Expression } from "../ir/expression";
 import type { LtlFormula } from "../ir/formula";
 import type { Model } from "../ir/model";
@@ -7,8 +9,6 @@ import { translate } from "../ltl2ba/translate";
 import { MAX_INVARIANTS } from "../machine/machine";
 import { mayFailIn } from "../por/failures";
 import { isStutterInvariantClaim } from "../por/stutter";
-import { REFINEMENT_CHECK, type Refinement } from "../refine/refinement";
-import type { Span } from "../source/span";
 import type { ClaimCheck } from "./claim-checks";
 import { claimOf, not, premisesOf, propositionOf } from "./claims";
 import type { CtlCheck } from "./ctl-checks";

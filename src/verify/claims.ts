@@ -1,8 +1,8 @@
+import type { Span } from "../base/span";
 import { type BinaryOperator, constant, type Expression } from "../ir/expression";
 import type { LtlFormula } from "../ir/formula";
 import type { Location, ProcessType, Transition } from "../ir/model";
 import { type BuchiAutomaton, type Cube, isAcceptingSink } from "../ltl2ba/automaton";
-import type { Span } from "../source/span";
 
 export function not(operand: Expression): Expression {
   return { kind: "unary", operator: "!", operand };

@@ -1,8 +1,8 @@
-import { type CtlAnswer, CtlSearch } from "../ctl/ctl-search";
+import { simplify } from "../compile/simplify/simplify";
+import { Explainer } from "../compile/stepper/explain";
+import { type CtlAnswer, CtlSearch } from "../engines/explicit/ctl/ctl-search";
 import type { CtlFormula } from "../ir/formula";
 import type { Property } from "../ir/model";
-import { simplify } from "../simplify/simplify";
-import { Explainer } from "../stepper/explain";
 import { Compiler } from "./compilation/compiler";
 import type { Experience } from "./compilation/experience";
 import type { CheckResult, Verdict, Verification, VerifyOptions } from "./options";

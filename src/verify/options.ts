@@ -1,9 +1,9 @@
+import type { Diagnostic } from "../base/diagnostic";
+import type { Span } from "../base/span";
+import type { Run } from "../compile/stepper/types";
+import type { Refinement } from "../engines/explicit/refine/refinement";
 import type { Expression } from "../ir/expression";
 import type { Coverage, Fairness, SearchStatistics, SearchThread, StoreKind } from "../machine/search";
-import type { Refinement } from "../refine/refinement";
-import type { Diagnostic } from "../source/diagnostic";
-import type { Span } from "../source/span";
-import type { Run } from "../stepper/types";
 
 export interface VerifyOptions {
   /** Names from `checkNames`; all of them by default. */

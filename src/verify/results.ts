@@ -1,7 +1,7 @@
+import { type Diagnostic, diagnostic } from "../base/diagnostic";
+import type { Span } from "../base/span";
 import type { Expression } from "../ir/expression";
 import { Status } from "../machine/machine";
-import { type Diagnostic, diagnostic } from "../source/diagnostic";
-import type { Span } from "../source/span";
 import type { CheckResult, InconclusiveReason, Verdict } from "./options";
 import type { Outcome } from "./session";
 

@@ -1,12 +1,12 @@
+import type { Span } from "../base/span";
+import { Explainer } from "../compile/stepper/explain";
 import type { Expression } from "../ir/expression";
 import type { Model } from "../ir/model";
 import { operands, processExpressions } from "../ir/traverse";
 import { MAX_INVARIANTS, Status } from "../machine/machine";
 import type { Path } from "../machine/search";
 import { isLast } from "../por/effects";
-import { createSafetySearch } from "../safety/safety-search";
-import type { Span } from "../source/span";
-import { Explainer } from "../stepper/explain";
+import { createSafetySearch } from "../search/safety/safety-search";
 import { not } from "./claims";
 import { Compiler } from "./compilation/compiler";
 import type { Experience } from "./compilation/experience";

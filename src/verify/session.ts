@@ -1,4 +1,4 @@
-import type { Context } from "../codegen/context";
+import type { Context } from "../compile/codegen/context";
 import { type Machine, Outgrown } from "../machine/machine";
 import type { Search, SearchEnd, SearchSettings, SearchStatistics } from "../machine/search";
 import type { MachineSource } from "./compilation/compiler";

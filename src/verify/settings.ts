@@ -1,6 +1,6 @@
+import { sampleSize } from "../compile/shape/wander";
 import type { Machine } from "../machine/machine";
 import type { SearchSettings } from "../machine/search";
-import { sampleSize } from "../shape/wander";
 import type { VerifyOptions } from "./options";
 
 const NARROW_FROM = 2000;

@@ -1,7 +1,7 @@
+import type { Diagnostic } from "../base/diagnostic";
+import { REFINEMENT_CHECK } from "../engines/explicit/refine/refinement";
 import type { Model } from "../ir/model";
 import { MAX_INVARIANTS } from "../machine/machine";
-import { REFINEMENT_CHECK } from "../refine/refinement";
-import type { Diagnostic } from "../source/diagnostic";
 import { type Check, checkNames, planCheck } from "./checks";
 import { checkClaim, claimSetting } from "./claim-checks";
 import { Experience } from "./compilation/experience";

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { masksOf, pack, unplacedField } from "../../src/compile/layout/packing";
+import { createStepper } from "../../src/compile/stepper/stepper";
+import type { StepState } from "../../src/compile/stepper/types";
 import { applyBinary } from "../../src/ir/arithmetic";
-import { masksOf, pack, unplacedField } from "../../src/layout/packing";
-import { createStepper } from "../../src/stepper/stepper";
-import type { StepState } from "../../src/stepper/types";
 import { check, modelOf } from "../verify/support";
 
 describe("generated code", () => {

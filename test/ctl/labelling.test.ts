@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Claims } from "../../src/ctl/claims";
-import { CtlSearch } from "../../src/ctl/ctl-search";
-import { Labelling } from "../../src/ctl/labelling";
+import { Claims } from "../../src/engines/explicit/ctl/claims";
+import { CtlSearch } from "../../src/engines/explicit/ctl/ctl-search";
+import { Labelling } from "../../src/engines/explicit/ctl/labelling";
 import type { CtlFormula } from "../../src/ir/formula";
 import { NO_MOVER } from "../../src/machine/machine";
 import type { Fairness } from "../../src/machine/search";
-import { Subgraph } from "../../src/scc/subgraph";
+import { Subgraph } from "../../src/search/scc/subgraph";
 import { Budget } from "../../src/store/memory";
 import { ctlFormulas } from "../support/ctl-formulas";
 import {

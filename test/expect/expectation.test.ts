@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { expectationsIn } from "../../src/expect/expectation";
+import { expectationsIn } from "../../src/cli/expect/expectation";
 import { sourceFile } from "../../src/promela/preprocess/tokenize";
 
 function read(text: string): unknown[] {

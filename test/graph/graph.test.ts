@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { drawAutomata } from "../../src/graph/automata";
-import { type Drawing, dotLines, mermaidLines } from "../../src/graph/drawing";
-import { drawStateGraph } from "../../src/graph/state-graph";
 import { verify } from "../../src/index";
 import type { Model } from "../../src/ir/model";
 import { loadModel } from "../../src/promela/load";
+import { drawAutomata } from "../../src/report/graph/automata";
+import { type Drawing, dotLines, mermaidLines } from "../../src/report/graph/drawing";
+import { drawStateGraph } from "../../src/report/graph/state-graph";
 
 function modelOf(text: string): Model {
   const loaded = loadModel({ path: "m.pml", text });

@@ -1,8 +1,8 @@
 import fc from "fast-check";
-import { cycleClasses } from "../../src/codegen/claim-classes";
+import { findComponents } from "../../src/base/components";
+import { cycleClasses } from "../../src/compile/codegen/claim-classes";
 import type { LtlFormula } from "../../src/ir/formula";
 import type { BuchiAutomaton, Cube } from "../../src/ltl2ba/automaton";
-import { findComponents } from "../../src/ltl2ba/components";
 import { translate } from "../../src/ltl2ba/translate";
 import { claimOf } from "../../src/verify/claims";
 

@@ -6,7 +6,7 @@ import { createDepthFirst } from "../../src/ndfs/create-depth-first";
 import { createCycleSearch } from "../../src/ndfs/cycle-search";
 import { FairSearch } from "../../src/ndfs/fair-search";
 import { SharedVisits } from "../../src/ndfs/shared-visits";
-import { starvedProcesses } from "../../src/scc/lasso";
+import { starvedProcesses } from "../../src/search/scc/lasso";
 import { LossySet } from "../../src/store/lossy-set";
 import { Budget } from "../../src/store/memory";
 import {

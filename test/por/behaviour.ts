@@ -1,15 +1,15 @@
-import { Coverage } from "../../src/codegen/coverage";
-import { generate } from "../../src/codegen/generate";
+import { findComponents } from "../../src/base/components";
+import { Coverage } from "../../src/compile/codegen/coverage";
+import { generate } from "../../src/compile/codegen/generate";
+import { ShapeLearner } from "../../src/compile/shape/learner";
+import { buildSystem } from "../../src/compile/shape/system";
+import { simplify } from "../../src/compile/simplify/simplify";
 import { constant, type Expression } from "../../src/ir/expression";
 import type { Model, ProcessType } from "../../src/ir/model";
-import { findComponents } from "../../src/ltl2ba/components";
 import { type Machine, NO_MOVER, Outgrown, Status } from "../../src/machine/machine";
 import { createMachine } from "../../src/machine/runtime";
 import { planAmpleSets } from "../../src/por/ample";
 import { type LoadResult, loadModel } from "../../src/promela/load";
-import { ShapeLearner } from "../../src/shape/learner";
-import { buildSystem } from "../../src/shape/system";
-import { simplify } from "../../src/simplify/simplify";
 import type { Sample } from "./dense-models";
 
 const MAX_STATES = 3000;

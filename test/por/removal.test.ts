@@ -1,10 +1,10 @@
 import { describe, expect, it } from "vitest";
+import { ShapeLearner } from "../../src/compile/shape/learner";
+import { buildSystem } from "../../src/compile/shape/system";
 import { planAmpleSets } from "../../src/por/ample";
 import { TRUE } from "../../src/por/conditions";
 import { staysWithinLimits } from "../../src/por/population";
 import { removesEagerly } from "../../src/por/removal";
-import { ShapeLearner } from "../../src/shape/learner";
-import { buildSystem } from "../../src/shape/system";
 import { Dice } from "../../tools/crosscheck/generate/dice";
 import { check, modelOf } from "../verify/support";
 import { type Behaviour, compareBehaviour, settingFor } from "./behaviour";

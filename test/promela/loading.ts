@@ -1,6 +1,6 @@
+import type { Diagnostic } from "../../src/base/diagnostic";
 import type { Model } from "../../src/ir/model";
 import { type LoadResult, loadModel, type ModelInput } from "../../src/promela/load";
-import type { Diagnostic } from "../../src/source/diagnostic";
 
 export function load(text: string, input: Partial<ModelInput> = {}): LoadResult {
   return loadModel({ path: "model.pml", text, ...input });

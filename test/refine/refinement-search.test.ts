@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { RefinementSearch } from "../../src/engines/explicit/refine/refinement-search";
 import { type Machine, NO_MOVER, Status } from "../../src/machine/machine";
 import type { Fairness } from "../../src/machine/search";
-import { RefinementSearch } from "../../src/refine/refinement-search";
 import {
   fairSubsets,
   isFairLasso,

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Levels } from "../../src/safety/levels";
+import { Levels } from "../../src/search/safety/levels";
 import { Budget } from "../../src/store/memory";
 import { StoreKeeper } from "../../src/store/store-keeper";
 import { graphToy, toyMachine } from "../support/toy-machine";

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { WAITING } from "../../src/parallel/crew";
-import { Clerk, RingControl } from "../../src/safety/clerk";
-import { EXPAND, Expander, Tally } from "../../src/safety/expander";
-import { Relay } from "../../src/safety/relay";
+import { WAITING } from "../../src/search/parallel/crew";
+import { Clerk, RingControl } from "../../src/search/safety/clerk";
+import { EXPAND, Expander, Tally } from "../../src/search/safety/expander";
+import { Relay } from "../../src/search/safety/relay";
 import { Budget } from "../../src/store/memory";
 import { StoreKeeper } from "../../src/store/store-keeper";
 import { countersToy, type Toy, toyMachine } from "../support/toy-machine";

@@ -2,9 +2,9 @@ import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { ClaimClass, Status } from "../../src/machine/machine";
 import type { Search, SearchEnd, SearchSettings } from "../../src/machine/search";
-import { createExploration } from "../../src/safety/exploration";
-import { Row } from "../../src/safety/graph";
-import { createSafetySearch } from "../../src/safety/safety-search";
+import { createExploration } from "../../src/search/safety/exploration";
+import { Row } from "../../src/search/safety/graph";
+import { createSafetySearch } from "../../src/search/safety/safety-search";
 import { Budget } from "../../src/store/memory";
 import { countersToy, graphToy, isPathOf, runToEnd, type Toy, toyMachine, toySettings } from "../support/toy-machine";
 

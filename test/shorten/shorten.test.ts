@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Status } from "../../src/machine/machine";
-import { shortenPath } from "../../src/shorten/shorten-path";
+import { shortenPath } from "../../src/search/shorten/shorten-path";
 import { countersToy, graphToy, isPathOf, type Toy, toyMachine } from "../support/toy-machine";
 import { foundRun } from "../trace/runs";
 import { modelOf } from "../verify/support";

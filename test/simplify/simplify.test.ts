@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { simplify } from "../../src/compile/simplify/simplify";
 import { elementName, type Variable } from "../../src/ir/expression";
 import type { Model } from "../../src/ir/model";
-import { simplify } from "../../src/simplify/simplify";
 import { load } from "../por/behaviour";
 
 function simplified(text: string, atoms: readonly string[] = [], reduce = true): Model {

@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
+import { movesOf } from "../../src/cli/spin/errors";
+import { createStepper } from "../../src/compile/stepper/stepper";
 import { Dialogue } from "../../src/report/text/dialogue";
-import { Random } from "../../src/simulate/random";
-import { Session } from "../../src/simulate/session";
-import { type Simulation, type SimulationOptions, simulate } from "../../src/simulate/simulate";
-import { noteChoice, Walk } from "../../src/simulate/walk";
-import { movesOf } from "../../src/spin/errors";
-import { createStepper } from "../../src/stepper/stepper";
 import { isFailure } from "../../src/trace/choices";
+import { Random } from "../../src/trace/simulate/random";
+import { Session } from "../../src/trace/simulate/session";
+import { type Simulation, type SimulationOptions, simulate } from "../../src/trace/simulate/simulate";
+import { noteChoice, Walk } from "../../src/trace/simulate/walk";
 import { generateModel } from "../../tools/crosscheck/generate/model";
 import { render } from "../../tools/crosscheck/tree";
 import { modelOf } from "../promela/loading";

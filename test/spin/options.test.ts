@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { parsePanOptions } from "../../src/spin/pan-options";
-import { parseSpinOptions } from "../../src/spin/spin-options";
+import { parsePanOptions } from "../../src/cli/spin/pan-options";
+import { parseSpinOptions } from "../../src/cli/spin/spin-options";
 
 function spin(line: string): unknown {
   return parseSpinOptions(line.split(" "));

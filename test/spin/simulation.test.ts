@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { simulationText } from "../../src/spin/runs";
+import { simulationText } from "../../src/cli/spin/runs";
 import { modelOf } from "../verify/support";
 
 const RELAY = `chan c = [0] of { int }; int n;

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { createSafetySearch } from "../../src/safety/safety-search";
+import { createSafetySearch } from "../../src/search/safety/safety-search";
 import { createVisitedSet } from "../../src/store/create-visited-set";
 import { Header, KeyTable } from "../../src/store/key-table";
 import { LossySet } from "../../src/store/lossy-set";

@@ -1,7 +1,7 @@
 import { parentPort } from "node:worker_threads";
 import { createJob, type Order } from "../../src/ndfs/orders";
-import type { Enlistment } from "../../src/parallel/round";
-import { serveSearch } from "../../src/parallel/worker";
+import type { Enlistment } from "../../src/search/parallel/round";
+import { serveSearch } from "../../src/search/parallel/worker";
 import { portableToy } from "./portable-toy";
 import { toyMachine } from "./toy-machine";
 

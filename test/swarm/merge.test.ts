@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { type VerifyOptions, verify } from "../../src/index";
-import { mergeShards, type ShardFile } from "../../src/swarm/merge";
+import { mergeShards, type ShardFile } from "../../src/report/swarm/merge";
 
 const text = "byte n; init { do :: n < 9 -> n++ :: else -> break od; assert(n != BAD) }";
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
+import { statementPosition } from "../../src/base/span";
 import { PromelaGrammar } from "../../src/promela/syntax/grammar/program";
-import { statementPosition } from "../../src/source/span";
 import { bracketed, outline, parse, programOf, statementsOf } from "./support";
 
 it("passes Chevrotain's validation, which the product skips", () => {

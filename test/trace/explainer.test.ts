@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { generate } from "../../src/codegen/generate";
+import { generate } from "../../src/compile/codegen/generate";
+import { ShapeLearner } from "../../src/compile/shape/learner";
+import { buildSystem } from "../../src/compile/shape/system";
+import { Explainer } from "../../src/compile/stepper/explain";
 import { Outgrown } from "../../src/machine/machine";
 import { initialStates } from "../../src/machine/queries";
 import { createMachine } from "../../src/machine/runtime";
-import { ShapeLearner } from "../../src/shape/learner";
-import { buildSystem } from "../../src/shape/system";
-import { Explainer } from "../../src/stepper/explain";
 import { modelOf } from "../verify/support";
 
 test("a path is explained after its machine has outgrown the shape in the middle of a turn", () => {

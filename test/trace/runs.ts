@@ -1,7 +1,7 @@
+import { choiceOf } from "../../src/compile/stepper/choice";
+import { createStepper } from "../../src/compile/stepper/stepper";
+import type { Run } from "../../src/compile/stepper/types";
 import type { Model } from "../../src/ir/model";
-import { choiceOf } from "../../src/stepper/choice";
-import { createStepper } from "../../src/stepper/stepper";
-import type { Run } from "../../src/stepper/types";
 import { buildTrace } from "../../src/trace/build";
 import { isFailure } from "../../src/trace/choices";
 import type { Trace } from "../../src/trace/trace";

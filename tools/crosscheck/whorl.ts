@@ -1,7 +1,7 @@
 import type { Model } from "../../src/ir/model";
 import type { Fairness } from "../../src/machine/search";
 import { loadModel } from "../../src/promela/load";
-import { createSafetySearch } from "../../src/safety/safety-search";
+import { createSafetySearch } from "../../src/search/safety/safety-search";
 import { confirmViolation } from "../../src/trace/confirm/confirm";
 import { Compiler } from "../../src/verify/compilation/compiler";
 import { Experience } from "../../src/verify/compilation/experience";

@@ -3,7 +3,7 @@
  * (Dax, Eisinger and Klaedtke, "Mechanizing the powerset construction for restricted classes of ω-automata", 2007).
  */
 
-import type { Components } from "../components";
+import type { Components } from "../../base/components";
 import { type Bdd, FALSE, TRUE } from "../symbolic/bdd";
 import { acceptingComponents, componentsOf, explore, type Graph, isTransient } from "../symbolic/graph";
 import type { Labels } from "../symbolic/labels";

@@ -1,4 +1,4 @@
-import { type Components, findComponents } from "../components";
+import { type Components, findComponents } from "../../base/components";
 import { type Bdd, FALSE } from "./bdd";
 import type { Labels } from "./labels";
 

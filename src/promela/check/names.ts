@@ -1,4 +1,4 @@
-import type { Span } from "../../source/span";
+import type { Span } from "../../base/span";
 import type { Problems } from "../problems";
 import type { Name } from "../syntax/ast";
 import type { Storage, Structure } from "./data-types";

@@ -1,5 +1,5 @@
+import type { Span } from "../../base/span";
 import { type Expression, type ScalarType, truncate } from "../../ir/expression";
-import type { Span } from "../../source/span";
 import type { Problems } from "../problems";
 
 /** Warns of a constant outside the range of a type. `holder` names what it is stored in. */

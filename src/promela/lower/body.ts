@@ -1,5 +1,5 @@
+import type { Span } from "../../base/span";
 import type { Action } from "../../ir/model";
-import type { Span } from "../../source/span";
 import { checkGuards, checkOpeningLabel } from "../check/guard-slips";
 import { Names } from "../check/names";
 import type * as ast from "../syntax/ast";

@@ -1,6 +1,6 @@
+import type { Span } from "../../base/span";
 import type { Reference, Variable } from "../../ir/expression";
 import type { Action, ChannelDeclaration, Initializer } from "../../ir/model";
-import type { Span } from "../../source/span";
 import type { Storage } from "../check/data-types";
 import type { Names } from "../check/names";
 import type { Problems } from "../problems";

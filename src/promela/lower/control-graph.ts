@@ -1,5 +1,5 @@
+import type { Span } from "../../base/span";
 import type { Action } from "../../ir/model";
-import type { Span } from "../../source/span";
 
 /**
  * A point in a body. Which points are locations is decided afterwards, when it is known where jumps

@@ -1,5 +1,5 @@
+import type { Span } from "../../base/span";
 import type { Atom, Property } from "../../ir/model";
-import type { Span } from "../../source/span";
 import { expressionText } from "../check/expression-text";
 import type * as ast from "../syntax/ast";
 import { type Logic, toCtl, toLtl } from "../syntax/formula";

@@ -1,5 +1,5 @@
+import type { Span } from "../../base/span";
 import type { BinaryOperator } from "../../ir/expression";
-import type { Span } from "../../source/span";
 import { type Storage, scalarType } from "../check/data-types";
 import { expressionText } from "../check/expression-text";
 import type * as ast from "../syntax/ast";

@@ -1,5 +1,5 @@
+import type { SourceFile, Span } from "../../base/span";
 import { type Atom, MAX_PROCESSES, type Model, type Property } from "../../ir/model";
-import type { SourceFile, Span } from "../../source/span";
 import { Names } from "../check/names";
 import { MAX_STATE_VALUES } from "../check/size-limits";
 import type { Problems } from "../problems";

@@ -1,6 +1,6 @@
+import type { Span } from "../../base/span";
 import { type Expression, elementCount, type PathSegment } from "../../ir/expression";
 import type { Initializer } from "../../ir/model";
-import type { Span } from "../../source/span";
 import { cellsOf, type Member, type Storage, scalarsOf, scalarType, totalSize } from "../check/data-types";
 import type { Context } from "./context";
 

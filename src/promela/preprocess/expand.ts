@@ -1,4 +1,4 @@
-import { statementPosition } from "../../source/span";
+import { statementPosition } from "../../base/span";
 import { MAX_NESTING } from "../limits";
 import type { Budget, Problems } from "../problems";
 import type { Macro } from "./macro";

@@ -1,5 +1,5 @@
-import type { Origin, SourceFile, Span } from "../../source/span";
-import { didYouMean } from "../../source/suggest";
+import type { Origin, SourceFile, Span } from "../../base/span";
+import { didYouMean } from "../../base/suggest";
 import {
   MAX_EXPANDED_TOKENS,
   MAX_INCLUDE_DEPTH,

@@ -1,4 +1,4 @@
-import type { Origin } from "../../source/span";
+import type { Origin } from "../../base/span";
 import { MAX_BUILT_TOKEN_LENGTH } from "../limits";
 import type { Budget, Problems } from "../problems";
 import type { Macro } from "./macro";

@@ -1,4 +1,4 @@
-import type { Origin, Span } from "../../source/span";
+import type { Origin, Span } from "../../base/span";
 
 /** A `stray` is a character that belongs to no token, or a quote that is never closed, with the rest of its line. */
 export type TokenKind = "name" | "number" | "string" | "character" | "symbol" | "stray";

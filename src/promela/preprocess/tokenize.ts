@@ -1,4 +1,4 @@
-import type { Origin, SourceFile } from "../../source/span";
+import type { Origin, SourceFile } from "../../base/span";
 import { MAX_SOURCE_CHARACTERS } from "../limits";
 import type { Budget, Problems } from "../problems";
 import type { Token, TokenKind } from "./token";

@@ -1,5 +1,5 @@
+import type { Span } from "../../base/span";
 import type { BinaryOperator, ScalarType, UnaryOperator } from "../../ir/expression";
-import type { Span } from "../../source/span";
 
 /** A model as written, after macros and inlines are expanded. Names are not resolved and nothing is evaluated. */
 export interface Program {

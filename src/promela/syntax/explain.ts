@@ -1,4 +1,4 @@
-import { didYouMean } from "../../source/suggest";
+import { didYouMean } from "../../base/suggest";
 import type { Problem } from "../problems";
 import type { Lexeme } from "./lexemes/lexeme";
 import { KEYWORDS, T } from "./lexemes/vocabulary";

@@ -1,5 +1,5 @@
-import type { Diagnostic } from "../../source/diagnostic";
-import type { SourceFile } from "../../source/span";
+import type { Diagnostic } from "../../base/diagnostic";
+import type { SourceFile } from "../../base/span";
 import { type IncludeAccess, Preprocessor } from "../preprocess/preprocessor";
 import { limitedSourceFile, sourceFile } from "../preprocess/tokenize";
 import { Problems } from "../problems";

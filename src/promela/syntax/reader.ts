@@ -1,4 +1,4 @@
-import type { SourceFile } from "../../source/span";
+import type { SourceFile } from "../../base/span";
 import type { Token } from "../preprocess/token";
 import type { Problems } from "../problems";
 import type { Formula, Program } from "./ast";

@@ -1,5 +1,5 @@
+import type { Diagnostic } from "../../base/diagnostic";
 import type { LtlFormula } from "../../ir/formula";
-import type { Diagnostic } from "../../source/diagnostic";
 import { Preprocessor } from "../preprocess/preprocessor";
 import { sourceFile } from "../preprocess/tokenize";
 import { Problems } from "../problems";

@@ -1,7 +1,7 @@
 /** A report as CI systems see it: a list of named things that passed or failed. */
 
-import type { Diagnostic } from "../../source/diagnostic";
-import type { Position } from "../../source/span";
+import type { Diagnostic } from "../../base/diagnostic";
+import type { Position } from "../../base/span";
 import type { Report, Result } from "../report";
 import { traceLines } from "../text/trace-view";
 import { remarks } from "../words";

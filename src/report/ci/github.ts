@@ -1,5 +1,5 @@
-import type { Diagnostic } from "../../source/diagnostic";
-import type { Position } from "../../source/span";
+import type { Diagnostic } from "../../base/diagnostic";
+import type { Position } from "../../base/span";
 import { printable } from "../text/terminal";
 import { type Case, isInFile, titleOf } from "./cases";
 

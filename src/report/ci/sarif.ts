@@ -1,4 +1,4 @@
-import type { Diagnostic } from "../../source/diagnostic";
+import type { Diagnostic } from "../../base/diagnostic";
 import type { Trace, TraceStep } from "../../trace/trace";
 import { outline } from "../outline";
 import { printable } from "../text/terminal";

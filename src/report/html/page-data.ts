@@ -1,5 +1,5 @@
-import type { Simulation } from "../../simulate/simulate";
-import type { SourceFile } from "../../source/span";
+import type { SourceFile } from "../../base/span";
+import type { Simulation } from "../../trace/simulate/simulate";
 import type { Trace } from "../../trace/trace";
 import { type Chart, type ChartEvent, chartOf } from "../events";
 import { outline } from "../outline";

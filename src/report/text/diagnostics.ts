@@ -1,4 +1,4 @@
-import type { Diagnostic, Excerpt } from "../../source/diagnostic";
+import type { Diagnostic, Excerpt } from "../../base/diagnostic";
 import { paint, printable, type Style, shortened, type Terminal, widthOf } from "./terminal";
 
 const STYLES: Readonly<Record<"error" | "warning" | "note", Style>> = { error: "red", warning: "yellow", note: "cyan" };

@@ -1,8 +1,8 @@
-import type { Session } from "../../simulate/session";
-import { statementPosition } from "../../source/span";
-import type { Actor, Move, Snapshot } from "../../stepper/types";
+import { statementPosition } from "../../base/span";
+import type { Actor, Move, Snapshot } from "../../compile/stepper/types";
 import { statementOf } from "../../trace/names";
 import { printedText } from "../../trace/printf";
+import type { Session } from "../../trace/simulate/session";
 import { changeText } from "../events";
 import { assignments } from "../words";
 import { simulationLines } from "./simulation-view";

@@ -1,5 +1,5 @@
-import type { Simulation } from "../../simulate/simulate";
-import { violatedCheck } from "../../simulate/simulate";
+import type { Simulation } from "../../trace/simulate/simulate";
+import { violatedCheck } from "../../trace/simulate/simulate";
 import { simulationOutcome } from "../words";
 import { paint, type Terminal } from "./terminal";
 import { type TraceView, traceLines } from "./trace-view";

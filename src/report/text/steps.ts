@@ -1,4 +1,4 @@
-import { baseName } from "../../source/span";
+import { baseName } from "../../base/span";
 import type { Statement, Trace, TraceStep } from "../../trace/trace";
 import { changeFilter, changeText } from "../events";
 import { labeller, stepText } from "../words";

@@ -1,6 +1,6 @@
+import { findComponents } from "../../base/components";
+import type { Choice, Stepper, StepState } from "../../compile/stepper/types";
 import type { ProcessType } from "../../ir/model";
-import { findComponents } from "../../ltl2ba/components";
-import type { Choice, Stepper, StepState } from "../../stepper/types";
 import { findMove } from "../choices";
 import type { Word } from "./word";
 

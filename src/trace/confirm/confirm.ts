@@ -1,13 +1,13 @@
 /** Checks a counterexample against the definitions, on the unreduced model and without searching it. */
 
+import { simplify } from "../../compile/simplify/simplify";
+import { createStepper } from "../../compile/stepper/stepper";
+import type { Run, StepState } from "../../compile/stepper/types";
+import { REFINEMENT_CHECK, type Refinement } from "../../engines/explicit/refine/refinement";
 import type { Expression, Variable } from "../../ir/expression";
 import type { Model, Property } from "../../ir/model";
 import { processExpressions } from "../../ir/traverse";
 import type { Fairness } from "../../machine/search";
-import { REFINEMENT_CHECK, type Refinement } from "../../refine/refinement";
-import { simplify } from "../../simplify/simplify";
-import { createStepper } from "../../stepper/stepper";
-import type { Run, StepState } from "../../stepper/types";
 import { atomsOf } from "../build";
 import { isFailure, isValidEnd } from "../choices";
 import { ClaimRunner } from "./claim";

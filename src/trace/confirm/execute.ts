@@ -1,4 +1,4 @@
-import type { Choice, Move, Stepper, StepState } from "../../stepper/types";
+import type { Choice, Move, Stepper, StepState } from "../../compile/stepper/types";
 import { enabledIn, findMove } from "../choices";
 
 /** The value of each probe in a state that properties can see; undefined for a run-time error. */

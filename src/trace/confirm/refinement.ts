@@ -1,10 +1,10 @@
+import { isTooRoomy } from "../../compile/shape/room";
+import { type Refinement, translationOf } from "../../engines/explicit/refine/refinement";
+import { SpecificationCompiler } from "../../engines/explicit/refine/sides";
+import { NO_STATES, Specification, SpecificationFull } from "../../engines/explicit/refine/specification";
 import { Outgrown } from "../../machine/machine";
 import { createMachine } from "../../machine/runtime";
 import type { Fairness } from "../../machine/search";
-import { type Refinement, translationOf } from "../../refine/refinement";
-import { SpecificationCompiler } from "../../refine/sides";
-import { NO_STATES, Specification, SpecificationFull } from "../../refine/specification";
-import { isTooRoomy } from "../../shape/room";
 import { Budget } from "../../store/memory";
 import type { Letter } from "./execute";
 import type { Word } from "./word";

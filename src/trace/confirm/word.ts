@@ -1,6 +1,6 @@
+import type { Choice, Run, Snapshot, StepState } from "../../compile/stepper/types";
 import type { Variable } from "../../ir/expression";
 import type { Fairness } from "../../machine/search";
-import type { Choice, Run, Snapshot, StepState } from "../../stepper/types";
 import { enabledIn } from "../choices";
 import type { Executor, Letter, Stretch } from "./execute";
 

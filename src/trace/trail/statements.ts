@@ -1,5 +1,5 @@
+import { positionOf, type Span, statementSpan } from "../../base/span";
 import type { Model, Transition } from "../../ir/model";
-import { positionOf, type Span, statementSpan } from "../../source/span";
 import type { TrailStatement } from "./format";
 
 /** Names every transition by where it is written. */

@@ -1,9 +1,9 @@
+import { fingerprint } from "../../base/fingerprint";
+import { baseName } from "../../base/span";
+import { createStepper } from "../../compile/stepper/stepper";
+import type { Actor, Choice, Run } from "../../compile/stepper/types";
+import { REFINEMENT_CHECK, type Refinement } from "../../engines/explicit/refine/refinement";
 import type { Model, Transition } from "../../ir/model";
-import { REFINEMENT_CHECK, type Refinement } from "../../refine/refinement";
-import { fingerprint } from "../../source/fingerprint";
-import { baseName } from "../../source/span";
-import { createStepper } from "../../stepper/stepper";
-import type { Actor, Choice, Run } from "../../stepper/types";
 import type { Verdict } from "../../verify/options";
 import { findMove, isFailure } from "../choices";
 import { type Confirmation, confirmViolation } from "../confirm/confirm";

@@ -1,9 +1,9 @@
-import type { Claim } from "../../codegen/context";
+import { entry } from "../../base/memo";
+import type { Claim } from "../../compile/codegen/context";
+import { areSimplifiedAlike } from "../../compile/simplify/compare";
 import type { Expression } from "../../ir/expression";
 import { someExpression } from "../../ir/traverse";
 import { isLast } from "../../por/effects";
-import { entry } from "../../por/memo";
-import { areSimplifiedAlike } from "../../simplify/compare";
 import type { VerifyOptions } from "../options";
 import { Compiler, type MachineSource } from "./compiler";
 import type { Experience } from "./experience";

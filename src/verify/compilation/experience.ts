@@ -1,9 +1,9 @@
-import { Coverage } from "../../codegen/coverage";
+import { Coverage } from "../../compile/codegen/coverage";
+import { ShapeLearner } from "../../compile/shape/learner";
+import type { Shape } from "../../compile/shape/shape";
+import { hasCellsOf } from "../../compile/simplify/compare";
+import { rehearseRuns } from "../../compile/stepper/rehearsal";
 import type { Model } from "../../ir/model";
-import { ShapeLearner } from "../../shape/learner";
-import type { Shape } from "../../shape/shape";
-import { hasCellsOf } from "../../simplify/compare";
-import { rehearseRuns } from "../../stepper/rehearsal";
 
 const REMEMBERED_LEARNERS = 8;
 

@@ -1,6 +1,6 @@
+import { simplify } from "../../compile/simplify/simplify";
 import type { Model } from "../../ir/model";
 import { type ReductionOptions, reductionObstacle } from "../../por/obstacles";
-import { simplify } from "../../simplify/simplify";
 import type { VerifyOptions } from "../options";
 
 export interface Reduced {

@@ -5,7 +5,7 @@ import {
   isRecognitionException,
   type TokenType,
 } from "chevrotain";
-import type { Span } from "../../../source/span";
+import type { Span } from "../../../base/span";
 
 import { MAX_EXPANDED_TOKENS } from "../../limits";
 import { spell } from "../../preprocess/token";

@@ -1,5 +1,5 @@
-import { lineText, positionOf, type Span } from "../../../source/span";
-import { closestWord } from "../../../source/suggest";
+import { lineText, positionOf, type Span } from "../../../base/span";
+import { closestWord } from "../../../base/suggest";
 import type { Problem } from "../../problems";
 import type { Lexeme } from "./lexeme";
 import { CLOSERS, T } from "./vocabulary";

@@ -1,4 +1,4 @@
-import type { Origin, Span } from "../../../source/span";
+import type { Origin, Span } from "../../../base/span";
 import { MAX_BLOCK_NESTING, MAX_EXPANDED_TOKENS } from "../../limits";
 import { spell, weight } from "../../preprocess/token";
 import { Budget, type Problems } from "../../problems";

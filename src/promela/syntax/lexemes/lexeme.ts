@@ -1,5 +1,5 @@
 import type { IToken, TokenType } from "chevrotain";
-import type { Span } from "../../../source/span";
+import type { Span } from "../../../base/span";
 import { MAX_ERRORS } from "../../limits";
 import type { Token } from "../../preprocess/token";
 import type { Problem, Problems } from "../../problems";

@@ -1,0 +1,44 @@
+/** A violation in pan's words, which scripts match. */
+
+import { createStepper } from "../../compile/stepper/stepper";
+import type { Failure, Move, Run, Stepper, StepState } from "../../compile/stepper/types";
+import type { Model } from "../../ir/model";
+import { findMove, isFailure } from "../../trace/choices";
+
+export function* movesOf(stepper: Stepper, start: StepState, { choices }: Run): Generator<Move> {
+  let state = start;
+  for (const choice of choices) {
+    const move = findMove(stepper.offers(state, choice.pid), choice);
+    if (!move) throw new Error("A step of a counterexample cannot be executed");
+    state = move.next ?? state;
+    yield move;
+  }
+}
+
+export function failureText({ kind, message }: Failure): string {
+  if (kind === "assertion") return "assertion violated";
+  if (kind === "trace") return `event_trace error: ${message}`;
+  return `assertion violated - ${message.includes("out of bounds") ? "invalid array index: " : ""}${message}`;
+}
+
+function failedStatement(model: Model, run: Run): string {
+  const stepper = createStepper(model);
+  const start = stepper.initial();
+  if (isFailure(start)) return failureText(start);
+  let last: Move | undefined;
+  for (const move of movesOf(stepper, start, run)) last = move;
+  if (!last?.failure) throw new Error("A counterexample to the assertions does not end in a failure");
+  const condition = last.transition.text.replace(/^assert|\s/g, "");
+  return last.failure.kind === "assertion" ? `${failureText(last.failure)} ${condition}` : failureText(last.failure);
+}
+
+export function errorText(model: Model, check: string, run: Run): string {
+  if (check === "assertions") return failedStatement(model, run);
+  if (check === "deadlock") return "invalid end state";
+  if (check === "progress") return "non-progress cycle";
+  const property = model.properties.find((candidate) => candidate.check === check);
+  if (!property || run.cycleStart !== undefined) return "acceptance cycle";
+  if (property.kind !== "never") return `assertion violated ${property.text}`;
+  const canAssert = property.claim.transitions.some(({ action }) => action.kind === "assert");
+  return canAssert ? "assertion violated in the claim" : "end state in claim reached";
+}

@@ -1,0 +1,116 @@
+import type { Variable } from "../../ir/expression";
+import type { Action, ChannelDeclaration, ProcessType, Transition } from "../../ir/model";
+import type { Failure } from "../codegen/context";
+
+/** A state between two statements. Immutable and opaque: ask the `Stepper`. */
+export interface StepState {
+  readonly words: Int32Array;
+  /** Who is inside an atomic sequence or d_step, and where; 0 if nobody is. */
+  readonly control: number;
+  readonly generation: number;
+}
+
+export interface Actor {
+  readonly pid: number;
+  readonly type: ProcessType;
+  readonly transition: Transition;
+}
+
+export type { Failure };
+
+/** One statement, or one rendezvous. */
+export interface Move extends Actor {
+  /** The receiver of a rendezvous. */
+  readonly partner?: Actor;
+  /** What a print shows, or the message that is sent or received. */
+  readonly values: readonly number[];
+  /** The number of the channel used, or 0. */
+  readonly channel: number;
+  readonly failure?: Failure;
+  /** Undefined after a run-time error. */
+  readonly next: StepState | undefined;
+}
+
+export interface Moves {
+  readonly moves: readonly Move[];
+  /** One process keeps control, so a search does not store this state and no property sees it. */
+  readonly exclusive: boolean;
+}
+
+/** The moves of a state by number, for long runs: nothing is built unless asked for. The stepper's next call ends it. */
+export interface Offers {
+  readonly count: number;
+  readonly exclusive: boolean;
+  /** The processes with a move are counted from 0. Each has the moves from its `firstOf` to that of the next. */
+  readonly processCount: number;
+  firstOf(process: number): number;
+  actor(index: number): Actor;
+  partner(index: number): Actor | undefined;
+  move(index: number): Move;
+  moves(): Move[];
+}
+
+/** Takes random steps, overwriting one state. */
+export interface Walker {
+  /** False if there is no move. The 32 `bits` choose a process, each that can move being as likely, and the fraction its move. */
+  step(bits: number, fraction: number): boolean;
+  /** These describe the latest step. After a failure, the state is of no use. */
+  readonly kind: Action["kind"];
+  readonly actor: Actor;
+  readonly partner: Actor | undefined;
+  readonly values: readonly number[];
+  readonly hasFailed: boolean;
+  state(): StepState;
+}
+
+export interface Snapshot {
+  readonly globals: ReadonlyMap<Variable, readonly number[]>;
+  /** By pid. */
+  readonly processes: readonly {
+    readonly type: ProcessType;
+    readonly location: number;
+    readonly priority: number;
+    readonly locals: ReadonlyMap<Variable, readonly number[]>;
+  }[];
+  /** By number - 1. `owner` is a pid, or undefined for a global channel. */
+  readonly channels: readonly {
+    readonly declaration: ChannelDeclaration;
+    readonly owner: number | undefined;
+    readonly messages: readonly (readonly number[])[];
+  }[];
+}
+
+/** The generated transitions, one statement at a time and with every variable's true value. */
+export interface Stepper {
+  /** A failure if an initial value cannot be computed. */
+  initial(): StepState | Failure;
+  moves(state: StepState): Moves;
+  /** Given a pid, it may leave out the moves of the others. */
+  offers(state: StepState, pid?: number): Offers;
+  /** Lets `use` take steps from the state. If the layout proves too small, `use` is called again, from that state. */
+  walk<Result>(state: StepState, use: (walker: Walker) => Result): Result;
+  snapshot(state: StepState): Snapshot;
+  /** The values of the probe expressions that the stepper was made with; undefined where one is a run-time error. */
+  probe(state: StepState): (number | undefined)[];
+  /**
+   * One step of the claim that the stepper was made with, on a state that is not exclusive: the states that differ
+   * from it in the claim's location and variables. A failed assertion of the claim leads to its final location.
+   */
+  claimSteps(state: StepState): { readonly next: StepState; readonly location: number }[];
+  /** Equal for two states exactly when the claim is at the same location with the same values. */
+  claimState(state: StepState): readonly number[];
+}
+
+/** A move by name. Transitions keep their ids under every reduction. */
+export interface Choice {
+  readonly pid: number;
+  readonly transition: number;
+  readonly partner?: { readonly pid: number; readonly transition: number };
+}
+
+/** A run from the initial state. */
+export interface Run {
+  readonly choices: readonly Choice[];
+  /** The index of the choice that begins the cycle. It is `choices.length` if a stopped run repeats its last state. */
+  readonly cycleStart?: number;
+}

@@ -1,0 +1,69 @@
+import { dotText } from "../../ltl2ba/format/dot";
+import { escaped } from "../mermaid";
+import { printable, shortened } from "../text/terminal";
+
+/** A labelled graph, before it has a format. */
+export interface Drawing {
+  readonly title: string;
+  /** The index of the initial node. */
+  readonly start: number;
+  readonly nodes: readonly DrawnNode[];
+  readonly edges: readonly DrawnEdge[];
+}
+
+export interface DrawnNode {
+  readonly lines: readonly string[];
+  readonly look: "plain" | "final" | "fault";
+}
+
+export interface DrawnEdge {
+  readonly from: number;
+  readonly to: number;
+  readonly lines: readonly string[];
+}
+
+const MAX_LINES = 16;
+const MAX_LINE_WIDTH = 80;
+
+function fitted(lines: readonly string[]): string[] {
+  const shown = lines.length > MAX_LINES ? [...lines.slice(0, MAX_LINES - 1), "…"] : lines;
+  return shown.map((line) => shortened(printable(line), MAX_LINE_WIDTH));
+}
+
+const DOT_LOOKS = { plain: "", final: ", peripheries=2", fault: ", color=red, penwidth=2" };
+
+export function* dotLines(drawings: readonly Drawing[]): Generator<string> {
+  const label = (lines: readonly string[]): string =>
+    `label="${fitted(lines)
+      .map((line) => dotText(line).slice(1, -1))
+      .join("\\n")}"`;
+  yield "digraph model {";
+  yield "  node [shape=box, style=rounded];";
+  for (const [part, { title, start, nodes, edges }] of drawings.entries()) {
+    const id = (node: number | "start"): string => `g${part}_${node}`;
+    yield `  subgraph cluster_${part} {`;
+    yield `    ${label([title])};`;
+    yield `    ${id("start")} [shape=point];`;
+    for (const [node, { lines, look }] of nodes.entries()) yield `    ${id(node)} [${label(lines)}${DOT_LOOKS[look]}];`;
+    yield `    ${id("start")} -> ${id(start)};`;
+    for (const { from, to, lines } of edges) yield `    ${id(from)} -> ${id(to)} [${label(lines)}];`;
+    yield "  }";
+  }
+  yield "}";
+}
+
+export function* mermaidLines(drawings: readonly Drawing[]): Generator<string> {
+  const label = (lines: readonly string[]): string => `"${fitted(lines).map(escaped).join("<br>") || " "}"`;
+  yield "flowchart TD";
+  yield "  classDef plain stroke-width:1px";
+  yield "  classDef final stroke-width:4px";
+  yield "  classDef fault stroke:red,stroke-width:3px";
+  for (const [part, { title, start, nodes, edges }] of drawings.entries()) {
+    const id = (node: number | "start"): string => `g${part}_${node}`;
+    yield `  subgraph g${part} [${label([title])}]`;
+    for (const [node, { lines, look }] of nodes.entries()) yield `    ${id(node)}(${label(lines)}):::${look}`;
+    yield `    ${id("start")}((" ")) --> ${id(start)}`;
+    for (const { from, to, lines } of edges) yield `    ${id(from)} -->|${label(lines)}| ${id(to)}`;
+    yield "  end";
+  }
+}
