@@ -4,8 +4,8 @@ export type Fairness = "none" | "weak" | "strong";
 /** A thread that runs `serveSearch` of src/parallel/worker. Threads are passed in, since only the host can start one. */
 export interface SearchThread {
   post(message: unknown): void;
-  /** The thread threw, ran out of memory or ended without being asked to. */
-  onDeath(listener: (reason: string) => void): void;
+  /** The thread threw, ran out of memory or ended without being asked to. The error keeps its own properties. */
+  onDeath(listener: (error: Error) => void): void;
   terminate(): void;
 }
 

@@ -29,8 +29,7 @@ export const Figure = {
   Length: 16,
 } as const;
 
-/** A thread that `Threw` hands back the state that it was expanding. */
-export const Phase = { Unstarted: 0, Searching: 1, Finished: 2, OutOfMemory: 3, Violated: 4, Threw: 5 } as const;
+export const Phase = { Unstarted: 0, Searching: 1, Finished: 2, OutOfMemory: 3, Violated: 4 } as const;
 
 export interface HuntOrder {
   readonly kind: "cycles";
@@ -52,11 +51,7 @@ export class Hunter implements Job {
   private readonly search: DepthFirstSearch;
   private readonly post: Post;
 
-  constructor(
-    machine: Machine,
-    order: HuntOrder,
-    private readonly thread: number,
-  ) {
+  constructor(machine: Machine, order: HuntOrder, thread: number) {
     this.table = new LossyTable(order.table, machine.code.words, 0);
     this.visits = new SharedVisits(machine, this.table, order.openBytes);
     this.search = createDepthFirst(machine, order.options, this.visits, order.allowance, thread);
@@ -84,16 +79,10 @@ export class Hunter implements Job {
   }
 
   private takeTurn(steps: number): number {
-    try {
-      const outcome = this.search.run(steps, Number.POSITIVE_INFINITY);
-      if (!outcome) return Phase.Searching;
-      if (outcome.kind === "violated") return this.handBack(outcome.path) ? Phase.Violated : Phase.OutOfMemory;
-      return outcome.kind === "out-of-memory" ? Phase.OutOfMemory : Phase.Finished;
-    } catch (error) {
-      if (this.thread === 0) throw error;
-      this.handBack({ states: this.search.latest() });
-      return Phase.Threw;
-    }
+    const outcome = this.search.run(steps, Number.POSITIVE_INFINITY);
+    if (!outcome) return Phase.Searching;
+    if (outcome.kind === "violated") return this.handBack(outcome.path) ? Phase.Violated : Phase.OutOfMemory;
+    return outcome.kind === "out-of-memory" ? Phase.OutOfMemory : Phase.Finished;
   }
 
   private handBack({ states, cycleStart = -1, movers = [] }: Path): boolean {

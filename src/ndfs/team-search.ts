@@ -96,11 +96,7 @@ export class TeamSearch extends SlicedSearch<Order> {
       this.findings.set(Status.ClaimEnded, pathIn(finder, machine.code.words));
       return COMPLETE;
     }
-    const thrower = this.postIn(Phase.Threw);
-    if (!thrower) return undefined;
-    // Meets the same exception here, where it can be handled.
-    for (const state of pathIn(thrower, machine.code.words).states) machine.expand(state, 0, machine.batchLimit);
-    return { kind: "thread-died", reason: "its search threw an exception" };
+    return undefined;
   }
 
   private postIn(phase: number): Post | undefined {

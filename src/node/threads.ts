@@ -10,8 +10,8 @@ export function startThread(entry: string | URL): SearchThread {
   return {
     post: (message) => worker.postMessage(message),
     onDeath(listener): void {
-      worker.on("error", (error) => listener(error.message));
-      worker.on("exit", (code) => isTerminated || listener(`it exited with status ${code}`));
+      worker.on("error", listener);
+      worker.on("exit", (code) => isTerminated || listener(new Error(`it exited with status ${code}`)));
     },
     terminate(): void {
       isTerminated = true;

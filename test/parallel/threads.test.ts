@@ -93,9 +93,9 @@ describe("threads", () => {
     expect((await runToEnd(search)).kind).toBe("complete");
   });
 
-  test("hand back a chunk that they cannot do", async () => {
+  test("end the search if one of them throws", async () => {
     const search = searchFor({ counters: 5, size: 9, inWorker: "throw" });
-    expect([(await runWithWorkers(search)).kind, search.statistics().states]).toEqual(["complete", 9 ** 5]);
+    expect(await runWithWorkers(search)).toEqual({ kind: "thread-died", reason: "only in this worker" });
   });
 });
 

@@ -17,7 +17,7 @@ export const PATIENCE_MILLISECONDS = 20;
  */
 export class Crew<Order> {
   /** Why a worker died. The work that it held is lost. */
-  death: string | undefined;
+  death: Error | undefined;
   private readonly control: Int32Array;
   private readonly threads: SearchThread[] = [];
 
@@ -30,8 +30,8 @@ export class Crew<Order> {
     this.control = new Int32Array(new SharedArrayBuffer(4 * (Control.Unfinished + size)));
     for (let index = 1; index < size; index++) {
       const thread = startThread();
-      thread.onDeath((reason) => {
-        this.death ??= reason;
+      thread.onDeath((error) => {
+        this.death ??= error;
       });
       thread.post({ control: this.control, thread: index, order } satisfies Enlistment<Order>);
       this.threads.push(thread);

@@ -12,7 +12,10 @@ function restoreLongArrays(data: object): void {
   }
 }
 
-/** The life of a worker thread: it joins every round that it finds open, until it is terminated. */
+/**
+ * The life of a worker thread: it joins every round that it finds open, until it is terminated. An exception ends the
+ * thread while it still counts as active, so its round never completes and its machine is never used again.
+ */
 export function serveSearch<Order extends object>(
   { control, thread, order }: Enlistment<Order>,
   createJob: (order: Order, thread: number) => Job,
@@ -26,12 +29,7 @@ export function serveSearch<Order extends object>(
       continue;
     }
     Atomics.add(control, Control.Active, 1);
-    try {
-      if (Atomics.load(control, Control.Open) !== 0) takePart(control, thread, job, () => false);
-    } catch (error) {
-      // The main thread repeats an unfinished chunk, and so meets the same exception where it can be handled.
-      if (control[Control.Unfinished + thread] === 0) throw error;
-    }
+    if (Atomics.load(control, Control.Open) !== 0) takePart(control, thread, job, () => false);
     signal(control, Control.Active, -1);
   }
 }

@@ -1,3 +1,4 @@
+import { type Miss, Outgrown } from "../../machine/machine";
 import type { Path, Search, SearchEnd, SearchStatistics } from "../../machine/search";
 import { type Crew, WAITING } from "../parallel/crew";
 import type { SafetyOrder } from "./orders";
@@ -11,6 +12,12 @@ export const COMPLETE: SearchEnd = { kind: "complete" };
 /** How many narrow states take about as long to search as one of this width. */
 export function weightOf(words: number): number {
   return Math.max(1, words / 8);
+}
+
+/** An exception loses its class on the way from another thread. */
+function endAfter(death: Error): SearchEnd {
+  if ("miss" in death) throw new Outgrown(death.miss as Miss);
+  return { kind: "thread-died", reason: death.message };
 }
 
 /** Runs a search that is written as a generator in slices of time, and watches over its threads. */
@@ -41,7 +48,7 @@ export abstract class SlicedSearch<Order = SafetyOrder> implements Search {
       const step = this.steps.next();
       // Only the event loop can tell of a thread's death.
       if (this.crew && (step.done || step.value === WAITING)) await new Promise((resume) => setTimeout(resume));
-      if (this.crew?.death !== undefined) this.end = { kind: "thread-died", reason: this.crew.death };
+      if (this.crew?.death) this.end = endAfter(this.crew.death);
       else if (step.done) this.end = step.value;
       else if (step.value !== WAITING && this.shouldPause()) return undefined;
     }
