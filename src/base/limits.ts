@@ -1,0 +1,59 @@
+export type LimitReason = "time-limit" | "memory-limit" | "cancelled";
+
+/** Says which limit has been reached, if any. It may take some microseconds. */
+export type Limits = () => LimitReason | undefined;
+
+export const UNLIMITED: Limits = () => undefined;
+
+/** What `checkpoint` throws. Whoever catches other exceptions must let this one pass. */
+export class Interrupted extends Error {
+  constructor(readonly reason: LimitReason) {
+    super(reason);
+  }
+}
+
+const STEPS_BETWEEN_CLOCK_READINGS = 1000;
+const MILLISECONDS_BETWEEN_POLLS = 10;
+
+let current = UNLIMITED;
+let steps = 0;
+let nextPoll = 0;
+
+/**
+ * Throws `Interrupted` soon after a limit of the enclosing `within` is reached. Every loop that input can make long
+ * calls this. It costs an addition; a step should be well under 0.1 ms of work, so count larger ones as several.
+ */
+export function checkpoint(work = 1): void {
+  steps += work;
+  if (steps >= STEPS_BETWEEN_CLOCK_READINGS) poll();
+}
+
+function poll(): void {
+  steps = 0;
+  const now = performance.now();
+  if (now < nextPoll) return;
+  nextPoll = now + MILLISECONDS_BETWEEN_POLLS;
+  const reason = current();
+  if (reason) throw new Interrupted(reason);
+}
+
+/** Runs synchronous work under the limits. They end at its first `await`, since other calls may then run. */
+export function within<Result>(limits: Limits, work: () => Result): Result {
+  const outer = current;
+  current = limits;
+  try {
+    return work();
+  } finally {
+    current = outer;
+  }
+}
+
+/** As `within`, but an interruption is returned instead of thrown. */
+export function attempt<Result>(limits: Limits, work: () => Result): Result | Interrupted {
+  try {
+    return within(limits, work);
+  } catch (error) {
+    if (error instanceof Interrupted) return error;
+    throw error;
+  }
+}
