@@ -65,3 +65,13 @@ function analyse(model: Model, type: ProcessType, everyLocation: boolean): Contr
   }
   return { storable, arrivals };
 }
+
+export function mapTransitions(type: ProcessType, change: (transition: Transition) => Transition): ProcessType {
+  const transitions = type.transitions.map(change);
+  if (transitions.every((transition, id) => transition === type.transitions[id])) return type;
+  const locations = type.locations.map((location) => ({
+    ...location,
+    levels: location.levels.map((level) => level.map(({ id }) => transitions[id])),
+  }));
+  return { ...type, transitions, locations };
+}

@@ -76,7 +76,7 @@ export type Expression =
   | { readonly kind: "messageField"; readonly channel: Expression; readonly message: number; readonly field: number }
   /** `_pid`, `_nr_pr`, `_last` and `timeout`. */
   | { readonly kind: "system"; readonly value: "pid" | "processCount" | "last" | "timeout" }
-  /** Whether some process is at a label of this kind: `np_` is the negation of "progress". */
+  /** Whether some process, or the trace block, is at a label of this kind: `np_` is the negation of "progress". */
   | { readonly kind: "anyProcessAt"; readonly mark: "accept" | "progress" }
   /** `enabled(pid)`, `pc_value(pid)` and `get_priority(pid)`; 0 if there is no such process. */
   | { readonly kind: "processQuery"; readonly query: "enabled" | "location" | "priority"; readonly pid: Expression }

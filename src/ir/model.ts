@@ -19,8 +19,8 @@ export interface Model {
   readonly mtypes: ReadonlyMap<string, readonly string[]>;
   readonly properties: readonly Property[];
   /**
-   * A `trace` or `notrace` block. Its actions are sends, receives and true guards (jumps). Each value of a send is a
-   * constant, which must match, or a read, which matches anything.
+   * A `trace` or `notrace` block. Its actions are sends, receives and true guards (jumps), which match any
+   * event. Each value of a send is a constant, which must match, or a read, which matches anything.
    */
   readonly eventMonitor?: { readonly kind: "trace" | "notrace"; readonly body: ProcessType };
   /**
@@ -130,6 +130,7 @@ export type Action =
       readonly kind: "send";
       readonly channel: Expression;
       readonly values: readonly Expression[];
+      /** `!!`: goes before the first message that is larger than the values as they are before being cut. */
       readonly sorted: boolean;
     }
   | {

@@ -5,8 +5,9 @@ export function isFailure(start: StepState | Failure): start is Failure {
   return "message" in start;
 }
 
-export function isValidEnd({ processes }: Snapshot): boolean {
-  return processes.every(({ type, location }) => type.locations[location].validEnd);
+export function isValidEnd({ processes, monitor }: Snapshot): boolean {
+  const judged = monitor && processes.length > 0 ? [...processes, monitor] : processes;
+  return judged.every(({ type, location }) => type.locations[location].validEnd);
 }
 
 export function findMove(offers: Offers, choice: Choice): Move | undefined {

@@ -5,6 +5,7 @@ import { mayBlock } from "../ir/control-flow";
 import { type Location, MAX_PROCESSES, type Model, type ProcessType, type Property } from "../ir/model";
 import { processExpressions } from "../ir/traverse";
 import type { Account } from "../verify/options";
+import { isValidEnd } from "./choices";
 import type { Ending } from "./ending";
 import { Inspector } from "./inspect";
 import type { Names } from "./names";
@@ -32,6 +33,8 @@ export class Explainer {
     if (account) return this.accountedFor(account);
     if (check === "assertions" && last?.move.failure) return this.failure(last.move, last.before);
     if (check === "acceptance") return this.acceptance();
+    const unfinished = check === "deadlock" ? this.unfinishedBlock() : undefined;
+    if (unfinished) return unfinished;
     const summaries: Record<string, string> = {
       deadlock: "No process can move, and not all of them are at a valid end.",
       progress: "The cycle can repeat for ever without passing a progress label.",
@@ -39,6 +42,17 @@ export class Explainer {
     const summary = summaries[check ?? ""];
     if (summary) return { ...plainExplanation(summary), waiting: this.waiting() };
     return plainExplanation("");
+  }
+
+  private unfinishedBlock(): Explanation | undefined {
+    const { monitor, ...system } = this.stepper.snapshot(this.ending.state);
+    if (!monitor || !isValidEnd(system)) return undefined;
+    const summary = `No process can move, and the ${this.model.eventMonitor?.kind} block is neither at its end nor at an end label.`;
+    return {
+      ...plainExplanation(summary),
+      at: place(monitor.type.locations[monitor.location].span),
+      waiting: this.waiting(),
+    };
   }
 
   private failure({ pid, type, transition, failure }: Move, before: StepState): Explanation {

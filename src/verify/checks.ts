@@ -26,8 +26,9 @@ export type Check =
 const MARK: LtlFormula = { kind: "atom", index: 0 };
 const AGAIN_AND_AGAIN: LtlFormula = { kind: "always", operand: { kind: "eventually", operand: MARK } };
 
-function hasMark(model: Model, mark: "accept" | "progress"): boolean {
-  return model.processTypes.some(({ locations }) => locations.some((location) => location[mark]));
+function hasMark({ processTypes, eventMonitor }: Model, mark: "accept" | "progress"): boolean {
+  const bodies = eventMonitor ? [...processTypes, eventMonitor.body] : processTypes;
+  return bodies.some(({ locations }) => locations.some((location) => location[mark]));
 }
 
 /** The checks that are made by default, in order. */

@@ -43,7 +43,7 @@ export async function checkCtl(
   const probes = atomExpressions(atoms);
   const questions = { formulas, atomTexts: atoms.map(({ text }) => text), fairness };
   const notes = store === "exact" ? [] : ["CTL needs the whole graph, so it always uses the exact store."];
-  const model = simplify({ ...experience.model, eventMonitor: undefined }, { observed: probes, reduce });
+  const model = simplify(experience.model, { observed: probes, reduce });
   const { answered, warnings } = await runJob(
     {
       checks: checks.map(({ check }) => check),

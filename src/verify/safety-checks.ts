@@ -68,8 +68,7 @@ export function checkSafety(
           .map(bitFor)
       : [],
   );
-  const watched = goals.includes(Status.Failed) ? model : { ...model, eventMonitor: undefined };
-  const reduced = reduceFor(watched, { observed: invariants, fair: false }, options);
+  const reduced = reduceFor(model, { observed: invariants, fair: false }, options);
 
   function conclude(outcome: Outcome<Path>): Verification {
     const explainer = outcome.findings.size > 0 ? new Explainer(outcome.context, outcome.machine) : undefined;

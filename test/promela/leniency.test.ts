@@ -39,8 +39,9 @@ describe("what SPIN lets pass", () => {
     ["byte a[3]; init { byte i, n; for (i in a[3]) { n++ }; assert(n == 3) }", "this index is ignored"],
     ["chan c[3] = [1] of { bit }; init { byte i, n; for (i in c[0]) { n++ }; assert(n == 3) }", "index is ignored"],
     ["byte b = 7; mtype = { a, b }; init { assert(b == 1) }", "no longer the variable"],
+    ["init { assert((1 << 32) - 1 == -1 && -8 >> 32 == -1 && 8 >> 33 == 0) }", "a shift by 32 is undefined in C"],
+    ["int x = 1; init { assert(x << 33 == 2) }", "a shift by 33 is undefined in C"],
     ["bit b; init { b++ } ltl p { <> b", "the formula ends with the text"],
-    ["chan c = [1] of { bit }; init { c!1 } trace { accept: c!1 }", "has no effect in a trace"],
   ])("warns of and verifies %s", async (text, warning) => {
     expect(warningsOf(text)[0]).toContain(warning);
     expect(new Set(Object.values((await check(text)).verdicts))).toEqual(new Set(["holds"]));

@@ -67,6 +67,16 @@ describe("whorl spin -run", { timeout: 60_000 }, () => {
     expect(output("whorl spin -t2 stuck.pml")).toContain("spin: trail ends after 2 steps");
   });
 
+  it.each([
+    ["byte a[2], i = 2; init { assert(i == 0); a[i] = 1 }", "pan:1: assertion violated - invalid array index"],
+    ["byte z; init { assert(1 / z) }", "division by zero"],
+    ["chan c = [1] of { bit }; init { assert(false); c!1 } trace { c!0 }", "pan:1: event_trace error"],
+    ["bit b; init { assert(b) } never { do :: assert(b) od }", "errors: 0"],
+  ])("ignores failed asserts and nothing else under -A: %s", (text, line) => {
+    sandbox.write("unasserted.pml", text);
+    expect(output("whorl spin -run -A unasserted.pml")).toContain(line);
+  });
+
   it("never passes a liveness formula for want of -a", () => {
     expect(output("whorl spin -run -safety turns.pml")).toContain("pan:1: acceptance cycle");
     expect(output("whorl spin -t -p turns.pml")).toContain("<<<<<START OF CYCLE>>>>>");

@@ -17,7 +17,7 @@ export function* movesOf(stepper: Stepper, start: StepState, { choices }: Run): 
 
 export function failureText({ kind, message }: Failure): string {
   if (kind === "assertion") return "assertion violated";
-  if (kind === "trace") return `event_trace error: ${message}`;
+  if (kind === "trace" || message.includes("trace block")) return `event_trace error: ${message}`;
   return `assertion violated - ${message.includes("out of bounds") ? "invalid array index: " : ""}${message}`;
 }
 

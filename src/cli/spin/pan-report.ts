@@ -44,7 +44,7 @@ function scopeLines({ checks, claim }: Plan, options: PanOptions): string[] {
   return [
     `${options.bitstate ? "Bit" : "Full"} statespace search for:`,
     `\tnever claim         \t${claimName ? `+ (${claimName})` : noClaim}`,
-    `\tassertion violations\t${checks.includes("assertions") ? "+" : "- (disabled by -A flag)"}`,
+    `\tassertion violations\t${options.noAssertions ? "- (disabled by -A flag)" : "+"}`,
     `\t${cycles()}`,
     `\tinvalid end states\t${checks.includes("deadlock") ? "+" : noEndStates}`,
   ];

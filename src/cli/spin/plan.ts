@@ -1,4 +1,5 @@
-import type { Model, Property } from "../../ir/model";
+import { mapTransitions } from "../../ir/control-flow";
+import type { Model, ProcessType, Property } from "../../ir/model";
 import { type Refusal, refusal } from "../../trace/trail/format";
 import { checkNames } from "../../verify/checks";
 import type { Claim } from "./claims";
@@ -21,6 +22,19 @@ function exhaustion(model: Model): Property {
   return { kind: "ltl", check: "all states", span, formula, atoms: [], text: "[] true" };
 }
 
+/** An `assert` still evaluates its condition, which can be a run-time error. */
+function withoutAsserts(model: Model): Model {
+  const disarm = (type: ProcessType): ProcessType =>
+    mapTransitions(type, (step) =>
+      step.action.kind === "assert" ? { ...step, action: { kind: "assign", value: step.action.condition } } : step,
+    );
+  return {
+    ...model,
+    processTypes: model.processTypes.map(disarm),
+    properties: model.properties.map((one) => (one.kind === "never" ? { ...one, claim: disarm(one.claim) } : one)),
+  };
+}
+
 function chosenClaim(claims: readonly Claim[], { claim: wanted }: PanOptions): Claim | Refusal | undefined {
   if (wanted === undefined) return claims.at(0);
   const claim = typeof wanted === "number" ? claims.at(wanted) : claims.find(({ name }) => name === wanted);
@@ -29,15 +43,16 @@ function chosenClaim(claims: readonly Claim[], { claim: wanted }: PanOptions): C
 }
 
 /** A claim's cycles are searched whatever the options say: a liveness formula must not pass for want of `-a`. */
-export function planSearch(model: Model, claims: readonly Claim[], options: PanOptions): Plan | Refusal {
+export function planSearch(written: Model, claims: readonly Claim[], options: PanOptions): Plan | Refusal {
   const { progress, acceptance, noClaim, noAssertions, noEndStates } = options;
+  const model = noAssertions ? withoutAsserts(written) : written;
   if (progress && acceptance) return refusal("-a and -l (or -DNP) exclude each other; use one in each run");
   const claim = noClaim || (progress && options.claim === undefined) ? undefined : chosenClaim(claims, options);
   if (claim && "reason" in claim) return claim;
   const hasAcceptLabels = checkNames(model).includes("acceptance");
   const errorLimit = options.errorLimit ?? (options.numberedTrails ? Infinity : 1);
   const checks = [
-    ...(noAssertions ? [] : ["assertions"]),
+    "assertions",
     ...(noEndStates || claim || progress ? [] : ["deadlock"]),
     ...(claim ? [claim.property.check] : []),
     ...(acceptance && hasAcceptLabels ? ["acceptance"] : []),
@@ -50,7 +65,7 @@ export function planSearch(model: Model, claims: readonly Claim[], options: PanO
     ),
   ];
   const plan = { kind: "plan", model, checks, claim, errorLimit, warnings } as const;
-  if (checks.length > 0 && errorLimit === 1) return plan;
+  if (errorLimit === 1) return plan;
   const everyState = exhaustion(model);
   const properties = [...model.properties, everyState];
   return { ...plan, model: { ...model, properties }, checks: [...checks, everyState.check] };

@@ -2,7 +2,7 @@ import { fieldOf } from "../layout/layout";
 import { type Field, lowMask, masksOf, wordsOf } from "../layout/packing";
 import type { ChannelInstance } from "../shape/system";
 import { type Context, errorSite } from "./context";
-import { encode, isLiteral, rawCode, readCode, setRawCode, truncated } from "./fields";
+import { encode, isLiteral, rawCode, readCode, setRawCode } from "./fields";
 import { Block, logWords, MAX_WORDS_IN_LOCALS, numberedNames, type Program } from "./program";
 import { isAlive } from "./slots";
 import { UNLESS_KEPT } from "./wanted";
@@ -156,10 +156,8 @@ export class ChannelCode {
       if (fields.some(({ cell }) => cell.count === 0)) return block.toString();
       if (sorted) {
         const larger = fields.reduceRight((later, field, index) => {
-          const [stored, sent] = [
-            readCode(this.context.program, field, "at"),
-            truncated(message[index], field.cell.type),
-          ];
+          // As in SPIN, the place is found before the value is cut.
+          const [stored, sent] = [readCode(this.context.program, field, "at"), message[index]];
           return `(${stored} > ${sent} || ${stored} === ${sent} && ${later})`;
         }, "false");
         block.add(`for (at = 0; at < length && !${larger}; ) at++;`);

@@ -118,12 +118,14 @@ export class ExpressionCode {
       }
       case "poll":
         return this.poll(expression);
-      case "anyProcessAt":
+      case "anyProcessAt": {
+        const { layout } = this.context;
         return anyOf(
-          this.context.layout.slots.map((slot) =>
+          [...layout.slots, ...(layout.monitor ? [layoutOf(layout, layout.monitor).slot] : [])].map((slot) =>
             placeTest(this.context, slot, ({ process, location }) => process.type.locations[location][expression.mark]),
           ),
         );
+      }
       case "remoteLabel":
         return this.remoteLabel(expression);
       default:

@@ -1,40 +1,31 @@
-import type { Action, Transition } from "../../ir/model";
+import type { Action } from "../../ir/model";
 import { layoutOf } from "../layout/layout";
 import { wordsOf } from "../layout/packing";
 import type { ProcessInstance } from "../shape/system";
 import type { ChannelCode } from "./channels";
-import { type Context, flagFailure } from "./context";
+import { type Context, errorSite, flagFailure } from "./context";
 import { anyOf, ExpressionCode } from "./expressions";
 import { setRawCode } from "./fields";
 import { type Block, numberedNames } from "./program";
-import { placeSwitch } from "./slots";
+import { placeSwitch, placeTest } from "./slots";
 
-type Direction = "send" | "receive";
+/** An "offer" is a rendezvous send that nobody takes. The block judges it like a send, and stays where it is. */
+type Event = "send" | "receive" | "offer";
 
-/** The operations that the block can follow at a location, looking through its jumps. */
-function offered(monitor: ProcessInstance, location: number): Transition[] {
-  const reached = new Set([location]);
-  const operations: Transition[] = [];
-  for (const at of reached) {
-    for (const transition of monitor.type.locations[at].levels.flat()) {
-      if (transition.action.kind === "guard") reached.add(transition.target);
-      else operations.push(transition);
-    }
-  }
-  return operations;
-}
-
-function watcherBody(context: Context, monitor: ProcessInstance, direction: Direction, arity: number): string {
+function watcherBody(context: Context, monitor: ProcessInstance, event: Event, arity: number): string {
   const code = new ExpressionCode(context, monitor);
   const { slot, codes } = layoutOf(context.layout, monitor);
-  const forbids = context.system.model.eventMonitor?.kind === "notrace";
-  const message = forbids
-    ? "the sequence that the notrace block forbids is complete"
-    : "the trace block does not allow this";
-  const failure = flagFailure(context, { kind: "trace", message });
+  const kind = context.system.model.eventMonitor?.kind;
+  const failure = (message: string): string =>
+    event === "offer"
+      ? `fail(${errorSite(context, () => `${message} (an offer counts, even if nobody receives it)`)}, 0);`
+      : flagFailure(context, { kind: "trace", message });
+  const moveTo = (place = 0): string =>
+    event === "offer" ? "" : setRawCode(context.program, slot.counter, 0, `${place}`);
   const concerns = (action: Action): string =>
-    action.kind === direction ? `number === ${code.value(action.channel)}` : "false";
+    action.kind === (event === "offer" ? "send" : event) ? `number === ${code.value(action.channel)}` : "false";
   const follows = (action: Action): string => {
+    if (action.kind === "guard") return "true";
     const sent = action.kind === "send" ? action.values : [];
     const matches =
       action.kind === "receive"
@@ -46,21 +37,27 @@ function watcherBody(context: Context, monitor: ProcessInstance, direction: Dire
     ].join(" && ");
   };
   const steps = placeSwitch(context, slot, ({ location }) => {
-    const options = offered(monitor, location).map(({ action, target }) => {
-      const completed = forbids && target === monitor.type.final ? failure : "";
-      return `if (${follows(action)}) { ${setRawCode(context.program, slot.counter, 0, `${codes.get(target)}`)} ${completed} return; }`;
+    const options = monitor.type.locations[location].levels.flat().map(({ action, target }) => {
+      const isForbidden = kind === "notrace" && target === monitor.type.final;
+      const completed = isForbidden ? failure("the sequence that the notrace block forbids is complete") : "";
+      return `if (${follows(action)} && matches++ === 0) { ${moveTo(codes.get(target))} ${completed} }`;
     });
-    // With its counter at 0 the block has lost track, and watches no more.
-    return [...options, setRawCode(context.program, slot.counter, 0, "0"), forbids ? "" : failure].join("\n");
+    return options.join("\n");
   });
-  return `if (!${anyOf(monitor.type.transitions.map(({ action }) => concerns(action)))}) return;\n${steps}`;
+  // With its counter at 0 the block has lost track, and watches no more.
+  const isWatching = placeTest(context, slot, () => true);
+  return `if (!${isWatching} || !${anyOf(monitor.type.transitions.map(({ action }) => concerns(action)))}) return;
+let matches = 0;
+${steps}
+if (matches > 1) ${failure(`more than one option of the ${kind} block matches this`)}
+if (matches === 0) { ${moveTo()} ${kind === "trace" ? failure("the trace block does not allow this") : ""} }`;
 }
 
 /** Shows a channel operation to the model's `trace` or `notrace` block, if it has one. */
 export function watch(
   context: Context,
   block: Block,
-  direction: Direction,
+  event: Event,
   channel: ChannelCode,
   message: () => readonly string[],
 ): void {
@@ -68,10 +65,10 @@ export function watch(
   if (!monitor) return;
   const values = message();
   const name = context.program.define(
-    `watch_${direction}${values.length}`,
+    `watch_${event}${values.length}`,
     ["number", ...numberedNames("m", values.length)],
-    () => watcherBody(context, monitor, direction, values.length),
+    () => watcherBody(context, monitor, event, values.length),
   );
-  block.save(wordsOf(layoutOf(context.layout, monitor).slot.counter));
+  if (event !== "offer") block.save(wordsOf(layoutOf(context.layout, monitor).slot.counter));
   block.add(`${name}(${[channel.attribute(({ number }) => number), ...values].join(", ")});`);
 }

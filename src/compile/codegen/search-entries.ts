@@ -1,6 +1,7 @@
 import type { Expression } from "../../ir/expression";
 import { ClaimClass, NO_MOVER, Status } from "../../machine/machine";
 import { forEachWord } from "../../machine/unroll";
+import { layoutOf, type Slot } from "../layout/layout";
 import { isRendezvous } from "../shape/system";
 import { cycleClasses } from "./claim-classes";
 import type { Claim, Context } from "./context";
@@ -9,7 +10,7 @@ import { FUEL } from "./fuel";
 import { roomOf } from "./memo";
 import { Block } from "./program";
 import type { SchedulerCode } from "./scheduler";
-import { type Place, placeCall, placeSwitch, placeTest, placeValue } from "./slots";
+import { isTaken, type Place, placeCall, placeSwitch, placeTest, placeValue } from "./slots";
 
 /** A turn that throws leaves all this as it happened to be. */
 const RESET = "next = flags = timeout = bad = merging = lastSender = 0;\nloops.clear(); claimLoops.clear();";
@@ -103,9 +104,12 @@ function expand(scheduler: SchedulerCode, reduced: boolean): string {
   const { layout, options } = context;
   const stutters =
     layout.claimSlot && placeTest(context, layout.claimSlot, (place) => claimAt(context, place)?.stutter === true);
-  const invalidEnds = layout.slots.map((slot) =>
-    placeTest(context, slot, ({ process, location }) => !process.type.locations[location].validEnd),
-  );
+  const isInvalidEnd = (slot: Slot): string =>
+    placeTest(context, slot, ({ process, location }) => !process.type.locations[location].validEnd);
+  const invalidEnds = layout.slots.map(isInvalidEnd);
+  // As in SPIN, a trace block may be anywhere once the last process is gone.
+  if (layout.monitor)
+    invalidEnds.push(`${isInvalidEnd(layoutOf(layout, layout.monitor).slot)} && ${isTaken(context, layout.slots[0])}`);
   const stutter = `{ mover = ${NO_MOVER}; emit(); }`;
   const lines = [
     "let reduction = 0;\nnext = first; flags = emitted = diverging = 0;",

@@ -300,7 +300,17 @@ export class StepCode {
       site.proceedLater(block);
     }
     const fitting = channel.narrowed(({ fields }) => fields.length === message.length);
-    block.open(`if (${site.offer(fitting, message)} !== 0)`);
+    const isAccepted = block.bind(`${site.offer(fitting, message)} !== 0`);
+    if (context.layout.monitor && !site.dry) {
+      const declined = new Block(context.program);
+      declined.open(`if (!${isAccepted})`);
+      watch(context, declined, "offer", fitting, () => message.map((value, at) => this.asSent(fitting, at, value)));
+      declined.add(
+        `if (bad !== 0) { ${context.options.mode === "step" ? "partner = 0;" : ""} ${site.taken} ${site.error} }`,
+      );
+      block.add(declined.toString());
+    }
+    block.open(`if (${isAccepted})`);
     block.add(site.taken);
     if (!site.dry) block.add(`${this.markCode("ran")}${site.leave}`);
   }

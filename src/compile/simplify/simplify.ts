@@ -1,7 +1,7 @@
-import { analyseControlFlow } from "../../ir/control-flow";
+import { analyseControlFlow, mapTransitions } from "../../ir/control-flow";
 import { constant, type Expression, type Variable } from "../../ir/expression";
 import { mayFail, readVariables, writtenVariables } from "../../ir/inputs";
-import type { Model, ProcessType, Transition } from "../../ir/model";
+import type { Model, ProcessType } from "../../ir/model";
 import { processExpressions, systemExpressions, visitExpression } from "../../ir/traverse";
 import { Liveness } from "./liveness";
 import { findOwnedGlobals } from "./ownership";
@@ -29,16 +29,6 @@ function pinnedVariables(model: Model, watched: readonly Expression[]): Set<Vari
     }
   }
   return pinned;
-}
-
-function mapTransitions(type: ProcessType, change: (transition: Transition) => Transition): ProcessType {
-  const transitions = type.transitions.map(change);
-  if (transitions.every((transition, id) => transition === type.transitions[id])) return type;
-  const locations = type.locations.map((location) => ({
-    ...location,
-    levels: location.levels.map((level) => level.map(({ id }) => transitions[id])),
-  }));
-  return { ...type, transitions, locations };
 }
 
 /** Sends 0 in each message field that no receiver makes use of. */

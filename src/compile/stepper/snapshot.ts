@@ -42,7 +42,9 @@ export function takeSnapshot({ system, layout }: Context, words: Int32Array): Sn
       ),
     }));
   const places = layout.slots.map((slot) => placeIn(words, slot)).filter((place) => place !== undefined);
+  const monitor = layout.monitor && placeIn(words, layoutOf(layout, layout.monitor).slot);
   return {
+    monitor: monitor && { type: monitor.process.type, location: monitor.location },
     globals: variablesOf(system.globals, system.model.globals.variables),
     processes: places.map(({ process, location }) => {
       const { priority } = layoutOf(layout, process);

@@ -72,6 +72,8 @@ export interface Snapshot {
     readonly priority: number;
     readonly locals: ReadonlyMap<Variable, readonly number[]>;
   }[];
+  /** Where the `trace` or `notrace` block is, unless it has lost track. */
+  readonly monitor?: { readonly type: ProcessType; readonly location: number };
   /** By number - 1. `owner` is a pid, or undefined for a global channel. */
   readonly channels: readonly {
     readonly declaration: ChannelDeclaration;

@@ -12,3 +12,8 @@ export function checkFits(value: Expression, type: ScalarType, holder: string, s
   const typeName = type.name === "unsigned" ? `unsigned : ${type.bits}` : type.name;
   problems.warn(span, `${value.value} does not fit ${holder} (${typeName}) ${outcome}`);
 }
+
+export function checkShift(count: Expression, span: Span, problems: Problems): void {
+  if (count.kind === "constant" && count.value >>> 0 > 31)
+    problems.warn(span, `a shift by ${count.value} is undefined in C, so SPIN's result depends on the compiler`);
+}

@@ -34,11 +34,8 @@ interface Fragment {
   readonly labelled?: ControlNode;
 }
 
-const IGNORED_MARK = "this label has no effect in a trace or notrace block; put it in a process";
-
 const SURPRISING_MARKS: Partial<Record<Context["owner"], Partial<Record<Mark, string>>>> = {
   never: { end: "as in SPIN, a never claim that comes to an end label is violated" },
-  trace: { accept: IGNORED_MARK, progress: IGNORED_MARK },
 };
 
 /** What a trace shows where leaving a construct is a step of its own, as at the end of an atomic sequence. */

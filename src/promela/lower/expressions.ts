@@ -1,5 +1,6 @@
 import { constant, type Expression, type ReceiveField, type Reference } from "../../ir/expression";
 import { MAX_PRIORITY } from "../check/size-limits";
+import { checkShift } from "../check/value-range";
 import type * as ast from "../syntax/ast";
 import type { Context, ProcessSignature, RunAction } from "./context";
 import { binary, conditional, unary } from "./folding";
@@ -230,7 +231,9 @@ export function lowerExpression(node: ast.Expression, context: Context): Express
     case "binary": {
       const mayBeSkipped = node.operator === "&&" || node.operator === "||";
       const left = lowerExpression(node.left, context);
-      return binary(node.operator, left, lowerExpression(node.right, mayBeSkipped ? withoutRuns(context) : context));
+      const right = lowerExpression(node.right, mayBeSkipped ? withoutRuns(context) : context);
+      if (node.operator === "<<" || node.operator === ">>") checkShift(right, node.span, context.model.problems);
+      return binary(node.operator, left, right);
     }
     case "conditional":
       return conditional(

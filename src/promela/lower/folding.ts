@@ -12,6 +12,9 @@ export function binary(operator: BinaryOperator, left: Expression, right: Expres
   if (left.kind === "constant") {
     if (operator === "&&" && left.value === 0) return constant(0);
     if (operator === "||" && left.value !== 0) return constant(1);
+    // A C compiler shifts a constant's bits out, where the processor would take the count modulo 32.
+    if ((operator === "<<" || operator === ">>") && right.kind === "constant" && right.value > 31)
+      return constant(operator === ">>" ? left.value >> 31 : 0);
     const value = right.kind === "constant" ? applyBinary(operator, left.value, right.value) : undefined;
     if (value !== undefined) return constant(value);
   }

@@ -67,13 +67,14 @@ export function cannotExecute(index: number): string {
   return `step ${index + 1} cannot be executed`;
 }
 
-function essence({ globals, processes, channels }: Snapshot, ignored: ReadonlySet<Variable>): string {
+function essence({ globals, processes, channels, monitor }: Snapshot, ignored: ReadonlySet<Variable>): string {
   const kept = (values: Snapshot["globals"]): unknown =>
     [...values].flatMap(([variable, elements]) => (ignored.has(variable) ? [] : [elements]));
   return JSON.stringify([
     kept(globals),
     processes.map(({ type, location, priority, locals }) => [type.name, location, priority, kept(locals)]),
     channels.map(({ messages }) => messages),
+    monitor?.location,
   ]);
 }
 

@@ -86,8 +86,7 @@ export class ClaimGroups {
     { observed, obstacle }: Pick<ObservingClaim, "observed" | "obstacle">,
     options: VerifyOptions,
   ): Reduced {
-    const model = { ...this.experience.model, eventMonitor: undefined };
-    return reduceFor(model, { observed, fair: this.fair, obstacle }, options);
+    return reduceFor(this.experience.model, { observed, fair: this.fair, obstacle }, options);
   }
 
   private compilerFor(claims: readonly ObservingClaim[], reduced: Reduced, options: VerifyOptions): Compiler {

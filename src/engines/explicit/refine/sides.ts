@@ -14,7 +14,7 @@ export interface Side {
 }
 
 export function sideOf(model: Model, probes: readonly Expression[], reduce: boolean): Side {
-  return { probes, model: simplify({ ...model, eventMonitor: undefined }, { observed: probes, reduce }) };
+  return { probes, model: simplify(model, { observed: probes, reduce }) };
 }
 
 /** Compiles the specification for the layout that its learner has come to. */

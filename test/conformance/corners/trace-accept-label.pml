@@ -1,0 +1,5 @@
+// An accept label in the block counts for cycles.
+mtype = { ping, pong };
+chan link = [1] of { mtype };
+active proctype P() { do :: link!ping; link?ping od }
+trace { accept: do :: link!ping; link?ping od }
