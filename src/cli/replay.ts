@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { unplacedDiagnostic } from "../base/diagnostic";
+import { watchedOf } from "../engines/explicit/refinement-check";
 import { loadSubject } from "../library/subject";
 import { readTextFile, writeAtomically } from "../node/text-file";
 import { htmlPieces } from "../report/html/html";
@@ -8,7 +9,6 @@ import { buildReport, EMPTY_REPORT, type Report } from "../report/report";
 import { parseTrail } from "../trace/trail/format";
 import { replayTrail } from "../trace/trail/trail";
 import type { CheckResult } from "../verify/options";
-import { watchedOf } from "../verify/refinement-check";
 import { exitStatusOf } from "./exit-status";
 import { addViewOptions, collect, type SourceFlags, stepsNeeded, type ViewFlags } from "./options";
 import { showReport } from "./output";

@@ -1,6 +1,7 @@
 import { unplacedDiagnostic } from "../base/diagnostic";
 import { fingerprint } from "../base/fingerprint";
 import type { SourceFile } from "../base/span";
+import { unsearched } from "../engines/explicit/results";
 import type { ModelSource } from "../node/model-file";
 import { reclaimMemory } from "../node/reclaim";
 import { bundlePath, coreCount, spareMemory } from "../node/resources";
@@ -8,7 +9,6 @@ import { startThread } from "../node/threads";
 import { TrailDirectory } from "../node/trail-directory";
 import { buildReport, EMPTY_REPORT, mergeReports, type Report } from "../report/report";
 import type { InconclusiveReason, VerifyOptions as SearchOptions, Verification } from "../verify/options";
-import { unsearched } from "../verify/results";
 import { verifyModel } from "../verify/verify";
 import { withAdvice } from "./advice";
 import { optionFaults, type VerifyOptions } from "./options";

@@ -1,5 +1,10 @@
 import type { Span } from "../base/span";
+import { claimOf, not, premisesOf, propositionOf } from "../engines/claims";
+import type { ClaimCheck } from "../engines/explicit/claim-checks";
+import type { CtlCheck } from "../engines/explicit/ctl-checks";
 import { REFINEMENT_CHECK, type Refinement } from "../engines/explicit/refine/refinement";
+import { atomExpressions } from "../engines/explicit/results";
+import type { SafetyCheck } from "../engines/explicit/safety-checks";
 import type { Expression } from "../ir/expression";
 import type { LtlFormula } from "../ir/formula";
 import type { Model } from "../ir/model";
@@ -9,11 +14,6 @@ import { translate } from "../ltl2ba/translate";
 import { MAX_INVARIANTS } from "../machine/machine";
 import { mayFailIn } from "../por/failures";
 import { isStutterInvariantClaim } from "../por/stutter";
-import type { ClaimCheck } from "./claim-checks";
-import { claimOf, not, premisesOf, propositionOf } from "./claims";
-import type { CtlCheck } from "./ctl-checks";
-import { atomExpressions } from "./results";
-import type { SafetyCheck } from "./safety-checks";
 
 /** A check with the cheapest sound way to decide it. */
 export type Check =

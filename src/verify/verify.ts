@@ -1,15 +1,15 @@
 import type { Diagnostic } from "../base/diagnostic";
+import { checkClaim, claimSetting } from "../engines/explicit/claim-checks";
+import { Experience } from "../engines/explicit/compilation/experience";
+import { checkCtl } from "../engines/explicit/ctl-checks";
 import { REFINEMENT_CHECK } from "../engines/explicit/refine/refinement";
+import { checkRefinement } from "../engines/explicit/refinement-check";
+import { unsearched } from "../engines/explicit/results";
+import { checkSafety, type SafetyCheck } from "../engines/explicit/safety-checks";
 import type { Model } from "../ir/model";
 import { MAX_INVARIANTS } from "../machine/machine";
 import { type Check, checkNames, planCheck } from "./checks";
-import { checkClaim, claimSetting } from "./claim-checks";
-import { Experience } from "./compilation/experience";
-import { checkCtl } from "./ctl-checks";
 import type { CheckResult, Verification, VerifyOptions } from "./options";
-import { checkRefinement } from "./refinement-check";
-import { unsearched } from "./results";
-import { checkSafety, type SafetyCheck } from "./safety-checks";
 
 export { checkNames, possibleCheckNames } from "./checks";
 

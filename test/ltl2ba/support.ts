@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { findComponents } from "../../src/base/components";
 import { cycleClasses } from "../../src/compile/codegen/claim-classes";
+import { claimOf } from "../../src/engines/claims";
 import type { LtlFormula } from "../../src/ir/formula";
 import type { BuchiAutomaton, Cube } from "../../src/ltl2ba/automaton";
 import { translate } from "../../src/ltl2ba/translate";
-import { claimOf } from "../../src/verify/claims";
 
 export type UnaryKind = Extract<LtlFormula, { operand: unknown }>["kind"];
 export type BinaryKind = Extract<LtlFormula, { left: unknown }>["kind"];

@@ -1,17 +1,17 @@
-import type { Span } from "../base/span";
-import { Explainer } from "../compile/stepper/explain";
-import type { Expression } from "../ir/expression";
-import type { Model } from "../ir/model";
-import { operands, processExpressions } from "../ir/traverse";
-import { MAX_INVARIANTS, Status } from "../machine/machine";
-import type { Path } from "../machine/search";
-import { isLast } from "../por/effects";
-import { createSafetySearch } from "../search/safety/safety-search";
-import { not } from "./claims";
+import type { Span } from "../../base/span";
+import { Explainer } from "../../compile/stepper/explain";
+import type { Expression } from "../../ir/expression";
+import type { Model } from "../../ir/model";
+import { operands, processExpressions } from "../../ir/traverse";
+import { MAX_INVARIANTS, Status } from "../../machine/machine";
+import type { Path } from "../../machine/search";
+import { isLast } from "../../por/effects";
+import { createSafetySearch } from "../../search/safety/safety-search";
+import type { Verdict, Verification, VerifyOptions } from "../../verify/options";
+import { not } from "../claims";
 import { Compiler } from "./compilation/compiler";
 import type { Experience } from "./compilation/experience";
 import { reduceFor } from "./compilation/reductions";
-import type { Verdict, Verification, VerifyOptions } from "./options";
 import { atomExpressions, blockedRunWarnings, resultOf, vacuityWarning, verdictWithoutFinding } from "./results";
 import { type Outcome, runJob } from "./session";
 

@@ -1,16 +1,16 @@
-import { isTooRoomy } from "../compile/shape/room";
-import { Explainer } from "../compile/stepper/explain";
-import { accountOf } from "../engines/explicit/refine/account";
-import { type Observed, REFINEMENT_CHECK, type Refinement, translationOf } from "../engines/explicit/refine/refinement";
-import { type Counterexample, RefinementSearch } from "../engines/explicit/refine/refinement-search";
-import { RestartingSearch, SpecificationOutgrown, withOwnMisses } from "../engines/explicit/refine/restart";
-import { SpecificationCompiler, sideOf } from "../engines/explicit/refine/sides";
-import { type Machine, Status } from "../machine/machine";
-import { createMachine } from "../machine/runtime";
-import type { Search, SearchSettings } from "../machine/search";
+import { isTooRoomy } from "../../compile/shape/room";
+import { Explainer } from "../../compile/stepper/explain";
+import { type Machine, Status } from "../../machine/machine";
+import { createMachine } from "../../machine/runtime";
+import type { Search, SearchSettings } from "../../machine/search";
+import type { Verdict, Verification, VerifyOptions, Watched } from "../../verify/options";
 import { Compiler } from "./compilation/compiler";
 import type { Experience } from "./compilation/experience";
-import type { Verdict, Verification, VerifyOptions, Watched } from "./options";
+import { accountOf } from "./refine/account";
+import { type Observed, REFINEMENT_CHECK, type Refinement, translationOf } from "./refine/refinement";
+import { type Counterexample, RefinementSearch } from "./refine/refinement-search";
+import { RestartingSearch, SpecificationOutgrown, withOwnMisses } from "./refine/restart";
+import { SpecificationCompiler, sideOf } from "./refine/sides";
 import { blockedRunWarnings, resultOf, verdictWithoutFinding } from "./results";
 import { type Outcome, runJob } from "./session";
 

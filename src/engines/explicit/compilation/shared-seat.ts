@@ -1,5 +1,5 @@
-import type { Machine, Miss } from "../../machine/machine";
-import type { VerifyOptions } from "../options";
+import type { Machine, Miss } from "../../../machine/machine";
+import type { VerifyOptions } from "../../../verify/options";
 import { sampleSizeFor } from "../settings";
 import type { Compiler, MachineSource } from "./compiler";
 

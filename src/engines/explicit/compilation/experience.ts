@@ -1,9 +1,9 @@
-import { Coverage } from "../../compile/codegen/coverage";
-import { ShapeLearner } from "../../compile/shape/learner";
-import type { Shape } from "../../compile/shape/shape";
-import { hasCellsOf } from "../../compile/simplify/compare";
-import { rehearseRuns } from "../../compile/stepper/rehearsal";
-import type { Model } from "../../ir/model";
+import { Coverage } from "../../../compile/codegen/coverage";
+import { ShapeLearner } from "../../../compile/shape/learner";
+import type { Shape } from "../../../compile/shape/shape";
+import { hasCellsOf } from "../../../compile/simplify/compare";
+import { rehearseRuns } from "../../../compile/stepper/rehearsal";
+import type { Model } from "../../../ir/model";
 
 const REMEMBERED_LEARNERS = 8;
 

@@ -1,7 +1,7 @@
-import { simplify } from "../../compile/simplify/simplify";
-import type { Model } from "../../ir/model";
-import { type ReductionOptions, reductionObstacle } from "../../por/obstacles";
-import type { VerifyOptions } from "../options";
+import { simplify } from "../../../compile/simplify/simplify";
+import type { Model } from "../../../ir/model";
+import { type ReductionOptions, reductionObstacle } from "../../../por/obstacles";
+import type { VerifyOptions } from "../../../verify/options";
 
 export interface Reduced {
   /** After the static reductions. */

@@ -1,7 +1,7 @@
-import { sampleSize } from "../compile/shape/wander";
-import type { Machine } from "../machine/machine";
-import type { SearchSettings } from "../machine/search";
-import type { VerifyOptions } from "./options";
+import { sampleSize } from "../../compile/shape/wander";
+import type { Machine } from "../../machine/machine";
+import type { SearchSettings } from "../../machine/search";
+import type { VerifyOptions } from "../../verify/options";
 
 const NARROW_FROM = 2000;
 const LARGE_FROM = 50_000;

@@ -1,8 +1,8 @@
-import { type Diagnostic, diagnostic } from "../base/diagnostic";
-import type { Span } from "../base/span";
-import type { Expression } from "../ir/expression";
-import { Status } from "../machine/machine";
-import type { CheckResult, InconclusiveReason, Verdict } from "./options";
+import { type Diagnostic, diagnostic } from "../../base/diagnostic";
+import type { Span } from "../../base/span";
+import type { Expression } from "../../ir/expression";
+import { Status } from "../../machine/machine";
+import type { CheckResult, InconclusiveReason, Verdict } from "../../verify/options";
 import type { Outcome } from "./session";
 
 /** The verdict on a check for which the search found nothing. */

@@ -1,11 +1,11 @@
-import { simplify } from "../compile/simplify/simplify";
-import { Explainer } from "../compile/stepper/explain";
-import { type CtlAnswer, CtlSearch } from "../engines/explicit/ctl/ctl-search";
-import type { CtlFormula } from "../ir/formula";
-import type { Property } from "../ir/model";
+import { simplify } from "../../compile/simplify/simplify";
+import { Explainer } from "../../compile/stepper/explain";
+import type { CtlFormula } from "../../ir/formula";
+import type { Property } from "../../ir/model";
+import type { CheckResult, Verdict, Verification, VerifyOptions } from "../../verify/options";
 import { Compiler } from "./compilation/compiler";
 import type { Experience } from "./compilation/experience";
-import type { CheckResult, Verdict, Verification, VerifyOptions } from "./options";
+import { type CtlAnswer, CtlSearch } from "./ctl/ctl-search";
 import { atomExpressions, blockedRunWarnings, resultOf, verdictWithoutFinding } from "./results";
 import { type Outcome, runJob } from "./session";
 

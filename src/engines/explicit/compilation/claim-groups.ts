@@ -1,10 +1,10 @@
-import { entry } from "../../base/memo";
-import type { Claim } from "../../compile/codegen/context";
-import { areSimplifiedAlike } from "../../compile/simplify/compare";
-import type { Expression } from "../../ir/expression";
-import { someExpression } from "../../ir/traverse";
-import { isLast } from "../../por/effects";
-import type { VerifyOptions } from "../options";
+import { entry } from "../../../base/memo";
+import type { Claim } from "../../../compile/codegen/context";
+import { areSimplifiedAlike } from "../../../compile/simplify/compare";
+import type { Expression } from "../../../ir/expression";
+import { someExpression } from "../../../ir/traverse";
+import { isLast } from "../../../por/effects";
+import type { VerifyOptions } from "../../../verify/options";
 import { Compiler, type MachineSource } from "./compiler";
 import type { Experience } from "./experience";
 import { type Reduced, reduceFor } from "./reductions";

@@ -1,8 +1,8 @@
-import type { Context } from "../compile/codegen/context";
-import { type Machine, Outgrown } from "../machine/machine";
-import type { Search, SearchEnd, SearchSettings, SearchStatistics } from "../machine/search";
+import type { Context } from "../../compile/codegen/context";
+import { type Machine, Outgrown } from "../../machine/machine";
+import type { Search, SearchEnd, SearchSettings, SearchStatistics } from "../../machine/search";
+import type { InconclusiveReason, VerifyOptions } from "../../verify/options";
 import type { MachineSource } from "./compilation/compiler";
-import type { InconclusiveReason, VerifyOptions } from "./options";
 import { sampleSizeFor, settingsOf } from "./settings";
 
 /** A search to run, on a machine that may have to be compiled several times. */
