@@ -83,7 +83,8 @@ export function chartOf(trace: Trace, detail: "story" | "every-step" = "story"):
     if (step.failure !== undefined) {
       events.push({ index, kind: "failure", from: to, to, label: `${step.text}: ${step.failure}` });
     } else {
-      const label = index < detailFrom ? noteOf(step) : message ? "" : stepNote(step, isTelling);
+      const note = index < detailFrom ? noteOf(step) : message ? "" : stepNote(step, isTelling);
+      const label = step.receives === undefined ? note : `receives ${step.receives}`;
       if (label !== "") events.push({ index, kind: "note", from: to, to, label });
     }
   }

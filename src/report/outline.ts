@@ -1,17 +1,38 @@
+import { sendCounter } from "../trace/abridge";
 import type { Trace } from "../trace/trace";
 import { counted } from "./words";
 
+/** What stands between rows. `index` is the step that it points to. */
+export interface Mark {
+  readonly kind: "gap" | "cycle-start" | "cycle-end" | "stop";
+  readonly words: string;
+  readonly index: number;
+  readonly inCycle: boolean;
+}
+
 /** The rows of a view in order, with the marks that go between them. */
-export type OutlineItem<Row> =
-  | { readonly kind: "row"; readonly row: Row; readonly inCycle: boolean }
-  | { readonly kind: "gap" | "cycle-start" | "cycle-end" | "stop"; readonly words: string; readonly inCycle: boolean };
+export type OutlineItem<Row> = { readonly kind: "row"; readonly row: Row; readonly inCycle: boolean } | Mark;
+
+/** The steps from `from` to just before `to`. */
+interface Stretch {
+  readonly from: number;
+  readonly to: number;
+}
 
 const CYCLE_WORDS = "cycle: these steps repeat for ever";
 const STOP_WORDS = "the run stops here, and stays in this state for ever";
 
+/** The stretches of the run that the trace does not hold. */
+function gapsOf({ steps, length }: Trace): Stretch[] {
+  const gaps = steps.flatMap(({ index, skipped }) => (skipped ? [{ from: index - skipped.steps, to: index }] : []));
+  const described = (steps.at(-1)?.index ?? -1) + 1;
+  return described < length ? [...gaps, { from: described, to: length }] : gaps;
+}
+
 /**
  * Puts the cycle's marks among the rows. If there are more than `maxRows`, it keeps those at the start, at the
- * start of the cycle and, with the largest share, at the end.
+ * start of the cycle and, with the largest share, at the end. A folded view counts all the steps between two rows as
+ * left out; without `maxRows` only those that the trace lacks are, since the reader can reach the others.
  */
 export function* outline<Row extends { readonly index: number }>(
   trace: Trace,
@@ -26,24 +47,37 @@ export function* outline<Row extends { readonly index: number }>(
     place < share ||
     place >= rows.length - 2 * share ||
     (firstInCycle >= 0 && place >= firstInCycle - share / 2 && place < firstInCycle + share);
-  const resumptions = trace.steps.filter(({ skipped }) => skipped).map(({ index }) => index);
+  const gaps = gapsOf(trace);
+  const sendsIn = sendCounter(trace);
+  const gapMark = ({ from, to }: Stretch): Mark => {
+    const sends = sendsIn(from, to);
+    const messages = sends === null ? "any messages in them" : counted(sends, "message");
+    const isQuiet = sends === 0 || (sends === null && trace.messages.length === 0);
+    const words = `${counted(to - from, "step")} left out${isQuiet ? "" : `, with ${messages}`}`;
+    return { kind: "gap", words, index: to, inCycle: firstInCycle >= 0 && from > rows[firstInCycle].index };
+  };
 
   let next = 0;
-  let folded = false;
+  let isFolded = false;
+  const marksBefore = (to: number): Mark[] => {
+    const lacking = gaps.filter((gap) => next <= gap.from && gap.to <= to);
+    if (maxRows === Infinity) return lacking.map(gapMark);
+    return isFolded || lacking.length > 0 ? [gapMark({ from: next, to })] : [];
+  };
   for (const [place, row] of rows.entries()) {
     if (!isKept(place)) {
-      folded = true;
+      isFolded = true;
       continue;
     }
     const inCycle = row.index >= cycleStart;
-    if (folded || resumptions.some((index) => index >= next && index <= row.index)) {
-      yield { kind: "gap", words: `${counted(row.index - next, "step")} left out`, inCycle: next > cycleStart };
-    }
-    if (place === firstInCycle) yield { kind: "cycle-start", words: CYCLE_WORDS, inCycle };
+    yield* marksBefore(row.index);
+    if (place === firstInCycle) yield { kind: "cycle-start", words: CYCLE_WORDS, index: cycleStart, inCycle };
     yield { kind: "row", row, inCycle };
     next = row.index + 1;
-    folded = false;
+    isFolded = false;
   }
-  if (firstInCycle >= 0) yield { kind: "cycle-end", words: `back to step ${cycleStart + 1}`, inCycle: true };
-  else if (trace.cycleStart === trace.length) yield { kind: "stop", words: STOP_WORDS, inCycle: false };
+  yield* marksBefore(trace.length);
+  if (firstInCycle >= 0) {
+    yield { kind: "cycle-end", words: `back to step ${cycleStart + 1}`, index: cycleStart, inCycle: true };
+  } else if (cycleStart === trace.length) yield { kind: "stop", words: STOP_WORDS, index: cycleStart, inCycle: false };
 }

@@ -4,7 +4,7 @@ import type { Diagnostic } from "../base/diagnostic";
 import { type Position, statementPosition } from "../base/span";
 import type { Model } from "../ir/model";
 import type { Coverage } from "../machine/search";
-import { buildTraces } from "../trace/build";
+import { type Allowance, buildTraces } from "../trace/build";
 import type { Trace } from "../trace/trace";
 import type { CheckResult, InconclusiveReason, Verification } from "../verify/options";
 
@@ -40,7 +40,7 @@ export interface Unreached extends Position {
   readonly text: string;
 }
 
-export interface ReportOptions {
+export interface ReportOptions extends Allowance {
   /** See `TraceOptions.maxSteps`. By default traces are complete. */
   readonly maxSteps?: number;
   /** By check, the file in which its counterexample was saved. */
@@ -56,7 +56,7 @@ export function buildReport(model: Model, verification: Verification, options: R
     const run = verdict.kind === "violated" ? verdict.run : verdict.witness;
     return run ? [{ run, check, maxSteps: options.maxSteps, account: verdict.account }] : [];
   });
-  const traces = new Map(buildTraces(model, requests).map((trace, index) => [requests[index].check, trace]));
+  const traces = new Map(buildTraces(model, requests, options).map((trace, index) => [requests[index].check, trace]));
   return {
     results: verification.results.map((result) =>
       buildResult(path, result, traces.get(result.check), options.trails?.get(result.check)),

@@ -1,5 +1,6 @@
 /** Wording that all formats share. */
 
+import type { LimitReason } from "../base/limits";
 import { baseName } from "../base/span";
 import { MAX_PROCESSES } from "../ir/model";
 import type { Coverage, CoverageRange } from "../machine/search";
@@ -57,7 +58,23 @@ export function isEvident(condition: string, values: readonly NamedValue[]): boo
 }
 
 /** The sentences after an explanation's summary, apart from the waiting processes. */
-export function findings({ explanation: { atoms, values }, cycleStart, length }: Trace): string[] {
+export function findings(trace: Trace): string[] {
+  return [...finalValues(trace), ...(trace.limit ? [shortfall(trace, trace.limit)] : [])];
+}
+
+const LIMITS: Readonly<Record<LimitReason, string>> = {
+  "time-limit": "The time limit",
+  "memory-limit": "The memory limit",
+  cancelled: "An interruption",
+};
+
+function shortfall({ steps, length }: Trace, limit: LimitReason): string {
+  if (steps.length === 0) return `${LIMITS[limit]} stopped the description of the run.`;
+  if (steps.at(-1)?.index !== length - 1) return `${LIMITS[limit]} stopped the description of the run before its end.`;
+  return `${LIMITS[limit]} allowed only part of the run's ${counted(length, "step")} to be kept.`;
+}
+
+function finalValues({ explanation: { atoms, values }, cycleStart, length }: Trace): string[] {
   const sentence = (opening: string, parts: readonly string[]): string[] =>
     parts.length > 0 ? [`${opening} ${parts.join(", ")}`] : [];
   const condition = ({ name, value }: NamedValue): string => `${name} is ${value}`;
@@ -83,7 +100,7 @@ function capped(items: readonly string[], separator: string): string {
 }
 
 /** One sentence for each process that stands still, with those that cause the trouble first. */
-export function waitSentences(trace: Trace): string[] {
+export function waitSentences(trace: Trace, maxWaits = MAX_WAITS): string[] {
   const { waiting } = trace.explanation;
   const labelOf = labeller(trace);
   const placeOf = placeNamer([...waiting, ...trace.steps.slice(0, 1)]);
@@ -96,8 +113,8 @@ export function waitSentences(trace: Trace): string[] {
       const values = assigned.length > 0 ? `, where ${capped(assigned, ", ")}` : "";
       return `${labelOf(wait)} ${waitWords(wait)} ${capped(wait.options, " or ")} (${place})${values}`;
     });
-  const more = waiting.length - MAX_WAITS;
-  return more > 1 ? [...sentences.slice(0, MAX_WAITS), `and ${more} more, which --json lists`] : sentences;
+  const more = waiting.length - maxWaits;
+  return more > 1 ? [...sentences.slice(0, maxWaits), `and ${more} more, which --json lists`] : sentences;
 }
 
 const REASONS: Readonly<Record<InconclusiveReason, string>> = {

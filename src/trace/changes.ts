@@ -41,8 +41,8 @@ export function changesBetween(before: Snapshot, after: Snapshot, names: Names):
   });
   after.channels.forEach(({ declaration, owner, messages }, index) => {
     const old = before.channels[index];
-    if (declaration.capacity === 0 || (old?.declaration === declaration && sameMessages(old.messages, messages)))
-      return;
+    const isSame = old?.declaration === declaration && old.owner === owner && sameMessages(old.messages, messages);
+    if (declaration.capacity === 0 || isSame) return;
     add("channel", names.channel(index + 1, after), names.content(index + 1, after), owner, messages.length === 0);
   });
   return changes;

@@ -1,3 +1,4 @@
+import { checkpoint } from "../base/limits";
 import { enabledPids } from "../compile/stepper/enabled";
 import type { Choice, Failure, Move, Offers, Snapshot, Stepper, StepState } from "../compile/stepper/types";
 
@@ -10,7 +11,9 @@ export function isValidEnd({ processes, monitor }: Snapshot): boolean {
   return judged.every(({ type, location }) => type.locations[location].validEnd);
 }
 
+/** Whatever follows a run calls this at each step, and so keeps the limits. */
 export function findMove(offers: Offers, choice: Choice): Move | undefined {
+  checkpoint(offers.count);
   for (let index = 0; index < offers.count; index++) {
     const { pid, transition } = offers.actor(index);
     if (pid !== choice.pid || transition.id !== choice.transition) continue;

@@ -1,3 +1,4 @@
+import { checkpoint } from "../base/limits";
 import type { Actor, Move, Snapshot, Stepper, StepState } from "../compile/stepper/types";
 import type { Model, Transition } from "../ir/model";
 import type { Watched } from "../verify/options";
@@ -6,9 +7,11 @@ import { Inspector } from "./inspect";
 import { type Draft, MessageLog } from "./messages";
 import { Names, statementOf } from "./names";
 import { printedText } from "./printf";
-import type { Change, ProcessId, Statement, TraceMessage, TraceProcess, TraceStep } from "./trace";
+import type { Change, Gap, ProcessId, Statement, TraceMessage, TraceProcess, TraceStep } from "./trace";
 
 const NO_CHANGES: readonly Change[] = [];
+/** Comparing two large states can take a millisecond. */
+const SNAPSHOT_WORK = 50;
 
 /** Describes moves one after another. The stepper's probes must be the atoms. */
 export class Recorder {
@@ -21,6 +24,7 @@ export class Recorder {
   private atomValues: readonly (number | undefined)[] = [];
   private count = 0;
   private skipped = 0;
+  private skippedSends: number | null = 0;
 
   constructor(
     private readonly model: Model,
@@ -33,16 +37,15 @@ export class Recorder {
     this.initial = this.catchUp();
   }
 
-  get messages(): readonly TraceMessage[] {
-    return this.log.messages;
+  messages(): readonly TraceMessage[] {
+    return this.log.messages();
   }
 
   record(move: Move): TraceStep {
-    const skipped = this.skipped > 0 ? { steps: this.skipped, changes: this.catchUp() } : undefined;
+    const skipped = this.skipped > 0 ? this.closeGap() : undefined;
     const index = this.count;
-    this.skipped = 0;
     if (move.next) this.names.sent.follow(move, this.shown.channels[move.channel - 1]?.declaration.fields ?? []);
-    this.advance(move, this.shown);
+    const receives = this.advance(move, this.shown);
     const { pid, process, file, line, text } = this.statement(move);
     const step: Draft<TraceStep> = { index, pid, process, file, line, text, changes: this.catchUp() };
     const { action } = move.transition;
@@ -57,6 +60,8 @@ export class Recorder {
     if (output !== undefined) step.output = output;
     if (move.failure) step.failure = move.failure.message;
     if (action.kind === "exit") step.exit = true;
+    if (action.kind === "run" && move.next) step.starts = this.alive().at(-1);
+    if (receives !== undefined) step.receives = receives;
     if (skipped) step.skipped = skipped;
     return step;
   }
@@ -64,6 +69,7 @@ export class Recorder {
   /** Passes a move without describing it, which is several times cheaper. */
   skip(move: Move): void {
     this.skipped++;
+    if (move.transition.action.kind === "send" && this.skippedSends !== null) this.skippedSends++;
     this.advance(move, undefined);
   }
 
@@ -72,6 +78,7 @@ export class Recorder {
     this.state = state;
     this.count = steps;
     this.skipped = steps;
+    this.skippedSends = null;
     const snapshot = this.stepper.snapshot(state);
     this.noteProcesses(snapshot);
     this.log.assumeSent(snapshot);
@@ -85,17 +92,31 @@ export class Recorder {
     });
   }
 
-  private advance(move: Move, before: Snapshot | undefined): void {
-    this.log.record(move, this.count++, before);
+  private closeGap(): Gap {
+    const gap = { steps: this.skipped, messages: this.skippedSends, changes: this.catchUp(), processes: this.alive() };
+    this.skipped = 0;
+    this.skippedSends = 0;
+    return gap;
+  }
+
+  private alive(): ProcessId[] {
+    return this.shown.processes.map(({ type }, pid) => ({ pid, process: type.name }));
+  }
+
+  /** Gives what `MessageLog.record` does. */
+  private advance(move: Move, before: Snapshot | undefined): string | undefined {
+    const received = this.log.record(move, this.count++, before);
     this.state = move.next ?? this.state;
     if (move.transition.action.kind === "exit" && move.type.locals.channels.length > 0) {
       this.log.keepChannels(this.stepper.snapshot(this.state).channels.length);
     }
     if (move.transition.action.kind === "run") this.noteProcesses(this.stepper.snapshot(this.state));
+    return received;
   }
 
   /** What has changed since the last call. */
   private catchUp(): readonly Change[] {
+    checkpoint(SNAPSHOT_WORK);
     const current = this.stepper.snapshot(this.state);
     if (this.shown === NOTHING) this.noteProcesses(current);
     const changes = changesBetween(this.shown, current, this.names);

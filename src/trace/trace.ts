@@ -1,20 +1,23 @@
 /** A run in the model's own terms, as plain data. Every view and the JSON are made from it. */
 
 import type { Excerpt } from "../base/diagnostic";
+import type { LimitReason } from "../base/limits";
 
 export interface Trace {
-  /** The number of steps in the run. `steps` has fewer only if the trace was made with a step limit. */
+  /** The number of steps in the run. `steps` has fewer if the trace was made with `maxSteps`, or has a `limit`. */
   readonly length: number;
   /** The index of the step that begins the cycle. It is `length` if the run stops and repeats its last state. */
   readonly cycleStart: number | null;
   readonly explanation: Explanation;
-  /** Every process that appears, in order of pid. */
+  /** Every process that appears, in order of pid and then of appearance. */
   readonly processes: readonly TraceProcess[];
   /** The whole initial state. Applying each step's changes gives every later one. */
   readonly initial: readonly Change[];
   readonly steps: readonly TraceStep[];
   /** In the order of sending. */
   readonly messages: readonly TraceMessage[];
+  /** Why it has fewer steps than were asked for. If it lacks the last one, the explanation is empty too. */
+  readonly limit?: LimitReason;
 }
 
 export interface ProcessId {
@@ -48,8 +51,22 @@ export interface TraceStep extends Statement {
   readonly failure?: string;
   /** The process is removed, with its variables and channels. */
   readonly exit?: true;
-  /** How many steps were left out just before this one, and what they changed in all. */
-  readonly skipped?: { readonly steps: number; readonly changes: readonly Change[] };
+  /** The process that a `run` starts. */
+  readonly starts?: ProcessId;
+  /** The channel and text of a message that it receives, if the sender is unknown. */
+  readonly receives?: string;
+  /** What was left out just before this step. */
+  readonly skipped?: Gap;
+}
+
+export interface Gap {
+  readonly steps: number;
+  /** How many of them send a message; null if they were not followed one by one, as in a long simulation. */
+  readonly messages: number | null;
+  /** What they changed in all. */
+  readonly changes: readonly Change[];
+  /** The processes that are there after them. One without variables may be missing. */
+  readonly processes: readonly ProcessId[];
 }
 
 export interface NamedValue {

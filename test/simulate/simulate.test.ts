@@ -92,7 +92,8 @@ test("the shortened trace of a long run is the end of the whole one", () => {
   expect(part.output).toBe(whole.output);
   expect(whole.trace.steps.map(({ output }) => output ?? "").join("")).toBe(whole.output);
   expect(part.trace.steps[0].skipped?.steps).toBe(9900);
-  expect(part.trace.steps.map(({ skipped, ...step }) => step)).toEqual(whole.trace.steps.slice(-100));
+  expect(part.trace.steps.map(({ skipped, receives, ...step }) => step)).toEqual(whole.trace.steps.slice(-100));
+  expect(part.trace.steps.flatMap(({ receives }) => receives ?? [])).toEqual(["c: 1238"]);
   expect(part.trace.messages).toEqual(whole.trace.messages.filter(({ step }) => step >= 9900));
 });
 

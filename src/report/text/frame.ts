@@ -38,7 +38,7 @@ export class Frame {
         const number = String(item.row.index + 1);
         for (const [place, text] of draw(item.row).entries()) yield this.line(place === 0 ? number : "", edge, text);
       } else if (item.kind === "gap") {
-        const words = shortened(`${item.words}; --trace steps shows all`, this.width);
+        const words = shortened(this.trace.limit ? item.words : `${item.words}; --trace steps shows all`, this.width);
         yield this.line("⋮", edge, paint(this.terminal, "dim", words));
       } else {
         for (const words of wrapped(item.words, this.width)) {

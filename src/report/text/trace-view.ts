@@ -1,3 +1,4 @@
+import { abridge } from "../../trace/abridge";
 import type { Trace } from "../../trace/trace";
 import { mermaidView } from "../mermaid";
 import { findings, waitSentences } from "../words";
@@ -27,10 +28,10 @@ export function paragraph(text: string, terminal: Terminal, style: Style = "plai
 export function* traceLines(trace: Trace, view: TraceView, terminal: Terminal): Generator<string> {
   const { summary, waiting } = trace.explanation;
   for (const sentence of [summary, ...findings(trace)]) if (sentence !== "") yield* paragraph(sentence, terminal);
-  if (view !== "none") {
+  if (view !== "none" && !(trace.limit && trace.steps.length === 0)) {
     yield "";
     if (trace.length === 0) yield* paragraph("The run has no steps: this is the initial state.", terminal);
-    else yield* runLines(trace, view, terminal);
+    else yield* runLines(abridge(trace, STEPS_NEEDED[view]), view, terminal);
   }
   if (waiting.length > 0) yield "";
   for (const sentence of waitSentences(trace)) yield* paragraph(sentence, terminal);
