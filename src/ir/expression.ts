@@ -78,7 +78,7 @@ export type Expression =
   | { readonly kind: "system"; readonly value: "pid" | "processCount" | "last" | "timeout" }
   /** Whether some process, or the trace block, is at a label of this kind: `np_` is the negation of "progress". */
   | { readonly kind: "anyProcessAt"; readonly mark: "accept" | "progress" }
-  /** `enabled(pid)`, `pc_value(pid)` and `get_priority(pid)`; 0 if there is no such process. */
+  /** `enabled(pid)`, `pc_value(pid)` and `get_priority(pid)`; 0 if there is no such process. `enabled(_pid)` is an error. */
   | { readonly kind: "processQuery"; readonly query: "enabled" | "location" | "priority"; readonly pid: Expression }
   /** `P[pid]@label`. Without a pid, the live instance of the type with the lowest pid; false if there is none. */
   | {

@@ -4,6 +4,7 @@ import type { CtlFormula, LtlFormula } from "./formula";
 
 export const MAX_PROCESSES = 255;
 export const MAX_CHANNELS = 255;
+export const MAX_PRIORITY = 255;
 
 /** A whole model as data. Nothing after this point knows Promela's syntax. */
 export interface Model {
@@ -149,7 +150,8 @@ export type Action =
       readonly arguments: readonly Expression[];
       readonly priority: number;
     }
-  | { readonly kind: "setPriority"; readonly pid: Expression; readonly priority: Expression }
+  /** `checked` for `set_priority`, where giving a live process a value outside 1 to `MAX_PRIORITY` is an error. */
+  | { readonly kind: "setPriority"; readonly pid: Expression; readonly priority: Expression; readonly checked: boolean }
   | { readonly kind: "exit" };
 
 /** An expression over the global state, with its text for reports. */

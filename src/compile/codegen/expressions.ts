@@ -221,7 +221,12 @@ export class ExpressionCode {
 
   queryCall(query: Of<"processQuery">["query"], pid: string): string {
     const { context } = this;
-    if (query === "enabled") return `canMove(${pid})`;
+    if (query === "enabled") {
+      const own = this.process?.pid ?? -1;
+      if (own < 0) return `canMove(${pid})`;
+      const site = errorSite(context, () => "a process cannot ask whether it is itself enabled");
+      return `((t = ${pid}) === ${own} ? fail(${site}, 0) : canMove(t))`;
+    }
     const name = context.program.define(`${query}Of`, ["pid"], () => {
       const cases = context.layout.slots.map((slot, index) => {
         if (query === "location")

@@ -105,7 +105,7 @@ if (claimFuel < 0 && claimLoops.drain(${resume})) flags |= ${Status.ClaimDiverge
 
   private defineEnabledness(): void {
     const { program, layout } = this.context;
-    // A process that asks about itself, directly or not, gets "no" rather than an endless recursion.
+    // A process that asks about itself, through others, gets "no" rather than an endless recursion.
     const asking = program.constant(`new Uint8Array(${layout.slots.length})`);
     program.define("canMove", ["pid"], () => {
       const cases = layout.slots.map((slot, pid) => `case ${pid}: t = ${this.dispatch(slot, true)}; break;`);

@@ -1,5 +1,5 @@
 import type { Expression, ReceiveField, Reference } from "../../ir/expression";
-import { type Action, type Location, MAX_PROCESSES, type Transition } from "../../ir/model";
+import { type Action, type Location, MAX_PRIORITY, MAX_PROCESSES, type Transition } from "../../ir/model";
 import { layoutOf } from "../layout/layout";
 import { wordsOf } from "../layout/packing";
 import { type ChannelInstance, isRendezvous, type ProcessInstance } from "../shape/system";
@@ -182,6 +182,8 @@ export class StepCode {
   private setPriority(block: Block, action: Of<"setPriority">): void {
     const { context } = this;
     const [pid, value] = this.values(block, [action.pid, action.priority]);
+    const isOutOfRange = `${pid} >= 0 && ${pid} < ${processCount(context)} && (${value} < 1 || ${value} > ${MAX_PRIORITY})`;
+    if (action.checked) this.failIf(block, isOutOfRange, `a priority must be from 1 to ${MAX_PRIORITY}`);
     for (const process of context.system.processes) {
       const { priority } = layoutOf(context.layout, process);
       if (!priority) continue;

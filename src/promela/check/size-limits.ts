@@ -10,4 +10,3 @@ export const MAX_PASSED_VALUES = 500_000;
 export const MAX_STRUCTURE_DEPTH = 32;
 export const MAX_MTYPE_NAMES = 255;
 export const MAX_UNSIGNED_BITS = 31;
-export const MAX_PRIORITY = 255;

@@ -22,9 +22,9 @@ export type BasicStatement = Extract<
   { kind: "condition" | "assign" | "increment" | "assert" | "print" | "send" | "receive" | "setPriority" }
 >;
 
-function setPriority(pid: Expression, priority: Expression, context: Context): Action {
+function setPriority(pid: Expression, priority: Expression, checked: boolean, context: Context): Action {
   context.model.usesPriorities = true;
-  return { kind: "setPriority", pid, priority };
+  return { kind: "setPriority", pid, priority, checked };
 }
 
 function lowerAssignment(
@@ -38,7 +38,7 @@ function lowerAssignment(
       ? lowerExpression(statement.value, inner)
       : binary(statement.operator, lowerExpression(statement.target, context), constant(1));
   if (name === "_") return { kind: "assign", value };
-  if (name === "_priority") return setPriority(OWN_PID, value, context);
+  if (name === "_priority") return setPriority(OWN_PID, value, false, context);
   const target = lowerReference(statement.target, context);
   if (!target) return SKIP;
   checkFits(
@@ -98,6 +98,7 @@ function lowerAction(statement: BasicStatement, context: Context, hoistedRuns: R
       return setPriority(
         lowerExpression(statement.pid, context),
         lowerExpression(statement.priority, context),
+        true,
         context,
       );
   }

@@ -1,5 +1,5 @@
 import { constant, type Expression, type ReceiveField, type Reference } from "../../ir/expression";
-import { MAX_PRIORITY } from "../check/size-limits";
+import { MAX_PRIORITY } from "../../ir/model";
 import { checkShift } from "../check/value-range";
 import type * as ast from "../syntax/ast";
 import type { Context, ProcessSignature, RunAction } from "./context";

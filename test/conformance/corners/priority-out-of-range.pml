@@ -1,0 +1,3 @@
+// set_priority takes 1 to 255.
+byte p;
+init { set_priority(0, p) }
