@@ -1,9 +1,9 @@
 import { type Diagnostic, unplacedDiagnostic } from "../base/diagnostic";
 import { didYouMean } from "../base/suggest";
-import { loadRefinement, type RefinementLoad } from "../engines/explicit/refine/load";
-import type { Refinement } from "../engines/explicit/refine/refinement";
 import type { Model } from "../ir/model";
+import type { Refinement } from "../ir/refinement";
 import { loadModelSource, type ModelSource, readModel } from "../node/model-file";
+import { loadRefinement, type RefinementLoad } from "../promela/refinement/load";
 import { checkNames, possibleCheckNames } from "../verify/checks";
 import type { VerifyOptions } from "./options";
 

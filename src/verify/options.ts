@@ -1,8 +1,8 @@
 import type { Diagnostic } from "../base/diagnostic";
 import type { Span } from "../base/span";
 import type { Run } from "../compile/stepper/types";
-import type { Refinement } from "../engines/explicit/refine/refinement";
 import type { Expression } from "../ir/expression";
+import type { Refinement } from "../ir/refinement";
 import type { Coverage, Fairness, SearchStatistics, SearchThread, StoreKind } from "../machine/search";
 
 export interface VerifyOptions {

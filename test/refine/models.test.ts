@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { loadRefinement, type RefinementInput } from "../../src/engines/explicit/refine/load";
+import { loadRefinement, type RefinementInput } from "../../src/promela/refinement/load";
 import { buildReport, traceOf } from "../../src/report/report";
 import { confirmViolation } from "../../src/trace/confirm/confirm";
 import type { VerifyOptions } from "../../src/verify/options";

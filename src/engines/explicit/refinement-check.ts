@@ -1,5 +1,6 @@
 import { isTooRoomy } from "../../compile/shape/room";
 import { Explainer } from "../../compile/stepper/explain";
+import { type Observed, REFINEMENT_CHECK, type Refinement, translationOf } from "../../ir/refinement";
 import { type Machine, Status } from "../../machine/machine";
 import { createMachine } from "../../machine/runtime";
 import type { Search, SearchSettings } from "../../machine/search";
@@ -7,7 +8,6 @@ import type { Verdict, Verification, VerifyOptions, Watched } from "../../verify
 import { Compiler } from "./compilation/compiler";
 import type { Experience } from "./compilation/experience";
 import { accountOf } from "./refine/account";
-import { type Observed, REFINEMENT_CHECK, type Refinement, translationOf } from "./refine/refinement";
 import { type Counterexample, RefinementSearch } from "./refine/refinement-search";
 import { RestartingSearch, SpecificationOutgrown, withOwnMisses } from "./refine/restart";
 import { SpecificationCompiler, sideOf } from "./refine/sides";

@@ -3,9 +3,9 @@
 import { simplify } from "../../compile/simplify/simplify";
 import { createStepper } from "../../compile/stepper/stepper";
 import type { Run, StepState } from "../../compile/stepper/types";
-import { REFINEMENT_CHECK, type Refinement } from "../../engines/explicit/refine/refinement";
 import type { Expression, Variable } from "../../ir/expression";
 import type { Model, Property } from "../../ir/model";
+import { REFINEMENT_CHECK, type Refinement } from "../../ir/refinement";
 import { processExpressions } from "../../ir/traverse";
 import type { Fairness } from "../../machine/search";
 import { atomsOf } from "../build";

@@ -1,7 +1,7 @@
 import { isTooRoomy } from "../../compile/shape/room";
-import { type Refinement, translationOf } from "../../engines/explicit/refine/refinement";
 import { SpecificationCompiler } from "../../engines/explicit/refine/sides";
 import { NO_STATES, Specification, SpecificationFull } from "../../engines/explicit/refine/specification";
+import { type Refinement, translationOf } from "../../ir/refinement";
 import { Outgrown } from "../../machine/machine";
 import { createMachine } from "../../machine/runtime";
 import type { Fairness } from "../../machine/search";

@@ -1,4 +1,4 @@
-import type { Observed } from "./refinement";
+import type { Observed } from "../../../ir/refinement";
 import type { Departure } from "./refinement-search";
 
 /** Longer lists of values or of alternatives are cut. */

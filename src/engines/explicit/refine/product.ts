@@ -1,6 +1,6 @@
 import { copyWords } from "../../../base/words";
+import type { Translation } from "../../../ir/refinement";
 import { ClaimClass, type Machine, type MachineCode, NO_MOVER, Status } from "../../../machine/machine";
-import type { Translation } from "./refinement";
 import { NO_STATES, type Specification } from "./specification";
 
 /**

@@ -1,10 +1,10 @@
+import type { Translation } from "../../../ir/refinement";
 import { type Machine, Status } from "../../../machine/machine";
 import type { Fairness, Path, Search, SearchEnd, SearchSettings, SearchStatistics } from "../../../machine/search";
 import { createCycleSearch } from "../../../ndfs/cycle-search";
 import { createSafetySearch } from "../../../search/safety/safety-search";
 import { Budget } from "../../../store/memory";
 import { RefinementProduct } from "./product";
-import type { Translation } from "./refinement";
 import { NO_STATES, Specification, SpecificationFull } from "./specification";
 
 /** Both machines probe the observed values, in the same order. */

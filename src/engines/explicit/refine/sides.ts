@@ -4,8 +4,8 @@ import { buildSystem } from "../../../compile/shape/system";
 import { simplify } from "../../../compile/simplify/simplify";
 import type { Expression } from "../../../ir/expression";
 import type { Model } from "../../../ir/model";
+import type { Refinement } from "../../../ir/refinement";
 import type { MachineCode } from "../../../machine/machine";
-import type { Refinement } from "./refinement";
 
 /** One of the two models, with only the reductions that keep every step, and what is observed of it. */
 export interface Side {

@@ -1,8 +1,8 @@
-import { type Diagnostic, unplacedDiagnostic } from "../../../base/diagnostic";
-import { type LoadResult, loadModel, type ModelInput } from "../../../promela/load";
+import { type Diagnostic, unplacedDiagnostic } from "../../base/diagnostic";
+import { type Observed, REFINEMENT_CHECK, type Refinement } from "../../ir/refinement";
+import { type LoadResult, loadModel, type ModelInput } from "../load";
 import { type Binding, bindGlobals, compact, type Element, globalElements } from "./mapping";
 import { Observer } from "./observer";
-import { type Observed, REFINEMENT_CHECK, type Refinement } from "./refinement";
 
 export interface RefinementInput {
   readonly implementation: ModelInput;

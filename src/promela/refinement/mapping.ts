@@ -1,6 +1,6 @@
-import { didYouMean } from "../../../base/suggest";
-import { constant, type Expression, elementCount, elementName, type Variable } from "../../../ir/expression";
-import type { ChannelDeclaration, Model } from "../../../ir/model";
+import { didYouMean } from "../../base/suggest";
+import { constant, type Expression, elementCount, elementName, type Variable } from "../../ir/expression";
+import type { ChannelDeclaration, Model } from "../../ir/model";
 
 /** A scalar global, or one element of an array or structure. */
 export interface Element {

@@ -1,5 +1,5 @@
-import type { Expression } from "../../../ir/expression";
-import type { Model } from "../../../ir/model";
+import type { Expression } from "./expression";
+import type { Model } from "./model";
 
 export const REFINEMENT_CHECK = "refinement";
 

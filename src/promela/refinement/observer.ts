@@ -1,7 +1,7 @@
-import type { Expression, ScalarType } from "../../../ir/expression";
-import type { Model } from "../../../ir/model";
+import type { Expression, ScalarType } from "../../ir/expression";
+import type { Model } from "../../ir/model";
+import type { Observed } from "../../ir/refinement";
 import type { Element } from "./mapping";
-import type { Observed } from "./refinement";
 
 /** An mtype that only one of the models declares has, in the other, its own number plus this. */
 const FOREIGN = 256;
