@@ -1,6 +1,7 @@
 import { findComponents } from "../../src/base/components";
 import { Coverage } from "../../src/compile/codegen/coverage";
-import { generate } from "../../src/compile/codegen/generate";
+import { generate, layoutNeeds } from "../../src/compile/codegen/generate";
+import { layOut } from "../../src/compile/layout/layout";
 import { ShapeLearner } from "../../src/compile/shape/learner";
 import { buildSystem } from "../../src/compile/shape/system";
 import { simplify } from "../../src/compile/simplify/simplify";
@@ -121,6 +122,11 @@ function behaviourOf(
   const hasClaim = setting.purpose !== "safety";
   const fair = setting.purpose === "fair liveness";
   const places = PIDS.map((pid): Expression => ({ kind: "processQuery", query: "location", pid: constant(pid) }));
+  const machineOptions = {
+    fair,
+    probes: [...observed, ...places],
+    claims: hasClaim ? [{ body: claim, stutter: true }] : [],
+  };
   const learner = new ShapeLearner(model);
   const coverage = new Coverage(model);
   const executed = (): string[] =>
@@ -131,14 +137,11 @@ function behaviourOf(
     const isSampling = reduce && setting.narrow && !learner.isNarrow;
     const system = buildSystem(model, learner.shape());
     const plan = reduce ? planAmpleSets(system, { observed, fair, hasClaim }) : undefined;
-    const probes = [...observed, ...places];
     const { code, context } = generate(system, {
       mode: "search",
       coverage,
       plan,
-      fair,
-      probes,
-      claims: hasClaim ? [{ body: claim, stutter: true }] : [],
+      ...machineOptions,
       profile: isSampling,
     });
     const machine = createMachine(code, Number.POSITIVE_INFINITY, {
@@ -148,7 +151,7 @@ function behaviourOf(
     try {
       const states = explore(machine, observed.length, isSampling ? 5 : MAX_STATES * (reduce ? 2 : 1));
       if (!isSampling) return states && { facts: [...describe(states, setting), ...executed()], states: states.length };
-      learner.startNarrowing(() => true);
+      learner.startNarrowing((shape) => layOut(buildSystem(model, shape), layoutNeeds(model, machineOptions)).words);
     } catch (error) {
       if (!(error instanceof Outgrown)) throw error;
       learner.learn(error.miss);

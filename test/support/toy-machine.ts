@@ -36,6 +36,9 @@ export function toyMachine(toy: Toy): Machine {
     maxLoopStates: 0,
     enabledWords: toy.enabled ? 1 : 0,
     probeCount: 0,
+    claim: 0,
+    cellNames: [],
+    marks: new Uint8Array(0),
   };
   const successors = new Int32Array((BATCH_LIMIT + MAX_FAN_OUT) * words);
   const movers = new Uint8Array(BATCH_LIMIT + MAX_FAN_OUT);
