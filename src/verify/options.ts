@@ -3,6 +3,7 @@ import type { Span } from "../base/span";
 import type { Run } from "../compile/stepper/types";
 import type { Expression } from "../ir/expression";
 import type { Refinement } from "../ir/refinement";
+import type { Machine } from "../machine/machine";
 import type { Coverage, Fairness, SearchStatistics, SearchThread, StoreKind } from "../machine/search";
 
 export interface VerifyOptions {
@@ -36,6 +37,8 @@ export interface VerifyOptions {
     readonly narrowFrom?: number;
     /** See `SearchSettings.largeFrom`. */
     readonly largeFrom?: number;
+    /** Stands between each search and the main thread's machine, to watch it or make it fail. */
+    readonly wrapMachine?: (machine: Machine) => Machine;
   };
 }
 

@@ -16,7 +16,7 @@ export const AS_IF_LARGE: Tuning = { narrowFrom: 0, largeFrom: 8 };
 /** Many small models find more faults in a minute than a few large ones. */
 const MAX_STATES = 600;
 
-function difference(expected: Answer, actual: AuditedAnswer | undefined): string | undefined {
+export function difference(expected: Answer, actual: AuditedAnswer | undefined): string | undefined {
   if (!actual) return "no verdict";
   if (actual.flaw) return `a bad counterexample: ${actual.flaw}`;
   if (actual.verdict !== expected.verdict) return `${actual.verdict} instead of ${expected.verdict}`;
@@ -31,10 +31,8 @@ function withoutNumbers(symptom: string): string {
   return symptom.replace(/\d+/g, "N");
 }
 
-function disagreement(symptom: string, options: VerifyOptions, expected: Answer, actual?: Answer): Comparison {
-  const detail = Object.entries({ options, expected, actual }).map(
-    ([name, value]) => `${name}: ${JSON.stringify(value)}`,
-  );
+export function disagreement(symptom: string, facts: object): Comparison {
+  const detail = Object.entries(facts).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
   return { kind: "disagreed", symptom: withoutNumbers(symptom), detail: detail.join("\n") };
 }
 
@@ -50,15 +48,19 @@ async function reproduce(
     for (const expected of group) {
       const actual = actuals.find(({ check }) => check === expected.check);
       const symptom = difference(expected, actual);
-      if (symptom) return disagreement(symptom, options, expected, actual);
+      if (symptom) return disagreement(symptom, { options, expected, actual });
     }
   }
   return { kind: "agreed", answers };
 }
 
-function byFairness(answers: readonly Answer[]): Answer[][] {
+export function byFairness(answers: readonly Answer[]): Answer[][] {
   const kinds = new Set(answers.map(({ fairness }) => fairness));
   return [...kinds].map((kind) => answers.filter(({ fairness }) => fairness === kind));
+}
+
+export function isSafety({ check }: Answer): boolean {
+  return check === "assertions" || check === "deadlock";
 }
 
 async function catchingCrashes(compare: () => Promise<Comparison>): Promise<Comparison> {
@@ -70,27 +72,34 @@ async function catchingCrashes(compare: () => Promise<Comparison>): Promise<Comp
   }
 }
 
-/** Whorl must give another checker's answers, both without its reductions and with them. */
-export function compareWithAnswers(text: string, answers: readonly Answer[], tuning?: Tuning): Promise<Comparison> {
+/** Hands the loaded model to `compare`. It is a disagreement if it is refused. */
+export function withModel(text: string, compare: (model: Model) => Promise<Comparison>): Promise<Comparison> {
   return catchingCrashes(async () => {
-    if (answers.length === 0) return { kind: "skipped" };
     const loaded = load(text);
-    if (loaded.kind === "refused") {
-      const [{ message, line }] = loaded.errors;
-      return { kind: "disagreed", symptom: `refused: ${message}`, detail: `on line ${line}` };
-    }
-    const attempts = [false, true].flatMap((reduce) =>
-      byFairness(answers).map((group) => [group, { reduce, tuning }] as const),
-    );
-    return reproduce(loaded.model, answers, attempts);
+    if (loaded.kind !== "refused") return compare(loaded.model);
+    const [{ message, line }] = loaded.errors;
+    return { kind: "disagreed", symptom: `refused: ${message}`, detail: `on line ${line}` };
   });
 }
 
+/** Whorl must give another checker's answers, both without its reductions and with them. */
+export async function compareWithAnswers(
+  text: string,
+  answers: readonly Answer[],
+  tuning?: Tuning,
+): Promise<Comparison> {
+  if (answers.length === 0) return { kind: "skipped" };
+  const attempts = [false, true].flatMap((reduce) =>
+    byFairness(answers).map((group) => [group, { reduce, tuning }] as const),
+  );
+  return withModel(text, (model) => reproduce(model, answers, attempts));
+}
+
 /** Each kind of fairness is tried on the cycle checks that the weaker kind leaves violated. */
-async function unreducedAnswers(model: Model): Promise<AuditedAnswer[]> {
+export async function unreducedAnswers(model: Model): Promise<AuditedAnswer[]> {
   const options = { reduce: false, tuning: { narrowFrom: Number.POSITIVE_INFINITY } };
   const answers = await askWhorl(model, options);
-  let latest = answers.filter(({ check }) => check !== "assertions" && check !== "deadlock");
+  let latest = answers.filter((answer) => !isSafety(answer));
   for (const fairness of ["weak", "strong"] as const) {
     const checks = latest.filter(({ verdict }) => verdict === "violated").map(({ check }) => check);
     if (checks.length === 0) break;
@@ -107,7 +116,7 @@ export function compareWithUnreduced(text: string, tuning?: Tuning): Promise<Com
     if (loaded.kind === "refused" || !(await isSmallerThan(loaded.model, MAX_STATES))) return { kind: "skipped" };
     const answers = await unreducedAnswers(loaded.model);
     const flawed = answers.find(({ flaw }) => flaw);
-    if (flawed) return disagreement(`a bad counterexample: ${flawed.flaw}`, { reduce: false }, flawed);
+    if (flawed) return disagreement(`a bad counterexample: ${flawed.flaw}`, { unreduced: flawed });
     // Alone, a check leaves the reductions the most freedom.
     const alone = answers.map((answer) => [[answer], { tuning }] as const);
     const together = byFairness(answers).map((group) => [group, { tuning }] as const);

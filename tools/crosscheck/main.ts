@@ -1,9 +1,11 @@
 import { Option, program } from "commander";
 import { positiveInteger } from "../options";
-import { AS_IF_LARGE, type Comparison, compareWithAnswers, compareWithUnreduced } from "./compare";
+import { bundleThreads } from "./bundle";
+import { AS_IF_LARGE, type Comparison, compareWithAnswers, compareWithUnreduced, withModel } from "./compare";
 import { generateModel } from "./generate/model";
 import type { Profile } from "./generate/plan";
 import { askSpin } from "./spin";
+import { compareUnderStress, type Evidence, randomStress, THREAD_ENTRY } from "./stress";
 import { render, shrink, type Tree } from "./tree";
 
 type Compare = (text: string) => Promise<Comparison>;
@@ -17,7 +19,7 @@ interface Options {
   readonly against: keyof typeof REFERENCES;
   readonly seed: number;
   readonly count: number;
-  readonly asIfLarge?: true;
+  readonly stress: boolean;
   readonly shrink: boolean;
 }
 
@@ -32,11 +34,21 @@ async function showSmallest(model: Tree, symptom: string, compare: Compare): Pro
 
 async function crosscheck(options: Options): Promise<void> {
   const reference = REFERENCES[options.against];
-  const compare: Compare = (text) => reference.compare(text, options.asIfLarge ? AS_IF_LARGE : undefined);
+  const startThread = bundleThreads(THREAD_ENTRY, (cleanUp) => process.on("exit", cleanUp));
+  const evidence: Evidence = new Map();
   const models = { agreed: 0, skipped: 0, disagreed: 0 };
   const answers = { holds: 0, violated: 0, fair: 0, stateCounts: 0 };
   for (let seed = options.seed; seed < options.seed + options.count; seed++) {
     const model = generateModel(seed, reference.profile);
+    const compare: Compare = async (text) => {
+      const plain = await reference.compare(text, undefined);
+      if (plain.kind !== "agreed" || !options.stress) return plain;
+      const large = await reference.compare(text, AS_IF_LARGE);
+      if (large.kind !== "agreed") return large;
+      return withModel(text, (loaded) =>
+        compareUnderStress(loaded, plain.answers, randomStress(seed), startThread, evidence),
+      );
+    };
     const comparison = await compare(render(model));
     models[comparison.kind]++;
     if (comparison.kind === "disagreed") {
@@ -53,6 +65,7 @@ async function crosscheck(options: Options): Promise<void> {
   console.log(`Models: ${models.agreed} agreed, ${models.disagreed} disagreed, ${models.skipped} skipped.`);
   console.log(`Equal verdicts: ${answers.holds} holds, ${answers.violated} violated; ${answers.fair} under fairness.`);
   console.log(`Equal state counts: ${answers.stateCounts}.`);
+  for (const [event, count] of evidence) console.log(`Under stress, ${event}: ${count}.`);
 }
 
 await program
@@ -61,7 +74,7 @@ await program
   .addOption(new Option("--against <reference>", "who is right").choices(Object.keys(REFERENCES)).default("spin"))
   .option("--seed <n>", "the seed of the first model; the others count up from it", positiveInteger, 1)
   .option("--count <n>", "how many models", positiveInteger, 300)
-  .option("--as-if-large", "use the state layout and the searches that are meant for large models")
+  .option("--no-stress", "leave out the runs as if large, with threads, lossy stores and injected failures")
   .option("--no-shrink", "only list the seeds that disagree")
   .action(crosscheck)
   .parseAsync();

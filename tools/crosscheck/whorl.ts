@@ -6,7 +6,7 @@ import type { Fairness } from "../../src/machine/search";
 import { loadModel } from "../../src/promela/load";
 import { createSafetySearch } from "../../src/search/safety/safety-search";
 import { confirmViolation } from "../../src/trace/confirm/confirm";
-import type { VerifyOptions } from "../../src/verify/options";
+import type { CheckResult, VerifyOptions } from "../../src/verify/options";
 import { verifyModel } from "../../src/verify/verify";
 
 /** What one model checker says about one check of a model. */
@@ -48,20 +48,24 @@ export function isSmallerThan(model: Model, maxStates: number): Promise<boolean>
   );
 }
 
+export async function verify(model: Model, options: VerifyOptions): Promise<readonly CheckResult[]> {
+  const limits = { workers: 1, maxBytes: MAX_BYTES, deadline: Date.now() + MAX_MILLISECONDS };
+  return (await verifyModel(model, { ...limits, ...options })).results;
+}
+
 /** An inconclusive check gets no answer. */
+export function answerOf(
+  model: Model,
+  { fairness = "none", reduce = true }: VerifyOptions,
+  { check, verdict, states }: CheckResult,
+): AuditedAnswer | undefined {
+  if (verdict.kind === "inconclusive") return undefined;
+  const answer = { check, fairness, verdict: verdict.kind };
+  if (verdict.kind === "holds") return check === "assertions" && !reduce ? { ...answer, states } : answer;
+  const confirmation = confirmViolation(model, check, fairness, verdict.run);
+  return confirmation.kind === "rejected" ? { ...answer, flaw: confirmation.reason } : answer;
+}
+
 export async function askWhorl(model: Model, options: VerifyOptions): Promise<AuditedAnswer[]> {
-  const { fairness = "none", reduce = true } = options;
-  const { results } = await verifyModel(model, {
-    workers: 1,
-    maxBytes: MAX_BYTES,
-    deadline: Date.now() + MAX_MILLISECONDS,
-    ...options,
-  });
-  return results.flatMap(({ check, verdict, states }): AuditedAnswer[] => {
-    if (verdict.kind === "inconclusive") return [];
-    const answer = { check, fairness, verdict: verdict.kind };
-    if (verdict.kind === "holds") return [check === "assertions" && !reduce ? { ...answer, states } : answer];
-    const confirmation = confirmViolation(model, check, fairness, verdict.run);
-    return [confirmation.kind === "rejected" ? { ...answer, flaw: confirmation.reason } : answer];
-  });
+  return (await verify(model, options)).flatMap((result) => answerOf(model, options, result) ?? []);
 }

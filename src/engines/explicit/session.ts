@@ -92,7 +92,7 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
   for (;;) {
     await options.reclaimMemory?.();
     const { machine, context } = source.compile();
-    const search = job.search(machine, {
+    const search = job.search(options.tuning?.wrapMachine?.(machine) ?? machine, {
       ...settings,
       isSampled,
       warmUpMilliseconds: seconds() < IMPATIENT_SECONDS ? settings.warmUpMilliseconds : 0,

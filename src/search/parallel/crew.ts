@@ -29,7 +29,13 @@ export class Crew<Order> {
   ) {
     this.control = new Int32Array(new SharedArrayBuffer(4 * (Control.Unfinished + size)));
     for (let index = 1; index < size; index++) {
-      const thread = startThread();
+      let thread: SearchThread;
+      try {
+        thread = startThread();
+      } catch {
+        // The search needs no particular number of threads.
+        break;
+      }
       thread.onDeath((error) => {
         this.death ??= error;
       });

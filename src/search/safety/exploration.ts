@@ -106,7 +106,7 @@ class BreadthFirstSearch extends SlicedSearch implements Exploration {
 
   protected *search(): Steps<SearchEnd> {
     const { levels, store } = this;
-    const chunkSize = chunkSizeFor(store);
+    const chunkSize = Math.min(chunkSizeFor(store), Math.ceil(this.settings.largeFrom / 8) || 400);
     if (!levels.begin(0) || !(yield* this.storeInitialStates())) return this.foundAll ? COMPLETE : OUT_OF_MEMORY;
     let pausedAt = 0;
     for (let from = 0, to = this.initialCount; from < to && !this.foundAll; from = to, to = store.roots.idCount) {

@@ -1,0 +1,112 @@
+import { setEnvironmentData } from "node:worker_threads";
+import type { Model } from "../../src/ir/model";
+import type { Machine } from "../../src/machine/machine";
+import type { SearchThread } from "../../src/machine/search";
+import type { CheckResult, VerifyOptions } from "../../src/verify/options";
+import { type Event, type Failure, Injector, sharedWords, WORKER_DATA, type WorkerData } from "./injector";
+import { verify } from "./whorl";
+
+export type Ending =
+  | { readonly kind: "results"; readonly results: readonly CheckResult[] }
+  | { readonly kind: "error"; readonly error: unknown }
+  | { readonly kind: "hang" };
+
+const HANG_MILLISECONDS = 50_000;
+const START_MILLISECONDS = 10_000;
+/** Before each expansion the main thread waits so long for a worker to make one, until so many in a row were in vain. */
+const PAUSES = 40;
+const PAUSE_MILLISECONDS = 1;
+
+/** The workers of one verification. A small search would be over before they took part, so it is held back. */
+class Workers {
+  private readonly running = new Set<WorkerData>();
+  private pauses = 0;
+
+  constructor(
+    private readonly injector: Injector,
+    private readonly data: () => WorkerData,
+  ) {}
+
+  get areRunning(): boolean {
+    return this.running.size > 0;
+  }
+
+  start(startThread: () => SearchThread): SearchThread {
+    this.injector.request("refused threads");
+    const data = this.data();
+    setEnvironmentData(WORKER_DATA, data);
+    const thread = startThread();
+    this.injector.count("threads started");
+    this.running.add(data);
+    this.pauses = PAUSES;
+    return {
+      ...thread,
+      terminate: () => {
+        this.running.delete(data);
+        thread.terminate();
+      },
+    };
+  }
+
+  giveWay(): void {
+    if (!this.areRunning || this.pauses === 0) return;
+    for (const { isReady } of this.running) {
+      Atomics.wait(isReady, 0, 0, START_MILLISECONDS);
+      isReady[0] = 1;
+    }
+    this.pauses = this.injector.waitFor("expansions by workers", PAUSE_MILLISECONDS) ? PAUSES : this.pauses - 1;
+  }
+}
+
+/** Verifies with a failure injected, if one is given. `options.startThread` must start ./thread-main. */
+export async function runStressed(
+  model: Model,
+  options: VerifyOptions,
+  failure: Failure | undefined,
+): Promise<{ ending: Ending; events: Record<Event, number>; leavesThreads: boolean }> {
+  const injector = new Injector("main", failure);
+  const workers = new Workers(injector, () => ({ failure, counts: injector.counts, isReady: sharedWords(1) }));
+  let words = 0;
+  const wrapMachine = (machine: Machine): Machine => {
+    if (machine.code.words < words) injector.count("narrowed layouts");
+    words = machine.code.words;
+    return injector.wrap(machine, () => {
+      workers.giveWay();
+      // What fails before there are workers is covered by the runs that have none.
+      return options.workers === 1 || workers.areRunning;
+    });
+  };
+
+  const { startThread } = options;
+  const allocator = SharedArrayBuffer;
+  globalThis.SharedArrayBuffer = new Proxy(allocator, {
+    construct(target, parameters): object {
+      injector.request("refused allocations");
+      return Reflect.construct(target, parameters);
+    },
+  });
+  const signal = AbortSignal.timeout(HANG_MILLISECONDS);
+  const ending = await new Promise<Ending>((resolve) => {
+    signal.onabort = () => resolve({ kind: "hang" });
+    verify(model, {
+      ...options,
+      ...(failure?.kind === "small budget" && { maxBytes: Math.round(2000 * 1.2 ** failure.after) }),
+      signal,
+      startThread: startThread && (() => workers.start(startThread)),
+      tuning: { ...options.tuning, wrapMachine },
+    }).then(
+      (results) => resolve({ kind: "results", results }),
+      (error) => resolve({ kind: "error", error }),
+    );
+  });
+  globalThis.SharedArrayBuffer = allocator;
+  if (failure?.kind === "small budget" && ranOutOfMemory(ending)) injector.count("failures");
+  return { ending, events: injector.events, leavesThreads: workers.areRunning };
+}
+
+function ranOutOfMemory(ending: Ending): boolean {
+  return (
+    ending.kind === "results" &&
+    ending.results.some(({ verdict }) => verdict.kind === "inconclusive" && verdict.reason === "memory-limit")
+  );
+}
