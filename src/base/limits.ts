@@ -57,3 +57,17 @@ export function attempt<Result>(limits: Limits, work: () => Result): Result | In
     throw error;
   }
 }
+
+/** Two of these, for explaining and for confirming, leave time to report within a second of a limit. */
+const GRACE_MILLISECONDS = 300;
+
+/** Limits under which work may go on for a moment after time is up, to finish what would otherwise be lost. */
+export function withGrace(limits: Limits): Limits {
+  let end: number | undefined;
+  return () => {
+    const reason = limits();
+    if (reason === undefined || reason === "memory-limit") return reason;
+    end ??= performance.now() + GRACE_MILLISECONDS;
+    return performance.now() > end ? reason : undefined;
+  };
+}

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { unplacedDiagnostic } from "../base/diagnostic";
 import { watchedOf } from "../engines/explicit/refinement-check";
+import type { CheckResult } from "../engines/result";
 import { loadSubject } from "../library/subject";
 import { readTextFile, writeAtomically } from "../node/text-file";
 import { htmlPieces } from "../report/html/html";
@@ -8,7 +9,6 @@ import { reportPage } from "../report/html/page-data";
 import { buildReport, EMPTY_REPORT, type Report } from "../report/report";
 import { parseTrail } from "../trace/trail/format";
 import { replayTrail } from "../trace/trail/trail";
-import type { CheckResult } from "../verify/options";
 import { exitStatusOf } from "./exit-status";
 import { addViewOptions, collect, type SourceFlags, stepsNeeded, type ViewFlags } from "./options";
 import { showReport } from "./output";

@@ -3,6 +3,9 @@ import { type BinaryOperator, constant, type Expression } from "../ir/expression
 import type { LtlFormula } from "../ir/formula";
 import type { Location, ProcessType, Transition } from "../ir/model";
 import { type BuchiAutomaton, type Cube, isAcceptingSink } from "../ltl2ba/automaton";
+import { translate } from "../ltl2ba/translate";
+import type { LtlCheck, NeverCheck } from "./check";
+import { type CheckResult, unsearched } from "./result";
 
 export function not(operand: Expression): Expression {
   return { kind: "unary", operator: "!", operand };
@@ -106,4 +109,17 @@ export function claimOf(automaton: BuchiAutomaton, atoms: readonly Expression[],
     start: automaton.initial,
     final,
   };
+}
+
+/** The claim that accepts the runs which violate the check, or the check's result if its formula is too large. */
+export function claimFor(check: LtlCheck | NeverCheck): ProcessType | CheckResult {
+  if (check.kind === "never") return check.claim;
+  const translation = translate({ kind: "not", operand: check.formula });
+  return translation.kind === "too-large"
+    ? unsearched(check.check, "formula-too-large", [translation.reason])
+    : claimOf(translation.automaton, check.atoms, check.span);
+}
+
+export function atomExpressions(atoms: readonly { readonly expression: Expression }[]): Expression[] {
+  return atoms.map(({ expression }) => expression);
 }

@@ -1,4 +1,4 @@
-import type { CheckResult } from "../verify/options";
+import type { CheckResult } from "../engines/result";
 import type { VerifyOptions } from "./options";
 
 /** Adds what to try next to a result that ran out of memory. */

@@ -45,7 +45,7 @@ export interface VerifyOptions extends SourceOptions {
   readonly onCode?: (source: string) => void;
 }
 
-export interface Progress extends Omit<SearchProgress, "statusSeen"> {
+export interface Progress extends SearchProgress {
   readonly model: string;
 }
 

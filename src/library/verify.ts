@@ -1,14 +1,16 @@
 import { unplacedDiagnostic } from "../base/diagnostic";
 import { fingerprint } from "../base/fingerprint";
 import type { SourceFile } from "../base/span";
-import { unsearched } from "../engines/explicit/results";
+import type { InconclusiveReason, Verification } from "../engines/result";
+import { unsearched } from "../engines/result";
+import { NODE_MEMORY } from "../node/memory";
 import type { ModelSource } from "../node/model-file";
 import { reclaimMemory } from "../node/reclaim";
 import { bundlePath, coreCount, spareMemory } from "../node/resources";
 import { startThread } from "../node/threads";
 import { TrailDirectory } from "../node/trail-directory";
 import { buildReport, EMPTY_REPORT, mergeReports, type Report } from "../report/report";
-import type { InconclusiveReason, VerifyOptions as SearchOptions, Verification } from "../verify/options";
+import type { VerifyOptions as SearchOptions } from "../verify/options";
 import { verifyModel } from "../verify/verify";
 import { withAdvice } from "./advice";
 import { optionFaults, type VerifyOptions } from "./options";
@@ -23,7 +25,7 @@ export interface SourcedReport {
 /** Gives each check of each model its verdict. Bad input comes back in `errors`, and is never thrown. */
 export async function verify(models: ModelSource | readonly ModelSource[], options?: VerifyOptions): Promise<Report> {
   const { report } = await verifyWithSources([models].flat(), options);
-  await reclaimMemory();
+  reclaimMemory();
   return report;
 }
 
@@ -67,6 +69,7 @@ export function searchOptionsOf(options: VerifyOptions): SearchOptions {
   return {
     ...{ fairness, reduce, store, shard, failFast, signal, onCode, workers, reclaimMemory },
     maxBytes: maxMemory,
+    memory: NODE_MEMORY,
     deadline: Date.now() + maxTime * 1000,
     startThread: () => startThread(bundlePath("search-thread")),
   };
@@ -78,7 +81,7 @@ async function searched(subject: Subject, search: SearchOptions, options: Verify
     ...search,
     checks,
     refinement,
-    onProgress: ({ statusSeen: _, ...progress }) => options.onProgress?.({ ...progress, model: model.files[0].path }),
+    onProgress: (progress) => options.onProgress?.({ ...progress, model: model.files[0].path }),
   });
   return { ...verification, results: verification.results.map((result) => withAdvice(result, options)) };
 }

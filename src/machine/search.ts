@@ -1,3 +1,6 @@
+import type { Limits } from "../base/limits";
+import type { Memory } from "../base/memory";
+
 export type StoreKind = "exact" | "compact" | "bitstate";
 export type Fairness = "none" | "weak" | "strong";
 
@@ -15,6 +18,9 @@ export interface SearchSettings {
   readonly maxBytes: number;
   /** Epoch milliseconds, for `createMachine` in other threads. The caller of `advance` enforces it. */
   readonly deadline: number;
+  /** For long work after an `await`. The caller of `advance` watches them between calls. */
+  readonly limits: Limits;
+  readonly memory: Memory;
   /** Threads in all, this one included. */
   readonly workers: number;
   readonly startThread: () => SearchThread;

@@ -1,9 +1,9 @@
 import { basename, join } from "node:path";
 import type { Diagnostic } from "../base/diagnostic";
+import type { Verification } from "../engines/result";
 import type { Model } from "../ir/model";
 import { formatTrail, type TrailSetup } from "../trace/trail/format";
 import { makeTrail } from "../trace/trail/trail";
-import type { Verification } from "../verify/options";
 import { writeAtomically } from "./text-file";
 
 export interface SavedTrails {

@@ -2,11 +2,11 @@
 
 import type { Diagnostic } from "../base/diagnostic";
 import { type Position, statementPosition } from "../base/span";
+import type { CheckResult, InconclusiveReason, Verification } from "../engines/result";
 import type { Model } from "../ir/model";
 import type { Coverage } from "../machine/search";
 import { type Allowance, buildTraces } from "../trace/build";
 import type { Trace } from "../trace/trace";
-import type { CheckResult, InconclusiveReason, Verification } from "../verify/options";
 
 export interface Report {
   readonly results: readonly Result[];

@@ -2,11 +2,11 @@
 
 import type { LimitReason } from "../base/limits";
 import { baseName } from "../base/span";
+import type { InconclusiveReason } from "../engines/result";
 import { MAX_PROCESSES } from "../ir/model";
 import type { Coverage, CoverageRange } from "../machine/search";
 import type { Simulation, SimulationEnd } from "../trace/simulate/simulate";
 import type { NamedValue, ProcessId, Statement, Trace, TraceStep, Wait } from "../trace/trace";
-import type { InconclusiveReason } from "../verify/options";
 import type { Result } from "./report";
 
 /** Groups digits by hand: loading a locale would slow every start. */
@@ -125,6 +125,7 @@ const REASONS: Readonly<Record<InconclusiveReason, string>> = {
   "thread-died": "a search thread died",
   "formula-too-large": "the formula is too large to translate",
   "endless-claim": "the never claim can loop for ever inside an atomic sequence",
+  unsupported: "this engine cannot take the check",
   skipped: "the search stopped at another check's violation",
 };
 

@@ -1,8 +1,8 @@
 import { Interrupted, type LimitReason } from "../base/limits";
 import { createSteppers } from "../compile/stepper/stepper";
 import type { Run, Stepper, StepState } from "../compile/stepper/types";
+import type { Account, Watched } from "../engines/result";
 import type { Atom, Model } from "../ir/model";
-import type { Account, Watched } from "../verify/options";
 import { BRIEF_STEPS, keptSteps } from "./abridge";
 import { findMove, isFailure } from "./choices";
 import { Ending } from "./ending";

@@ -1,10 +1,10 @@
 import { type Excerpt, excerpt } from "../base/diagnostic";
 import { type Span, statementPosition, statementSpan } from "../base/span";
 import type { Move, Snapshot, Stepper, StepState } from "../compile/stepper/types";
+import type { Account } from "../engines/result";
 import { mayBlock } from "../ir/control-flow";
 import { type Location, MAX_PROCESSES, type Model, type ProcessType, type Property } from "../ir/model";
 import { processExpressions } from "../ir/traverse";
-import type { Account } from "../verify/options";
 import { isValidEnd } from "./choices";
 import type { Ending } from "./ending";
 import { Inspector } from "./inspect";

@@ -1,7 +1,7 @@
 import { checkpoint } from "../base/limits";
 import type { Actor, Move, Snapshot, Stepper, StepState } from "../compile/stepper/types";
+import type { Watched } from "../engines/result";
 import type { Model, Transition } from "../ir/model";
-import type { Watched } from "../verify/options";
 import { changesBetween, NOTHING } from "./changes";
 import { Inspector } from "./inspect";
 import { type Draft, MessageLog } from "./messages";

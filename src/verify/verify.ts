@@ -1,79 +1,44 @@
-import type { Diagnostic } from "../base/diagnostic";
-import { checkClaim, claimSetting } from "../engines/explicit/claim-checks";
-import { Experience } from "../engines/explicit/compilation/experience";
-import { checkCtl } from "../engines/explicit/ctl-checks";
-import { checkRefinement } from "../engines/explicit/refinement-check";
-import { unsearched } from "../engines/explicit/results";
-import { checkSafety, type SafetyCheck } from "../engines/explicit/safety-checks";
+import { Interrupted, within } from "../base/limits";
+import { DEFAULT_MAX_BYTES, type Engine, type Problem, type Supervisor } from "../engines/engine";
+import { explicitEngine } from "../engines/explicit/engine";
+import { unsearched, type Verification } from "../engines/result";
 import type { Model } from "../ir/model";
 import { REFINEMENT_CHECK } from "../ir/refinement";
-import { MAX_INVARIANTS } from "../machine/machine";
-import { type Check, checkNames, planCheck } from "./checks";
-import type { CheckResult, Verification, VerifyOptions } from "./options";
+import { checkNames, planCheck } from "./checks";
+import { limitsOf, type VerifyOptions } from "./options";
+import { Scoreboard } from "./scoreboard";
 
 export { checkNames, possibleCheckNames } from "./checks";
 
-function isSafety(check: Check): check is SafetyCheck {
-  return check.kind === "assertions" || check.kind === "deadlock" || check.kind === "invariant";
-}
-
-/** One search for as many safety checks as fit, one for each claim, and one for all CTL formulas. */
-function searchesFor(
-  experience: Experience,
-  checks: readonly Check[],
-  options: VerifyOptions,
-): (() => Promise<Verification>)[] {
-  const invariants = checks.filter((check) => check.kind === "invariant");
-  const passes: SafetyCheck[][] = [checks.filter(isSafety).filter(({ kind }) => kind !== "invariant")];
-  invariants.forEach((invariant, index) => {
-    passes[Math.floor(index / MAX_INVARIANTS)] ??= [];
-    passes[Math.floor(index / MAX_INVARIANTS)].push(invariant);
-  });
-  const branching = checks.filter((check) => check.kind === "ctl");
-  const setting = claimSetting(
-    checks.filter((check) => check.kind === "claim"),
-    experience,
-  );
-  const others = checks.flatMap((check) => {
-    switch (check.kind) {
-      case "claim":
-        return () => checkClaim(setting, check, options);
-      case "refinement":
-        return () => checkRefinement(experience, check.refinement, options);
-      case "too-large":
-        return async () => ({ results: [unsearched(check.check, "formula-too-large", [check.reason])], warnings: [] });
-      default:
-        return [];
-    }
-  });
-  return [
-    ...passes.filter((pass) => pass.length > 0).map((pass) => () => checkSafety(experience, pass, options)),
-    ...others,
-    ...(branching.length > 0 ? [() => checkCtl(experience, branching, options)] : []),
-  ];
-}
+const MILLISECONDS_BETWEEN_PAUSES = 50;
 
 /** Gives each check its own verdict. */
 export async function verifyModel(model: Model, options: VerifyOptions = {}): Promise<Verification> {
-  const names = [
-    ...new Set(options.checks ?? [...checkNames(model), ...(options.refinement ? [REFINEMENT_CHECK] : [])]),
-  ];
-  const checks = names.map((name) => planCheck(model, name, options.refinement));
-  const results = new Map<string, CheckResult>();
-  const warnings = new Map<string, Diagnostic>();
-  let unreached: Verification["unreached"];
-  const experience = new Experience(model);
-  for (const search of searchesFor(experience, checks, options)) {
-    const verification = await search();
-    for (const result of verification.results) results.set(result.check, result);
-    for (const warning of verification.warnings)
-      warnings.set(`${warning.file} ${warning.line} ${warning.message}`, warning);
-    unreached ??= verification.unreached;
-    if (options.failFast && verification.results.some(({ verdict }) => verdict.kind === "violated")) break;
-  }
-  return {
-    results: names.map((name) => results.get(name) ?? unsearched(name, "skipped")),
-    warnings: [...warnings.values()],
-    unreached,
+  const { refinement, fairness = "none", reduce = true, maxBytes = DEFAULT_MAX_BYTES } = options;
+  const names = new Set(options.checks ?? [...checkNames(model), ...(refinement ? [REFINEMENT_CHECK] : [])]);
+  const checks = [...names].map((name) => planCheck(model, name, refinement));
+  const problem: Problem = { model, checks, fairness, reduce };
+  const limits = limitsOf(options);
+  const board = new Scoreboard(problem, options, limits);
+  const engine: Engine = explicitEngine(options);
+  let lastPause = performance.now();
+  const supervisor: Supervisor = {
+    limits,
+    maxBytes,
+    isWanted: (check) => board.isOpen(check) || board.deciderOf(check) === engine.name,
+    report: (verification) => board.report(engine.name, verification),
+    progress: (searched, figures) => board.progress(engine.name, searched, figures),
+    async pause() {
+      if (performance.now() - lastPause < MILLISECONDS_BETWEEN_PAUSES) return;
+      await new Promise((resolve) => setTimeout(resolve));
+      lastPause = performance.now();
+    },
   };
+  try {
+    await within(limits, () => engine.decide(problem, supervisor));
+  } catch (error) {
+    if (!(error instanceof Interrupted)) throw error;
+    supervisor.report({ results: checks.map(({ check }) => unsearched(check, error.reason)), warnings: [] });
+  }
+  return board.verification;
 }

@@ -1,6 +1,6 @@
+import type { CheckResult } from "../../src/engines/result";
 import type { Model } from "../../src/ir/model";
 import type { SearchThread, StoreKind } from "../../src/machine/search";
-import type { CheckResult } from "../../src/verify/options";
 import { AS_IF_LARGE, byFairness, type Comparison, difference, disagreement, isSafety } from "./compare";
 import { Dice } from "./generate/dice";
 import { type Event, FAILURES, type Failure } from "./injector";

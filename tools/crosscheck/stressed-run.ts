@@ -1,8 +1,9 @@
 import { setEnvironmentData } from "node:worker_threads";
+import type { CheckResult } from "../../src/engines/result";
 import type { Model } from "../../src/ir/model";
 import type { Machine } from "../../src/machine/machine";
 import type { SearchThread } from "../../src/machine/search";
-import type { CheckResult, VerifyOptions } from "../../src/verify/options";
+import type { VerifyOptions } from "../../src/verify/options";
 import { type Event, type Failure, Injector, sharedWords, WORKER_DATA, type WorkerData } from "./injector";
 import { verify } from "./whorl";
 

@@ -1,12 +1,13 @@
 import { Compiler } from "../../src/engines/explicit/compilation/compiler";
 import { Experience } from "../../src/engines/explicit/compilation/experience";
 import { runJob } from "../../src/engines/explicit/session";
+import type { CheckResult } from "../../src/engines/result";
 import type { Model } from "../../src/ir/model";
 import type { Fairness } from "../../src/machine/search";
 import { loadModel } from "../../src/promela/load";
 import { createSafetySearch } from "../../src/search/safety/safety-search";
 import { confirmViolation } from "../../src/trace/confirm/confirm";
-import type { CheckResult, VerifyOptions } from "../../src/verify/options";
+import type { VerifyOptions } from "../../src/verify/options";
 import { verifyModel } from "../../src/verify/verify";
 
 /** What one model checker says about one check of a model. */

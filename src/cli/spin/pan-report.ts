@@ -3,9 +3,9 @@
 import { version } from "../../../package.json";
 import { statementPosition } from "../../base/span";
 import type { Run } from "../../compile/stepper/types";
+import type { CheckResult, Verification } from "../../engines/result";
 import type { Model } from "../../ir/model";
 import { remarks } from "../../report/words";
-import type { CheckResult, Verification } from "../../verify/options";
 import { errorText } from "./errors";
 import type { PanOptions } from "./pan-options";
 import type { Plan } from "./plan";

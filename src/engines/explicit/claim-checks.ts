@@ -1,3 +1,4 @@
+import { within } from "../../base/limits";
 import type { Span } from "../../base/span";
 import { cycleClasses } from "../../compile/codegen/claim-classes";
 import { Explainer } from "../../compile/stepper/explain";
@@ -8,16 +9,16 @@ import type { Fairness, Path } from "../../machine/search";
 import { createCycleSearch } from "../../ndfs/cycle-search";
 import { createSafetySearch } from "../../search/safety/safety-search";
 import { starvedProcesses } from "../../search/scc/lasso";
-import type { Verdict, Verification, VerifyOptions } from "../../verify/options";
+import { type Verdict, type Verification, vacuityWarning } from "../result";
 import { ClaimGroups, type ObservingClaim } from "./compilation/claim-groups";
 import type { Experience } from "./compilation/experience";
-import { blockedRunWarnings, resultOf, vacuityWarning, verdictWithoutFinding } from "./results";
+import { type ExplicitOptions, forAdvice, supervisorOf } from "./options";
+import { blockedRunWarnings, resultOf, verdictWithoutFinding } from "./results";
 import { checkSafety } from "./safety-checks";
 import { type Outcome, runJob } from "./session";
 
 /** A check that is violated by the runs which a claim accepts. Its invariants deny the formula's premises. */
 export interface ClaimCheck extends ObservingClaim {
-  readonly kind: "claim";
   readonly check: string;
   readonly span: Span;
 }
@@ -82,7 +83,7 @@ interface Searched {
 function searchProduct<Result>(
   setting: ClaimSetting,
   check: ClaimCheck,
-  options: VerifyOptions,
+  options: ExplicitOptions,
   conclude: (searched: Searched) => Result,
   adviceLimit?: number,
 ): Promise<Result> {
@@ -91,11 +92,14 @@ function searchProduct<Result>(
   const fairness = isCyclic ? (options.fairness ?? "none") : "none";
   const groups = fairness === "none" ? setting.unfair : setting.fair;
   const cycles = { fairness, weak: cycleClasses(check.body).weak, verdictOnly: adviceLimit !== undefined };
-  const { notes } = groups.reducedFor(check, options);
+  const { source, notes } = within(supervisorOf(options).limits, () => ({
+    source: groups.sourceFor(check, options),
+    notes: groups.reducedFor(check, options).notes,
+  }));
   return runJob(
     {
       checks: [check.check],
-      source: groups.sourceFor(check, options),
+      source,
       maxStates: adviceLimit,
       search: (machine, settings) =>
         isCyclic
@@ -127,12 +131,12 @@ function verdictKind({ outcome, path }: Searched): Verdict["kind"] {
 async function fairnessHint(
   setting: ClaimSetting,
   check: ClaimCheck,
-  options: VerifyOptions,
+  options: ExplicitOptions,
   found: Attempt,
 ): Promise<string[]> {
   const maxStates = adviceStates(found);
   for (const [fairness, starved] of found.starved) {
-    const fairOptions: VerifyOptions = { ...options, fairness, store: "exact", onCode: undefined };
+    const fairOptions: ExplicitOptions = { ...forAdvice(options), fairness, store: "exact" };
     const kind = await searchProduct(setting, check, fairOptions, verdictKind, maxStates);
     if (kind === "holds")
       return [`It fails only because a process is starved, here ${starved}: it holds with --fair ${fairness}.`];
@@ -146,18 +150,15 @@ async function fairnessHint(
 async function isVacuous(
   setting: ClaimSetting,
   { check, span }: ClaimCheck,
-  options: VerifyOptions,
+  options: ExplicitOptions,
   found: Attempt,
 ): Promise<boolean> {
   if (found.unrefuted.length === 0) return false;
   const checks = found.unrefuted.map(
     (invariant) => ({ kind: "invariant", check, span, invariant, premises: [] }) as const,
   );
-  const { results } = await checkSafety(
-    setting.experience,
-    checks,
-    { ...options, failFast: false, onCode: undefined },
-    adviceStates(found),
+  const { results } = await within(supervisorOf(options).limits, () =>
+    checkSafety(setting.experience, checks, forAdvice(options), adviceStates(found)),
   );
   return results.some(({ verdict }) => verdict.kind === "holds");
 }
@@ -166,7 +167,7 @@ async function isVacuous(
  * Fairness only takes runs away, and it weakens partial-order reduction. So a search without it goes first, and
  * settles the check unless it finds a cycle.
  */
-async function decide(setting: ClaimSetting, check: ClaimCheck, options: VerifyOptions): Promise<Attempt> {
+async function decide(setting: ClaimSetting, check: ClaimCheck, options: ExplicitOptions): Promise<Attempt> {
   const { fairness = "none", reduce = true, store = "exact" } = options;
   if (fairness !== "none" && reduce && store === "exact") {
     const settled = await searchProduct(setting, check, { ...options, fairness: "none" }, (searched) =>
@@ -180,10 +181,12 @@ async function decide(setting: ClaimSetting, check: ClaimCheck, options: VerifyO
 export async function checkClaim(
   setting: ClaimSetting,
   check: ClaimCheck,
-  options: VerifyOptions,
+  options: ExplicitOptions,
 ): Promise<Verification> {
   const found = await decide(setting, check, options);
   const { results, warnings } = found.verification;
+  // The advice takes searches of its own, for which the verdict need not wait.
+  if (results[0].verdict.kind !== "inconclusive") supervisorOf(options).report(found.verification);
   const notes = [...results[0].notes, ...(await fairnessHint(setting, check, options, found))];
   const vacuity = (await isVacuous(setting, check, options, found)) ? [vacuityWarning(check.check, check.span)] : [];
   return { results: [{ ...results[0], notes }], warnings: [...warnings, ...vacuity] };

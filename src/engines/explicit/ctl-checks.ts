@@ -1,15 +1,24 @@
+import { within } from "../../base/limits";
+import { entry } from "../../base/memo";
 import { simplify } from "../../compile/simplify/simplify";
 import { Explainer } from "../../compile/stepper/explain";
 import type { CtlFormula } from "../../ir/formula";
-import type { Property } from "../../ir/model";
-import type { CheckResult, Verdict, Verification, VerifyOptions } from "../../verify/options";
+import type { CtlCheck } from "../check";
+import { atomExpressions } from "../claims";
+import type { CheckResult, Verdict, Verification } from "../result";
 import { Compiler } from "./compilation/compiler";
 import type { Experience } from "./compilation/experience";
 import { type CtlAnswer, CtlSearch } from "./ctl/ctl-search";
-import { atomExpressions, blockedRunWarnings, resultOf, verdictWithoutFinding } from "./results";
+import { type ExplicitOptions, supervisorOf } from "./options";
+import { blockedRunWarnings, resultOf, verdictWithoutFinding } from "./results";
 import { type Outcome, runJob } from "./session";
 
-export type CtlCheck = Extract<Property, { kind: "ctl" }>;
+interface Answered {
+  readonly check: CtlCheck;
+  readonly result: CheckResult;
+  /** A run-time error was met in an atom of one of the formulas. */
+  readonly faulty: boolean;
+}
 
 function shiftAtoms(formula: CtlFormula, by: number): CtlFormula {
   if (formula.kind === "atom") return { kind: "atom", index: formula.index + by };
@@ -18,8 +27,7 @@ function shiftAtoms(formula: CtlFormula, by: number): CtlFormula {
   return { ...formula, left: shiftAtoms(formula.left, by), right: shiftAtoms(formula.right, by) };
 }
 
-function verdictOf({ text }: CtlCheck, answer: CtlAnswer | undefined, outcome: Outcome<CtlAnswer>): Verdict {
-  if (!answer) return verdictWithoutFinding(outcome);
+function verdictOf({ text }: CtlCheck, answer: CtlAnswer, outcome: Outcome<CtlAnswer>): Verdict {
   if (!answer.path) return { kind: "holds" };
   const run = new Explainer(outcome.context, outcome.machine).run(answer.path);
   const claim = { holds: "holds", fails: "fails", faulty: "cannot be decided" }[answer.kind];
@@ -31,7 +39,7 @@ function verdictOf({ text }: CtlCheck, answer: CtlAnswer | undefined, outcome: O
 export async function checkCtl(
   experience: Experience,
   checks: readonly CtlCheck[],
-  options: VerifyOptions,
+  options: ExplicitOptions,
 ): Promise<Verification> {
   const { fairness = "none", reduce = true, store = "exact" } = options;
   const atoms = checks.flatMap((check) => check.atoms);
@@ -44,27 +52,35 @@ export async function checkCtl(
   const questions = { formulas, atomTexts: atoms.map(({ text }) => text), fairness };
   const notes = store === "exact" ? [] : ["CTL needs the whole graph, so it always uses the exact store."];
   const model = simplify(experience.model, { observed: probes, reduce });
+  const verdicts = new Map<CtlAnswer, Verdict>();
+  const answersIn = (outcome: Outcome<CtlAnswer>): Answered[] =>
+    checks.map((check, index) => {
+      const answer = outcome.findings.get(index);
+      const verdict = answer
+        ? entry(verdicts, answer, () => verdictOf(check, answer, outcome))
+        : verdictWithoutFinding(outcome);
+      return {
+        check,
+        result: resultOf(check.check, verdict, outcome, notes, index),
+        faulty: answer?.kind === "faulty",
+      };
+    });
   const { answered, warnings } = await runJob(
     {
       checks: checks.map(({ check }) => check),
       source: new Compiler({ model, machine: { probes, fair: fairness !== "none" } }, experience, options),
       search: (machine, settings) => new CtlSearch(machine, questions, settings),
       isViolation: ({ kind }) => kind !== "holds",
-      conclude: (outcome) => ({
-        answered: checks.map((check, index) => {
-          const answer = outcome.findings.get(index);
-          const result = resultOf(check.check, verdictOf(check, answer, outcome), outcome, notes);
-          return { check, result, faulty: answer?.kind === "faulty" };
-        }),
-        warnings: blockedRunWarnings(outcome),
-      }),
+      conclude: (outcome) => ({ answered: answersIn(outcome), warnings: blockedRunWarnings(outcome) }),
+      decided: (outcome) => answersIn(outcome).flatMap(({ result, faulty }) => (faulty ? [] : result)),
     },
     options,
   );
   const results: CheckResult[] = [];
   for (const { check, result, faulty } of answered) {
+    const alone = (): Promise<Verification> => checkCtl(experience, [check], options);
     // The run-time error may have been in another formula's atom.
-    results.push(faulty && checks.length > 1 ? (await checkCtl(experience, [check], options)).results[0] : result);
+    results.push(faulty && checks.length > 1 ? (await within(supervisorOf(options).limits, alone)).results[0] : result);
   }
   return { results, warnings };
 }

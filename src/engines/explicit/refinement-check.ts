@@ -4,9 +4,10 @@ import { type Observed, REFINEMENT_CHECK, type Refinement, translationOf } from 
 import { type Machine, Status } from "../../machine/machine";
 import { createMachine } from "../../machine/runtime";
 import type { Search, SearchSettings } from "../../machine/search";
-import type { Verdict, Verification, VerifyOptions, Watched } from "../../verify/options";
+import type { Verdict, Verification, Watched } from "../result";
 import { Compiler } from "./compilation/compiler";
 import type { Experience } from "./compilation/experience";
+import type { ExplicitOptions } from "./options";
 import { accountOf } from "./refine/account";
 import { type Counterexample, RefinementSearch } from "./refine/refinement-search";
 import { RestartingSearch, SpecificationOutgrown, withOwnMisses } from "./refine/restart";
@@ -18,7 +19,7 @@ import { type Outcome, runJob } from "./session";
 export function checkRefinement(
   experience: Experience,
   refinement: Refinement,
-  options: VerifyOptions,
+  options: ExplicitOptions,
 ): Promise<Verification> {
   const { observed } = refinement;
   const { fairness = "none", reduce = true } = options;

@@ -1,8 +1,6 @@
 import { type Diagnostic, diagnostic } from "../../base/diagnostic";
-import type { Span } from "../../base/span";
-import type { Expression } from "../../ir/expression";
 import { Status } from "../../machine/machine";
-import type { CheckResult, InconclusiveReason, Verdict } from "../../verify/options";
+import { type CheckResult, unconfirmed, type Verdict } from "../result";
 import type { Outcome } from "./session";
 
 /** The verdict on a check for which the search found nothing. */
@@ -28,6 +26,7 @@ export function resultOf(
   verdict: Verdict,
   outcome: Outcome<unknown>,
   notes: readonly string[],
+  goal: number = Status.ClaimEnded,
 ): CheckResult {
   const { statistics, seconds, machine, end } = outcome;
   const { states, transitions, depth, bytes, statusSeen } = statistics;
@@ -36,16 +35,15 @@ export function resultOf(
   if (verdict.kind === "holds" && statusSeen & Status.RunTimeError) {
     all.push("Some runs stop at a run-time error, which the check 'assertions' shows.");
   }
-  return { check, verdict, states, transitions, depth, bytes, stateBytes: 4 * machine.code.words, seconds, notes: all };
+  const stateBytes = 4 * machine.code.words;
+  const result = { check, verdict, states, transitions, depth, bytes, stateBytes, seconds, notes: all };
+  if (verdict.kind === "inconclusive" && outcome.unexplained?.has(goal)) return unconfirmed(result, verdict.reason);
+  return isExhaustive(outcome) ? { ...result, exactStates: String(states) } : result;
 }
 
-export function unsearched(check: string, reason: InconclusiveReason, notes: readonly string[] = []): CheckResult {
-  const verdict = { kind: "inconclusive", reason } as const;
-  return { check, verdict, states: 0, transitions: 0, depth: 0, bytes: 0, stateBytes: 0, seconds: 0, notes };
-}
-
-export function vacuityWarning(check: string, span: Span): Diagnostic {
-  return diagnostic(span, `the premise of an implication in ${check} is never true, so that part holds vacuously`);
+/** A search also ends as complete once it has found all that it looks for. */
+function isExhaustive({ end, findings, goals }: Outcome<unknown>): boolean {
+  return end.kind === "complete" && findings.size < goals;
 }
 
 export function blockedRunWarnings({ context }: Outcome<unknown>): Diagnostic[] {
@@ -54,8 +52,4 @@ export function blockedRunWarnings({ context }: Outcome<unknown>): Diagnostic[] 
       .filter((transition) => context.options.coverage?.has(type, transition, "blocked"))
       .map(({ span }) => diagnostic(span, "this run blocks when 255 processes are alive")),
   );
-}
-
-export function atomExpressions(atoms: readonly { readonly expression: Expression }[]): Expression[] {
-  return atoms.map(({ expression }) => expression);
 }

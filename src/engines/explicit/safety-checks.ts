@@ -1,5 +1,5 @@
-import type { Span } from "../../base/span";
 import { Explainer } from "../../compile/stepper/explain";
+import type { Run } from "../../compile/stepper/types";
 import type { Expression } from "../../ir/expression";
 import type { Model } from "../../ir/model";
 import { operands, processExpressions } from "../../ir/traverse";
@@ -7,24 +7,15 @@ import { MAX_INVARIANTS, Status } from "../../machine/machine";
 import type { Path } from "../../machine/search";
 import { isLast } from "../../por/effects";
 import { createSafetySearch } from "../../search/safety/safety-search";
-import type { Verdict, Verification, VerifyOptions } from "../../verify/options";
-import { not } from "../claims";
+import type { SafetyCheck } from "../check";
+import { atomExpressions, not } from "../claims";
+import { type Verdict, type Verification, vacuityWarning } from "../result";
 import { Compiler } from "./compilation/compiler";
 import type { Experience } from "./compilation/experience";
 import { reduceFor } from "./compilation/reductions";
-import { atomExpressions, blockedRunWarnings, resultOf, vacuityWarning, verdictWithoutFinding } from "./results";
+import type { ExplicitOptions } from "./options";
+import { blockedRunWarnings, resultOf, verdictWithoutFinding } from "./results";
 import { type Outcome, runJob } from "./session";
-
-/** A check that single states decide. */
-export type SafetyCheck =
-  | { readonly kind: "assertions" | "deadlock"; readonly check: string }
-  | {
-      readonly kind: "invariant";
-      readonly check: string;
-      readonly span: Span;
-      readonly invariant: Expression;
-      readonly premises: readonly Expression[];
-    };
 
 function readsOfLast({ properties }: Model): Expression[] {
   const within = (part: Expression): Expression[] => (isLast(part) ? [part] : operands(part).flatMap(within));
@@ -49,7 +40,7 @@ function unreachedIn({ context }: Outcome<Path>): Verification["unreached"] {
 export function checkSafety(
   experience: Experience,
   checks: readonly SafetyCheck[],
-  options: VerifyOptions,
+  options: ExplicitOptions,
   maxStates?: number,
 ): Promise<Verification> {
   const { model } = experience;
@@ -70,19 +61,26 @@ export function checkSafety(
   );
   const reduced = reduceFor(model, { observed: invariants, fair: false }, options);
 
+  // A violation that has been reported keeps its run, unless the search has since found a shorter one.
+  const explained = new Map<number, { readonly length: number; readonly run: Run }>();
+  function runTo(goal: number, { findings, context, machine }: Outcome<Path>): Run | undefined {
+    const path = findings.get(goal);
+    if (path && path.states.length < (explained.get(goal)?.length ?? Infinity)) {
+      const run = new Explainer(context, machine).run(path, goal === Status.Failed);
+      explained.set(goal, { length: path.states.length, run });
+    }
+    return explained.get(goal)?.run;
+  }
+
   function conclude(outcome: Outcome<Path>): Verification {
-    const explainer = outcome.findings.size > 0 ? new Explainer(outcome.context, outcome.machine) : undefined;
     const warnings = blockedRunWarnings(outcome);
     const results = checks.map((check, index) => {
-      const path = outcome.findings.get(goals[index]);
-      const verdict: Verdict =
-        path && explainer
-          ? { kind: "violated", run: explainer.run(path, check.kind === "assertions") }
-          : verdictWithoutFinding(outcome);
+      const run = runTo(goals[index], outcome);
+      const verdict: Verdict = run ? { kind: "violated", run } : verdictWithoutFinding(outcome);
       const vacuous = premises[index].some((bit) => (outcome.statistics.statusSeen & bit) === 0);
       if (check.kind === "invariant" && verdict.kind === "holds" && vacuous)
         warnings.push(vacuityWarning(check.check, check.span));
-      return resultOf(check.check, verdict, outcome, reduced.notes);
+      return resultOf(check.check, verdict, outcome, reduced.notes, goals[index]);
     });
     const exhausted = results.some(({ verdict }) => verdict.kind === "holds");
     return { results, warnings, unreached: exhausted ? unreachedIn(outcome) : undefined };
@@ -99,6 +97,7 @@ export function checkSafety(
       search: (machine, settings) => createSafetySearch(machine, allGoals, settings),
       maxStates,
       conclude,
+      decided: (outcome) => conclude(outcome).results,
     },
     options,
   );

@@ -1,22 +1,25 @@
+import { DEFAULT_MEMORY } from "../../base/memory";
 import { sampleSize } from "../../compile/shape/wander";
 import type { Machine } from "../../machine/machine";
 import type { SearchSettings } from "../../machine/search";
-import type { VerifyOptions } from "../../verify/options";
+import { DEFAULT_MAX_BYTES } from "../engine";
+import { type ExplicitOptions, supervisorOf } from "./options";
 
 const NARROW_FROM = 2000;
 const LARGE_FROM = 50_000;
 const WARM_UP_MILLISECONDS = 300;
-const DEFAULT_MAX_BYTES = 2 ** 32;
 
 function noThreads(): never {
   throw new Error("more than one worker needs startThread");
 }
 
-export function settingsOf(options: VerifyOptions): SearchSettings {
+export function settingsOf(options: ExplicitOptions): SearchSettings {
   return {
     store: options.store ?? "exact",
     maxBytes: options.maxBytes ?? DEFAULT_MAX_BYTES,
     deadline: options.deadline ?? Number.POSITIVE_INFINITY,
+    limits: supervisorOf(options).limits,
+    memory: options.memory ?? DEFAULT_MEMORY,
     workers: options.startThread ? (options.workers ?? 1) : 1,
     startThread: options.startThread ?? noThreads,
     largeFrom: options.tuning?.largeFrom ?? LARGE_FROM,
@@ -26,6 +29,6 @@ export function settingsOf(options: VerifyOptions): SearchSettings {
 }
 
 /** A search that has stored this many states is not tiny, and has seen enough to guess a narrow layout. */
-export function sampleSizeFor(machine: Machine, options: VerifyOptions): number {
+export function sampleSizeFor(machine: Machine, options: ExplicitOptions): number {
   return options.tuning?.narrowFrom ?? sampleSize(machine, NARROW_FROM);
 }

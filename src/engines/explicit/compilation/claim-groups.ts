@@ -4,7 +4,7 @@ import { areSimplifiedAlike } from "../../../compile/simplify/compare";
 import type { Expression } from "../../../ir/expression";
 import { someExpression } from "../../../ir/traverse";
 import { isLast } from "../../../por/effects";
-import type { VerifyOptions } from "../../../verify/options";
+import type { ExplicitOptions } from "../options";
 import { Compiler, type MachineSource } from "./compiler";
 import type { Experience } from "./experience";
 import { type Reduced, reduceFor } from "./reductions";
@@ -40,17 +40,17 @@ export class ClaimGroups {
     private readonly experience: Experience,
   ) {}
 
-  sourceFor(claim: ObservingClaim, options: VerifyOptions): MachineSource {
+  sourceFor(claim: ObservingClaim, options: ExplicitOptions): MachineSource {
     const createOwn = (): Compiler => this.compilerFor([claim], this.reducedFor(claim, options), options);
     const group = this.groups.get(claim) ?? this.gather(claim, options);
     return group ? new SharedSeat(group.compiler, group.members.indexOf(claim), createOwn, options) : createOwn();
   }
 
-  reducedFor(claim: ObservingClaim, options: VerifyOptions): Reduced {
+  reducedFor(claim: ObservingClaim, options: ExplicitOptions): Reduced {
     return entry(this.reductions, claim, () => this.reduce(claim, options));
   }
 
-  private gather(first: ObservingClaim, options: VerifyOptions): Group | undefined {
+  private gather(first: ObservingClaim, options: ExplicitOptions): Group | undefined {
     const members = [first];
     let room = MAX_SHARED_TRANSITIONS - first.body.transitions.length;
     for (const claim of this.claims.slice(this.claims.indexOf(first) + 1)) {
@@ -73,7 +73,7 @@ export class ClaimGroups {
   }
 
   /** A variable that only one of them needs would multiply the other's states, and lengthen its cycles. */
-  private areAlike(first: ObservingClaim, second: ObservingClaim, options: VerifyOptions): boolean {
+  private areAlike(first: ObservingClaim, second: ObservingClaim, options: ExplicitOptions): boolean {
     const [one, other] = [first, second].map((claim) => this.reducedFor(claim, options));
     return (
       Boolean(one.ample) === Boolean(other.ample) &&
@@ -84,12 +84,12 @@ export class ClaimGroups {
 
   private reduce(
     { observed, obstacle }: Pick<ObservingClaim, "observed" | "obstacle">,
-    options: VerifyOptions,
+    options: ExplicitOptions,
   ): Reduced {
     return reduceFor(this.experience.model, { observed, fair: this.fair, obstacle }, options);
   }
 
-  private compilerFor(claims: readonly ObservingClaim[], reduced: Reduced, options: VerifyOptions): Compiler {
+  private compilerFor(claims: readonly ObservingClaim[], reduced: Reduced, options: ExplicitOptions): Compiler {
     return new Compiler({ ...reduced, machine: { claims, fair: this.fair } }, this.experience, options);
   }
 }

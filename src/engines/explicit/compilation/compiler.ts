@@ -10,7 +10,7 @@ import type { Machine, Miss } from "../../../machine/machine";
 import { loadMachines, type Observer } from "../../../machine/runtime";
 import { planAmpleSets } from "../../../por/ample";
 import { type AmplePlan, planKey } from "../../../por/plan";
-import type { VerifyOptions } from "../../../verify/options";
+import type { ExplicitOptions } from "../options";
 import { sampleSizeFor, settingsOf } from "../settings";
 import type { Experience } from "./experience";
 import type { Reduced } from "./reductions";
@@ -55,7 +55,7 @@ export class Compiler implements MachineSource {
   constructor(
     private readonly blueprint: Blueprint,
     private readonly experience: Experience,
-    private readonly options: VerifyOptions,
+    private readonly options: ExplicitOptions,
   ) {
     const { model, machine } = blueprint;
     const needs = layoutNeeds(model, machine);

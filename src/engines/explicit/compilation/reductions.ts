@@ -1,7 +1,7 @@
 import { simplify } from "../../../compile/simplify/simplify";
 import type { Model } from "../../../ir/model";
 import { type ReductionOptions, reductionObstacle } from "../../../por/obstacles";
-import type { VerifyOptions } from "../../../verify/options";
+import type { ExplicitOptions } from "../options";
 
 export interface Reduced {
   /** After the static reductions. */
@@ -16,7 +16,7 @@ export interface Reduced {
 export function reduceFor(
   model: Model,
   property: ReductionOptions & { readonly obstacle?: () => string | undefined },
-  { reduce = true }: VerifyOptions,
+  { reduce = true }: ExplicitOptions,
 ): Reduced {
   const { observed, fair } = property;
   const simplified = simplify(model, { observed, reduce });

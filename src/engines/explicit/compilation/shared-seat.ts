@@ -1,5 +1,5 @@
 import type { Machine, Miss } from "../../../machine/machine";
-import type { VerifyOptions } from "../../../verify/options";
+import type { ExplicitOptions } from "../options";
 import { sampleSizeFor } from "../settings";
 import type { Compiler, MachineSource } from "./compiler";
 
@@ -14,7 +14,7 @@ export class SharedSeat implements MachineSource {
     private compiler: Compiler,
     private claim: number,
     private readonly createOwn: () => Compiler,
-    private readonly options: VerifyOptions,
+    private readonly options: ExplicitOptions,
   ) {}
 
   get isNarrow(): boolean {

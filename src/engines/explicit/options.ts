@@ -1,0 +1,65 @@
+import { UNLIMITED } from "../../base/limits";
+import type { Memory } from "../../base/memory";
+import type { Machine } from "../../machine/machine";
+import type { Fairness, SearchThread, StoreKind } from "../../machine/search";
+import type { Supervisor } from "../engine";
+
+/** How to search. */
+export interface SearchOptions {
+  readonly store?: StoreKind;
+  /** Epoch milliseconds, for threads, which the supervisor's limits do not reach. */
+  readonly deadline?: number;
+  readonly failFast?: boolean;
+  /** More than one needs `startThread`. */
+  readonly workers?: number;
+  readonly startThread?: () => SearchThread;
+  readonly memory?: Memory;
+  /** Part `index` (from 1) of a swarm. */
+  readonly shard?: { readonly index: number; readonly count: number };
+  /** Called before each search, to give back the memory of those before it. */
+  readonly reclaimMemory?: () => void;
+  /** Receives each piece of generated JavaScript. */
+  readonly onCode?: (source: string) => void;
+  /** Lets tests drive small models down the paths that large ones take. */
+  readonly tuning?: {
+    /** Narrow the layout once a search has stored this many states. */
+    readonly narrowFrom?: number;
+    /** See `SearchSettings.largeFrom`. */
+    readonly largeFrom?: number;
+    /** Stands between each search and the main thread's machine, to watch it or make it fail. */
+    readonly wrapMachine?: (machine: Machine) => Machine;
+  };
+}
+
+/** All that the parts of this engine pass to each other. */
+export interface ExplicitOptions extends SearchOptions {
+  readonly fairness?: Fairness;
+  readonly reduce?: boolean;
+  readonly maxBytes?: number;
+  readonly supervisor?: Supervision;
+}
+
+export interface Supervision extends Omit<Supervisor, "maxBytes"> {
+  /** As `limits`, with a little more time, so that what was found at the last moment is still explained. */
+  readonly explainingLimits: Supervisor["limits"];
+}
+
+const UNSUPERVISED: Supervision = {
+  limits: UNLIMITED,
+  explainingLimits: UNLIMITED,
+  isWanted: () => true,
+  report() {},
+  progress() {},
+  async pause() {},
+};
+
+export function supervisorOf({ supervisor = UNSUPERVISED }: ExplicitOptions): Supervision {
+  return supervisor;
+}
+
+/** For a search that only serves advice: it keeps the limits, and tells nobody what it finds. */
+export function forAdvice(options: ExplicitOptions): ExplicitOptions {
+  const { limits, explainingLimits, pause } = supervisorOf(options);
+  const supervisor = { ...UNSUPERVISED, limits, explainingLimits, pause };
+  return { ...options, supervisor, failFast: false, onCode: undefined };
+}
