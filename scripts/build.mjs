@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { pageScript } from "./page-script.mjs";
 
 const root = process.argv[2] ?? ".";
 const dist = join(root, "dist");
@@ -28,6 +29,7 @@ const { metafile } = await build({
   target: "node20",
   // A script that is run from its code cache has `require` but no `import()`.
   supported: { "dynamic-import": false },
+  define: pageScript,
   metafile: true,
 });
 

@@ -9,7 +9,7 @@ import { annotationLines } from "../report/ci/github";
 import { junitPieces } from "../report/ci/junit";
 import { sarifLog } from "../report/ci/sarif";
 import { htmlPieces } from "../report/html/html";
-import { reportPage } from "../report/html/page-data";
+import { reportPage, type TestedRun, testPage } from "../report/html/page-data";
 import { jsonPieces } from "../report/json";
 import type { Report } from "../report/report";
 import type { ReportFlags } from "./options";
@@ -32,12 +32,18 @@ export async function publish(
   sources: readonly SourceFile[],
   { html, junit, sarif }: ReportFlags,
   cases: readonly Case[] = casesOf(report),
+  runs?: readonly TestedRun[],
 ): Promise<Diagnostic[]> {
   const { warnings } = report;
   // The runner reads commands on both streams, and standard output may be JSON.
   if (process.env.GITHUB_ACTIONS) await write(process.stderr, annotationLines(cases, warnings, pathInRepository), "\n");
   return [
-    html && writeAtomically(html, "the page", htmlPieces(reportPage(report, sources))),
+    html &&
+      writeAtomically(
+        html,
+        "the page",
+        htmlPieces(runs ? testPage(runs, report, sources) : reportPage(report, sources)),
+      ),
     junit && writeAtomically(junit, "the JUnit report", junitPieces(cases)),
     sarif && writeAtomically(sarif, "the SARIF log", jsonPieces(sarifLog(cases, warnings, { version, uriOf }))),
   ].filter((error) => typeof error === "object");

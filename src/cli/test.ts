@@ -3,7 +3,7 @@ import { distinct, unplacedDiagnostic } from "../base/diagnostic";
 import { findModels, MODEL_EXTENSIONS } from "../node/find-models";
 import { performAll } from "../node/run-pool";
 import { watchModels } from "../node/watch";
-import { type Case, caseOfError, titleOf } from "../report/ci/cases";
+import { type Case, caseOfError } from "../report/ci/cases";
 import { jsonPieces } from "../report/json";
 import { EMPTY_REPORT, mergeReports, type Report } from "../report/report";
 import { addLimitOptions, type LimitFlags } from "./check-options";
@@ -70,8 +70,7 @@ async function test(paths: readonly string[], flags: TestFlags, signal: AbortSig
   const report: Report = { ...merged, warnings: distinct(merged.warnings), unreached: [] };
   const cases = [...judged.flatMap((run) => run.cases), ...emptyPaths.map(caseOfError)];
   const sources = new Map(judged.flatMap((run) => run.sources).map((file) => [file.path, file]));
-  const titled = cases.flatMap((item) => (item.result ? [{ ...item.result, check: titleOf(item) }] : []));
-  const unwritten = await publish({ ...report, results: titled }, [...sources.values()], flags, cases);
+  const unwritten = await publish(report, [...sources.values()], flags, cases, judged);
   const errors = [...report.errors, ...unwritten];
 
   process.exitCode = judged.some(({ isBug }) => isBug)

@@ -50,9 +50,10 @@ function chooseNotes(trace: Trace): (step: TraceStep) => string {
 }
 
 /** Steps are shown one by one where no message would tell the story: in such a run, or in such a cycle. */
-function firstStepWithoutStory({ messages, cycleStart }: Trace): number {
+function firstStepWithoutStory({ messages, steps, cycleStart }: Trace): number {
   if (messages.length === 0) return 0;
-  const isQuiet = cycleStart !== null && messages.every(({ step, received }) => (received ?? step) < cycleStart);
+  const ends = new Set(messages.flatMap(({ step, received }) => [step, received]));
+  const isQuiet = cycleStart !== null && !steps.some(({ index }) => index >= cycleStart && ends.has(index));
   return isQuiet ? cycleStart : Infinity;
 }
 

@@ -3,8 +3,8 @@ const LIST_DEPTH = 5;
 const ITEMS_PER_PIECE = 256;
 
 /** JSON in pieces, because a run of millions of steps is longer than a string can be. It ends with a line end. */
-export function* jsonPieces(value: unknown): Generator<string> {
-  yield* pieces(value, LIST_DEPTH);
+export function* jsonPieces(value: unknown, listDepth = LIST_DEPTH): Generator<string> {
+  yield* pieces(value, listDepth);
   yield "\n";
 }
 

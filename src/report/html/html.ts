@@ -1,8 +1,12 @@
 import { jsonPieces } from "../json";
-import style from "./page/page.css?raw" with { type: "text" };
-import body from "./page/page.html?raw" with { type: "text" };
-import script from "./page/page.js?raw" with { type: "text" };
+import pageStyle from "./page/page.css?raw" with { type: "text" };
+import viewerStyle from "./page/viewer/viewer.css?raw" with { type: "text" };
 import type { PageData } from "./page-data";
+
+/** page/main.ts, as scripts/page-script.mjs bundles it. */
+declare const PAGE_SCRIPT: string;
+/** Lists of steps are this deep: page, groups, group, entries, entry, trace, list. */
+const LIST_DEPTH = 7;
 
 /** The page may load nothing, and so works offline and leaks nothing of a model. */
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
@@ -16,11 +20,11 @@ export function* htmlPieces(data: PageData): Generator<string> {
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <title>Whorl</title>
-<style>${style}</style>
+<style>${viewerStyle}${pageStyle}</style>
 </head>
 <body>
-${body}
+<noscript>This page needs JavaScript.</noscript>
 <script id="data" type="application/json">`;
-  for (const piece of jsonPieces(data)) yield piece.replaceAll("<", "\\u003c");
-  yield `</script>\n<script type="module">${script}</script>\n</body>\n</html>\n`;
+  for (const piece of jsonPieces(data, LIST_DEPTH)) yield piece.replaceAll("<", "\\u003c");
+  yield `</script>\n<script type="module">${PAGE_SCRIPT}</script>\n</body>\n</html>\n`;
 }

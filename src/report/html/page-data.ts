@@ -1,103 +1,199 @@
+import type { Diagnostic } from "../../base/diagnostic";
 import type { SourceFile } from "../../base/span";
-import type { Simulation } from "../../trace/simulate/simulate";
+import { abridge, BRIEF_STEPS } from "../../trace/abridge";
+import { type Simulation, violatedCheck } from "../../trace/simulate/simulate";
 import type { Trace } from "../../trace/trace";
-import { type Chart, type ChartEvent, chartOf } from "../events";
-import { outline } from "../outline";
+import { type Case, caseOfResult } from "../ci/cases";
 import { type Report, type Result, traceOf } from "../report";
-import { counted, findings, remarks, simulationOutcome, waitSentences } from "../words";
+import { diagnosticLines } from "../text/diagnostics";
+import { counted, remarks, simulationOutcome } from "../words";
 
 /** A page keeps this many steps of each run: the `maxSteps` to build its traces with. */
-export const PAGE_STEPS = 50_000;
+export const PAGE_STEPS = BRIEF_STEPS;
 
-/** All that the page's script is given. The wording is settled here, so that it matches the terminal's. */
+/** How something stands against what was expected of it. A "remark", as on a simulation, is neither good nor bad. */
+export type Status = "failed" | "inconclusive" | "passed" | "warning" | "remark";
+
+/** All that the page's script is given. What passed and what failed is settled here, as for the terminal. */
 export interface PageData {
   readonly title: string;
-  readonly problems: readonly string[];
-  readonly entries: readonly PageEntry[];
+  readonly status: Status;
+  readonly totals: string;
+  /** The worst first. */
+  readonly groups: readonly PageGroup[];
   readonly sources: readonly SourceFile[];
 }
 
+/** A model, or one of its runs in `whorl test`. */
+export interface PageGroup {
+  readonly title: string;
+  readonly options: string;
+  readonly status: Status;
+  readonly entries: readonly PageEntry[];
+}
+
+/** A check, a simulation, or some errors or warnings. */
 export interface PageEntry {
+  /** Unique, and the same when the page is made again. */
+  readonly id: string;
   readonly model: string;
   readonly name: string;
-  readonly verdict: Result["verdict"] | "simulated";
+  readonly status: Status;
+  /** A few words beside the name, where the status alone would mislead. */
+  readonly tag: string;
+  readonly headline: string;
   readonly figures: string;
-  readonly sentences: readonly string[];
-  readonly run?: PageRun;
+  readonly remarks: readonly string[];
+  readonly diagnostics: readonly string[];
+  readonly trace?: Trace;
 }
 
-export interface PageRun {
-  readonly trace: Omit<Trace, "messages">;
-  readonly everyStep: PageChart;
-  /** Only for a run with messages. */
-  readonly mainEvents?: PageChart;
+/** What the page needs of one run of `whorl test`. */
+export interface TestedRun {
+  readonly run: { readonly model: string; readonly optionText: string };
+  readonly report: Report;
+  readonly cases: readonly Case[];
+  readonly passed: boolean;
 }
 
-export interface PageChart {
-  readonly lanes: readonly string[];
-  readonly rows: readonly PageRow[];
+type Entry = Omit<PageEntry, "id">;
+type Group = Omit<PageGroup, "entries"> & { readonly entries: readonly Entry[] };
+
+const WORST_FIRST: readonly Status[] = ["failed", "inconclusive", "passed", "warning", "remark"];
+const PLAIN = { model: "", tag: "", figures: "", remarks: [], diagnostics: [] };
+const TERMINAL = { columns: 110, color: false };
+
+function worstOf(items: readonly { readonly status: Status }[]): Status {
+  return WORST_FIRST.find((status) => items.some((item) => item.status === status)) ?? "remark";
 }
 
-/** A "mark" stands between steps, and has the index of the one before it. */
-export interface PageRow extends Omit<ChartEvent, "kind"> {
-  readonly kind: ChartEvent["kind"] | "mark";
-  readonly inCycle: boolean;
-}
-
-function pageChart(trace: Trace, { lanes, events }: Chart): PageChart {
-  const rows: PageRow[] = [];
-  for (const item of outline(trace, events, Infinity)) {
-    const { inCycle } = item;
-    if (item.kind === "row") rows.push({ ...item.row, inCycle });
-    else rows.push({ kind: "mark", index: rows.at(-1)?.index ?? -1, from: 0, to: 0, label: item.words, inCycle });
+function outcomeOf({ check, verdict }: Result, hasPassed: boolean): Pick<Entry, "status" | "tag" | "headline"> {
+  if (verdict === "inconclusive") return { status: verdict, tag: "", headline: `${check} is inconclusive` };
+  if (verdict === "holds") {
+    return hasPassed
+      ? { status: "passed", tag: "", headline: `${check} holds` }
+      : { status: "failed", tag: "should be violated", headline: `${check} should be violated, but it holds` };
   }
-  return { lanes: lanes.map(({ label }) => label), rows };
+  return hasPassed
+    ? { status: "passed", tag: "violated as expected", headline: `${check} is violated, as expected` }
+    : { status: "failed", tag: "", headline: `${check} is violated` };
 }
 
-function pageRun(whole: Trace): PageRun {
-  const { messages, ...trace } = whole;
-  const everyStep = pageChart(whole, chartOf(whole, "every-step"));
-  return { trace, everyStep, mainEvents: messages.length > 0 ? pageChart(whole, chartOf(whole)) : undefined };
+function checkEntries(cases: readonly Case[]): Entry[] {
+  return cases.flatMap(({ result, status }) => {
+    if (!result) return [];
+    const trace = traceOf(result);
+    return {
+      ...PLAIN,
+      ...outcomeOf(result, status === "passed"),
+      model: result.model,
+      name: result.check,
+      figures: result.states > 0 ? `${counted(result.states, "state")} in ${result.seconds.toFixed(2)} s` : "",
+      remarks: remarks(result),
+      trace: trace && abridge(trace, PAGE_STEPS),
+    };
+  });
 }
 
-function sentencesOf(trace: Trace): string[] {
-  return [trace.explanation.summary, ...findings(trace), ...waitSentences(trace)].filter((sentence) => sentence !== "");
+function problemEntries(severity: "error" | "warning", problems: readonly Diagnostic[]): Entry[] {
+  if (problems.length === 0) return [];
+  const name = counted(problems.length, severity);
+  const diagnostics = problems.map((problem) => diagnosticLines(problem, severity, TERMINAL).join("\n"));
+  return [{ ...PLAIN, name, status: severity === "error" ? "failed" : severity, headline: name, diagnostics }];
 }
 
-function resultEntry(result: Result): PageEntry {
-  const trace = traceOf(result);
-  return {
-    model: result.model,
-    name: result.check,
-    verdict: result.verdict,
-    figures: result.states > 0 ? `${counted(result.states, "state")}, ${result.seconds.toFixed(2)} s` : "",
-    sentences: [...(trace ? sentencesOf(trace) : []), ...remarks(result)],
-    run: trace && pageRun(trace),
+function groupOf(title: string, entries: readonly Entry[]): Group {
+  return { title, options: "", status: worstOf(entries), entries };
+}
+
+/** A group for the errors in each file, and one for all warnings. */
+function problemGroups(errors: readonly Diagnostic[], warnings: readonly Diagnostic[]): Group[] {
+  const errorsIn = (file: string): Diagnostic[] => errors.filter((error) => error.file === file);
+  const files = [...new Set(errors.map(({ file }) => file))];
+  return [
+    ...files.map((file) => groupOf(file || "Input", problemEntries("error", errorsIn(file)))),
+    groupOf("Warnings", problemEntries("warning", warnings)),
+  ];
+}
+
+function pageOf(title: string, totals: string, all: readonly Group[], sources: readonly SourceFile[]): PageData {
+  const uses = new Map<string, number>();
+  const idOf = (name: string): string => {
+    const use = (uses.get(name) ?? 0) + 1;
+    uses.set(name, use);
+    return use > 1 ? `${name} ${use}` : name;
   };
+  const groups = all
+    .filter(({ entries }) => entries.length > 0)
+    .map((group) => ({
+      ...group,
+      entries: group.entries.map((entry) => ({
+        ...entry,
+        id: idOf(`${group.title} ${group.options} ${entry.name}`.replace("  ", " ")),
+      })),
+    }))
+    .sort((a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status));
+  const hasRuns = groups.some(({ entries }) => entries.some(({ trace }) => trace));
+  return { title, status: worstOf(groups), totals, groups, sources: hasRuns ? sources : [] };
+}
+
+function titleOf(models: readonly string[]): string {
+  const names = new Set(models);
+  return names.size === 1 ? models[0] : counted(names.size, "model");
+}
+
+function tally(counts: Readonly<Record<string, number>>): string {
+  return Object.entries(counts)
+    .flatMap(([words, count]) => (count > 0 ? `${count} ${words}` : []))
+    .join(", ");
+}
+
+function problemTotals(errors: readonly Diagnostic[], warnings: readonly Diagnostic[]): string {
+  const total = (noun: string, { length }: readonly Diagnostic[]): string =>
+    length > 0 ? `; ${counted(length, noun)}` : "";
+  return total("error", errors) + total("warning", warnings);
 }
 
 export function reportPage({ results, errors, warnings }: Report, sources: readonly SourceFile[]): PageData {
   const models = [...new Set(results.map(({ model }) => model))];
-  const describe = (severity: string, diagnostics: Report["errors"]): string[] =>
-    diagnostics.map(({ file, line, message }) => `${file}${line > 0 ? `:${line}` : ""}: ${severity}: ${message}`);
-  return {
-    title: models.length === 1 ? models[0] : counted(models.length, "model"),
-    problems: [...describe("error", errors), ...describe("warning", warnings)],
-    entries: results.map(resultEntry),
-    sources,
-  };
+  const groups = models.map((model) =>
+    groupOf(model, checkEntries(results.flatMap((result) => (result.model === model ? caseOfResult(result) : [])))),
+  );
+  const count = (wanted: Result["verdict"]): number => results.filter(({ verdict }) => verdict === wanted).length;
+  const verdicts = tally({
+    violated: count("violated"),
+    inconclusive: count("inconclusive"),
+    [count("holds") === 1 ? "holds" : "hold"]: count("holds"),
+  });
+  const totals = `${counted(results.length, "check")}${verdicts && `: ${verdicts}`}${problemTotals(errors, warnings)}`;
+  const title = titleOf(models.length > 0 ? models : errors.flatMap(({ file }) => file || []));
+  return pageOf(title, totals, [...problemGroups(errors, warnings), ...groups], sources);
+}
+
+/** `report` is that of the whole command, and can have errors that belong to no run. */
+export function testPage(runs: readonly TestedRun[], report: Report, sources: readonly SourceFile[]): PageData {
+  const groups = runs.map(({ run, report: { errors }, cases, passed }): Group => {
+    const entries = [...problemEntries("error", errors), ...checkEntries(cases)];
+    return { title: run.model, options: run.optionText, status: passed ? "passed" : "failed", entries };
+  });
+  const claimed = new Set(runs.flatMap((run) => run.report.errors));
+  const strays = report.errors.filter((error) => !claimed.has(error));
+  const passed = runs.filter((run) => run.passed).length;
+  const failures = passed < runs.length ? `${runs.length - passed} failed, ` : "";
+  const totals = `${counted(runs.length, "run")}: ${failures}${passed} passed${problemTotals(strays, report.warnings)}`;
+  const title = `Tests of ${titleOf(runs.map(({ run }) => run.model))}`;
+  return pageOf(title, totals, [...groups, ...problemGroups(strays, report.warnings)], sources);
 }
 
 export function simulationPage(simulation: Simulation, sources: readonly SourceFile[]): PageData {
-  const { model, trace } = simulation;
-  const sentences = [simulationOutcome(simulation), ...sentencesOf(trace)];
-  const entry: PageEntry = {
+  const { model, trace, end, seed } = simulation;
+  const entry: Entry = {
+    ...PLAIN,
     model,
     name: "simulation",
-    verdict: "simulated",
-    figures: "",
-    sentences,
-    run: pageRun(trace),
+    status: violatedCheck(end) ? "failed" : "remark",
+    headline: simulationOutcome(simulation),
+    trace: abridge(trace, PAGE_STEPS),
   };
-  return { title: model, problems: [], entries: [entry], sources };
+  return pageOf(model, `Simulation with seed ${seed}`, [groupOf(model, [entry])], sources);
 }
