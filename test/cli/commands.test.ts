@@ -116,7 +116,7 @@ test.each(["exact", "compact"])("threads follow the right one of several claims,
   expect(results).toMatchObject([{ verdict: "violated" }, { verdict: store === "exact" ? "holds" : "inconclusive" }]);
   expect(results[1].states).toBeGreaterThanOrEqual(900 ** 2);
   const sources = readdirSync(join(sandbox.directory, store)).map((name) => read(join(store, name)));
-  expect(sources.every((source) => source.includes("claim1"))).toBe(true);
+  expect(new Set(sources.map((source) => source.includes("claim1")))).toEqual(new Set([true]));
 });
 
 test("ltl locates a bad line of a file, and translates the rest", () => {

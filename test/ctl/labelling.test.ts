@@ -122,7 +122,8 @@ test.each(["none", "weak", "strong"] as const)("agrees with the definition on ra
   ),
 );
 
-test("whatever part of a graph decides is true of the whole", () =>
+test("whatever part of a graph decides is true of the whole", () => {
+  const decided = new Set<boolean>();
   fc.assert(
     fc.property(structures, ctlFormulas(2, 3), fc.nat(63), (kripke, formula, unexpanded) => {
       const machine = toyMachine(toyOf(kripke));
@@ -138,12 +139,16 @@ test("whatever part of a graph decides is true of the whole", () =>
         let step = task.next();
         while (!step.done) step = task.next();
         step.value.forEach((sure, node) => {
-          if (sure) expect(isTrue(withStutter(kripke), "weak", formula, node)).toBe(value);
+          if (!sure) return;
+          expect(isTrue(withStutter(kripke), "weak", formula, node)).toBe(value);
+          if ("operand" in formula && formula.kind !== "not") decided.add(value);
         });
       }
     }),
     { seed: 10, numRuns: 300 },
-  ));
+  );
+  expect(decided.size).toBe(2);
+});
 
 test("an endless space still answers what its start decides, and nothing else", async () => {
   const toy: Toy = { words: 1, initial: [[0]], next: ([n]) => [[n + 1], [0]] };

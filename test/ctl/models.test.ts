@@ -106,7 +106,8 @@ test.each(["none", "weak", "strong"] as const)("CTL and LTL agree where both can
       const [ctl, ltl] = ["ctl", "ltl"].map((logic) =>
         verdicts(results.filter(({ check }) => check.startsWith(logic))),
       );
-      expect(ctl).toEqual(ltl);
+      expect(ctl).toEqual(SHARED.map(() => expect.stringMatching(/holds|violated/)));
+      expect(ltl).toEqual(ctl);
     }),
     { seed: 12, numRuns: 5 },
   ),

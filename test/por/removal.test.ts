@@ -86,12 +86,16 @@ describe("eager removal", () => {
   });
 
   it("keeps the traces, deadlocks and failures of random models", () => {
+    let compared = 0;
     for (let seed = 1; seed <= 60; seed++) {
       const text = nestedModel(seed);
       expect(isEager(text)).toBe(true);
       const comparison = compareBehaviour({ text, atoms: seed % 3 ? ["g0 == 1"] : [] }, settingFor(seed));
-      expect(withoutPids(comparison?.reduced), `seed ${seed}\n${text}`).toEqual(withoutPids(comparison?.full));
+      if (!comparison) continue;
+      compared++;
+      expect(withoutPids(comparison.reduced), `seed ${seed}\n${text}`).toEqual(withoutPids(comparison.full));
     }
+    expect(compared).toBeGreaterThan(50);
   }, 60_000);
 
   it.each([

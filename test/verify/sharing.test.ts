@@ -45,7 +45,7 @@ describe("the claims of one model", () => {
     expect(new Set(results.slice(2).map(({ verdict }) => verdict.kind))).toEqual(new Set(["holds", "violated"]));
     for (const { check, verdict } of results) {
       if (verdict.kind !== "violated") continue;
-      expect(confirmViolation(model, check, options.fairness, verdict.run).kind, check).not.toBe("rejected");
+      expect(confirmViolation(model, check, options.fairness, verdict.run).kind, check).toBe("confirmed");
     }
   });
 

@@ -74,7 +74,9 @@ describe("advice", () => {
   });
 
   it.each(["[] (done -> t)", "[] (done -> <> t)"])("warns that the premise of %s never occurs", async (formula) => {
-    expect((await check(`${BUSY} ltl f { ${formula} }`)).warnings).toMatchObject([{ message: /premise.*ltl:f/ }]);
+    expect((await check(`${BUSY} ltl f { ${formula} }`)).warnings).toMatchObject([
+      { message: expect.stringMatching(/premise.*ltl:f/) },
+    ]);
     expect((await check(`${BUSY} ltl f { ${formula.replace("done", "t")} }`)).warnings).toEqual([]);
   });
 

@@ -64,7 +64,8 @@ export function answerOf(
   const answer = { check, fairness, verdict: verdict.kind };
   if (verdict.kind === "holds") return check === "assertions" && !reduce ? { ...answer, states } : answer;
   const confirmation = confirmViolation(model, check, fairness, verdict.run);
-  return confirmation.kind === "rejected" ? { ...answer, flaw: confirmation.reason } : answer;
+  if (confirmation.kind === "confirmed") return answer;
+  return { ...answer, flaw: confirmation.kind === "rejected" ? confirmation.reason : "it shows no violation" };
 }
 
 export async function askWhorl(model: Model, options: VerifyOptions): Promise<AuditedAnswer[]> {
