@@ -1,7 +1,10 @@
-export interface ScalarType {
-  readonly name: "bit" | "bool" | "byte" | "pid" | "short" | "int" | "unsigned" | "mtype" | "chan";
+export interface IntegerType {
   readonly bits: number;
   readonly signed: boolean;
+}
+
+export interface ScalarType extends IntegerType {
+  readonly name: "bit" | "bool" | "byte" | "pid" | "short" | "int" | "unsigned" | "mtype" | "chan";
   /** For `mtype:fruit`, "fruit". */
   readonly subtype?: string;
 }
@@ -115,7 +118,7 @@ export function elementName(variable: Variable, element: number): string {
 }
 
 /** The value that a variable of this type holds after `value` is stored in it. */
-export function truncate(value: number, { bits, signed }: ScalarType): number {
+export function truncate(value: number, { bits, signed }: IntegerType): number {
   const spare = 32 - bits;
   return signed ? (value << spare) >> spare : (value << spare) >>> spare;
 }

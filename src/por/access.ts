@@ -1,5 +1,5 @@
-import type { Values } from "../compile/shape/values";
 import type { Expression, Variable } from "../ir/expression";
+import type { Values } from "../ir/intervals";
 
 /**
  * A kind of shared thing; its elements are array elements or channel numbers.

@@ -1,4 +1,4 @@
-import type { ProcessInstance, System } from "../compile/shape/system";
+import type { ProcessInstance, System } from "../ir/instance";
 import type { Transition } from "../ir/model";
 import { processExpressions, systemExpressions } from "../ir/traverse";
 import { buildAmpleGraph, type Node } from "./ample-graph";

@@ -1,6 +1,6 @@
-import { mayBe, type Values } from "../compile/shape/values";
 import { asComparison, type Comparison, EQUAL, GREATER, LESS } from "../ir/comparison";
 import type { Expression } from "../ir/expression";
+import { mayBe, type Values } from "../ir/intervals";
 import { keyOf } from "../ir/key";
 import type { Location, Transition } from "../ir/model";
 import { chainOf } from "./conditions";

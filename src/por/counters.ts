@@ -1,7 +1,7 @@
-import { type System, scopeOf } from "../compile/shape/system";
 import { asComparison } from "../ir/comparison";
 import { type Expression, truncate, type Variable } from "../ir/expression";
 import { writtenVariables } from "../ir/inputs";
+import { type System, scopeOf } from "../ir/instance";
 import type { Action } from "../ir/model";
 import { visitExpression } from "../ir/traverse";
 import { only } from "./access";

@@ -1,4 +1,4 @@
-import type { System } from "../compile/shape/system";
+import type { System } from "../ir/instance";
 import type { Transition } from "../ir/model";
 import { componentsOf, type Edge, forks, isCyclic, type Node } from "./ample-graph";
 import { TRUE } from "./conditions";

@@ -1,6 +1,6 @@
 import { entry } from "../base/memo";
-import type { ProcessInstance, System } from "../compile/shape/system";
 import type { Expression } from "../ir/expression";
+import type { ProcessInstance, System } from "../ir/instance";
 import type { Action, Location, Transition } from "../ir/model";
 import { someExpression } from "../ir/traverse";
 import { type Access, only } from "./access";

@@ -1,10 +1,11 @@
-import { type ChannelInstance, isRendezvous, type System } from "../compile/shape/system";
-import type { ValueAnalysis, Values } from "../compile/shape/values";
 import { asComparison } from "../ir/comparison";
 import { constant, type Expression, type Reference, truncate, type Variable } from "../ir/expression";
 import { actionInputs, failureInputs, mayFail } from "../ir/inputs";
+import { type ChannelInstance, isRendezvous, type System } from "../ir/instance";
+import type { Values } from "../ir/intervals";
 import type { Action } from "../ir/model";
 import { actionTargets, operands, someExpression } from "../ir/traverse";
+import type { ValueAnalysis } from "../ir/value-analysis";
 import { type Access, only, type Space } from "./access";
 import { decide, type Valuation } from "./comparisons";
 import { and, binary, FALSE, or, TRUE, withTruth } from "./conditions";

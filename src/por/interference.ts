@@ -1,10 +1,11 @@
 import { entry } from "../base/memo";
-import type { ProcessInstance, System } from "../compile/shape/system";
-import { ValueAnalysis, type Values } from "../compile/shape/values";
 import { withOrders } from "../ir/comparison";
 import { constant, type Expression } from "../ir/expression";
+import type { ProcessInstance, System } from "../ir/instance";
+import type { Values } from "../ir/intervals";
 import { keyOf } from "../ir/key";
 import { actionExpressions } from "../ir/traverse";
+import { ValueAnalysis } from "../ir/value-analysis";
 import { type Access, conflictKey, only, type Space } from "./access";
 import { compare, overlap } from "./comparisons";
 import { and, binary, FALSE, not, or, TRUE, withTruth } from "./conditions";

@@ -1,9 +1,10 @@
-import { isRendezvous, type System } from "../compile/shape/system";
-import { mayBe, type ValueAnalysis } from "../compile/shape/values";
 import { mayBlock } from "../ir/control-flow";
 import type { Expression } from "../ir/expression";
+import { isRendezvous, type System } from "../ir/instance";
+import { mayBe } from "../ir/intervals";
 import type { Action, Transition } from "../ir/model";
 import { actionExpressions, actionTargets, someExpression } from "../ir/traverse";
+import type { ValueAnalysis } from "../ir/value-analysis";
 import { keepsControl, type ProcessGraph } from "./process-graph";
 
 /** Knows, under the shape, which rendezvous can end in a run-time error. When in doubt, one can. */

@@ -1,5 +1,5 @@
-import type { ProcessInstance } from "../compile/shape/system";
 import type { Expression } from "../ir/expression";
+import type { ProcessInstance } from "../ir/instance";
 import { keyOf } from "../ir/key";
 
 /**

@@ -1,8 +1,9 @@
-import { type ChannelInstance, isRendezvous, type ProcessInstance, type System } from "../compile/shape/system";
-import { ValueAnalysis, type Values } from "../compile/shape/values";
 import { analyseControlFlow } from "../ir/control-flow";
 import type { Expression } from "../ir/expression";
+import { type ChannelInstance, isRendezvous, type ProcessInstance, type System } from "../ir/instance";
+import type { Values } from "../ir/intervals";
 import type { Action, Location, ProcessType, Transition } from "../ir/model";
+import { ValueAnalysis } from "../ir/value-analysis";
 
 import { decide, type Valuation } from "./comparisons";
 

@@ -1,6 +1,6 @@
-import type { ProcessInstance } from "../compile/shape/system";
 import type { Expression, Variable } from "../ir/expression";
 import { writtenVariables } from "../ir/inputs";
+import type { ProcessInstance } from "../ir/instance";
 import { keyOf } from "../ir/key";
 import type { Transition } from "../ir/model";
 import { visitExpression } from "../ir/traverse";

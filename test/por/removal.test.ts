@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { ShapeLearner } from "../../src/compile/shape/learner";
-import { buildSystem } from "../../src/compile/shape/system";
+import { buildSystem } from "../../src/ir/instance";
 import { planAmpleSets } from "../../src/por/ample";
 import { TRUE } from "../../src/por/conditions";
 import { staysWithinLimits } from "../../src/por/population";

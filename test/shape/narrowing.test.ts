@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { guessDomain } from "../../src/compile/shape/domains";
 import { Evidence } from "../../src/compile/shape/evidence";
-import { fullDomain } from "../../src/compile/shape/system";
 import { truncate } from "../../src/ir/expression";
+import { fullDomain } from "../../src/ir/intervals";
 import { check } from "../verify/support";
 
 const WIDE = { reduce: false, tuning: { narrowFrom: Number.POSITIVE_INFINITY } };

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { binaryValues, mayBe } from "../../src/compile/shape/values";
 import { applyBinary } from "../../src/ir/arithmetic";
+import { binaryValues, mayBe } from "../../src/ir/intervals";
 
 const number = fc.oneof(fc.integer({ min: -20, max: 20 }), fc.integer());
 /** The ends of an interval, with a value between them. */

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { generate } from "../../src/compile/codegen/generate";
 import { ShapeLearner } from "../../src/compile/shape/learner";
-import { buildSystem } from "../../src/compile/shape/system";
 import { Explainer } from "../../src/compile/stepper/explain";
+import { buildSystem } from "../../src/ir/instance";
 import { Outgrown } from "../../src/machine/machine";
 import { initialStates } from "../../src/machine/queries";
 import { createMachine } from "../../src/machine/runtime";

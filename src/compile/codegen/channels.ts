@@ -1,6 +1,6 @@
+import type { ChannelInstance } from "../../ir/instance";
 import { fieldOf } from "../layout/layout";
 import { type Field, lowMask, masksOf, wordsOf } from "../layout/packing";
-import type { ChannelInstance } from "../shape/system";
 import { type Context, errorSite } from "./context";
 import { encode, isLiteral, rawCode, readCode, setRawCode } from "./fields";
 import { Block, logWords, MAX_WORDS_IN_LOCALS, numberedNames, type Program } from "./program";

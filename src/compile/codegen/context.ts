@@ -1,9 +1,9 @@
 import type { Expression } from "../../ir/expression";
+import type { Cell, ProcessInstance, System } from "../../ir/instance";
 import type { ProcessType, Transition } from "../../ir/model";
 import { Status } from "../../machine/machine";
 import type { AmplePlan } from "../../por/plan";
 import type { Layout } from "../layout/layout";
-import type { Cell, ProcessInstance, System } from "../shape/system";
 import type { Coverage } from "./coverage";
 import type { Program } from "./program";
 

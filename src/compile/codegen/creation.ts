@@ -1,8 +1,8 @@
 import { elementCount, type Reference } from "../../ir/expression";
+import type { ProcessInstance } from "../../ir/instance";
 import { type Initializer, MAX_CHANNELS, type Scope } from "../../ir/model";
 import { layoutOf } from "../layout/layout";
 import { wordsOf } from "../layout/packing";
-import type { ProcessInstance } from "../shape/system";
 import { type Context, errorSite } from "./context";
 import { ExpressionCode } from "./expressions";
 import { fill, write } from "./fields";

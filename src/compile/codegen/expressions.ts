@@ -1,8 +1,9 @@
 import type { Expression, ReceiveField, Reference, Variable } from "../../ir/expression";
+import { isRendezvous, type ProcessInstance, type ScopeInstance, scopeOf } from "../../ir/instance";
+import { mayBe } from "../../ir/intervals";
+import { ValueAnalysis } from "../../ir/value-analysis";
 import { layoutOf } from "../layout/layout";
 import type { Field } from "../layout/packing";
-import { isRendezvous, type ProcessInstance, type ScopeInstance, scopeOf } from "../shape/system";
-import { mayBe, ValueAnalysis } from "../shape/values";
 import { ChannelCode, RENDEZVOUS_POLLED } from "./channels";
 import { type Context, errorSite } from "./context";
 import { isLiteral, literal, literalValue, readCode } from "./fields";

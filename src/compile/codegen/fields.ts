@@ -1,6 +1,6 @@
 import { type ScalarType, truncate } from "../../ir/expression";
+import { domainValues, mayBe, type Values } from "../../ir/intervals";
 import { type Field, lowMask, masksOf, wordsOf } from "../layout/packing";
-import { cellValues, mayBe, type Values } from "../shape/values";
 import type { Context } from "./context";
 import type { Element } from "./footprints";
 import { type Block, type Program, runsOf } from "./program";
@@ -68,7 +68,7 @@ export function setRawCode(program: Program, field: Field, element: Element, raw
 function fitsDomain({ cell, offset }: Field, values: Values): boolean {
   const { low, high, only } = cell.domain;
   if (only) return (values.only ?? (values.min === values.max ? [values.min] : [-1])).every((v) => only.includes(v));
-  const allowed = cellValues(cell);
+  const allowed = domainValues(cell);
   const contiguous = allowed.max - allowed.min === high - low && allowed.min === offset;
   return contiguous && mayBe(allowed, values.min) && mayBe(allowed, values.max);
 }

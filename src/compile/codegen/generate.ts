@@ -1,9 +1,9 @@
 import type { Expression } from "../../ir/expression";
+import type { System } from "../../ir/instance";
 import type { Model } from "../../ir/model";
 import { processExpressions, systemExpressions, visitExpression } from "../../ir/traverse";
 import type { MachineCode } from "../../machine/machine";
 import { type LayoutNeeds, layOut, valueStartsOf } from "../layout/layout";
-import type { System } from "../shape/system";
 import { type Context, type GenerateOptions, Numbering } from "./context";
 import { Footprints } from "./footprints";
 import { fitsMemo } from "./memo";

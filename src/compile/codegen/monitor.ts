@@ -1,7 +1,7 @@
+import type { ProcessInstance } from "../../ir/instance";
 import type { Action } from "../../ir/model";
 import { layoutOf } from "../layout/layout";
 import { wordsOf } from "../layout/packing";
-import type { ProcessInstance } from "../shape/system";
 import type { ChannelCode } from "./channels";
 import { type Context, errorSite, flagFailure } from "./context";
 import { anyOf, ExpressionCode } from "./expressions";

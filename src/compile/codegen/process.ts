@@ -1,9 +1,9 @@
 import { mayBlock } from "../../ir/control-flow";
+import { type ChannelInstance, isRendezvous, type ProcessInstance } from "../../ir/instance";
+import { mayBe } from "../../ir/intervals";
 import type { Location, Transition } from "../../ir/model";
 import type { AmpleRule } from "../../por/plan";
 import { layoutOf, type ProcessLayout } from "../layout/layout";
-import { type ChannelInstance, isRendezvous, type ProcessInstance } from "../shape/system";
-import { mayBe } from "../shape/values";
 import { ChannelCode, selectorOf } from "./channels";
 import { type Context, errorSite } from "./context";
 import { ExpressionCode } from "./expressions";

@@ -1,8 +1,8 @@
 import type { Expression } from "../../ir/expression";
+import { isRendezvous } from "../../ir/instance";
 import { ClaimClass, NO_MOVER, Status } from "../../machine/machine";
 import { forEachWord } from "../../machine/unroll";
 import { layoutOf, type Slot } from "../layout/layout";
-import { isRendezvous } from "../shape/system";
 import { cycleClasses } from "./claim-classes";
 import type { Claim, Context } from "./context";
 import { rawCode, write } from "./fields";

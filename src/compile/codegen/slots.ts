@@ -1,5 +1,5 @@
+import type { ProcessInstance } from "../../ir/instance";
 import { layoutOf, type Slot } from "../layout/layout";
-import type { ProcessInstance } from "../shape/system";
 import type { Context } from "./context";
 import { rawCode, setRaw } from "./fields";
 import type { Block } from "./program";

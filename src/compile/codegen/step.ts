@@ -1,9 +1,9 @@
 import type { Expression, ReceiveField, Reference } from "../../ir/expression";
+import { type ChannelInstance, isRendezvous, type ProcessInstance } from "../../ir/instance";
+import { isZero } from "../../ir/intervals";
 import { type Action, type Location, MAX_PRIORITY, MAX_PROCESSES, type Transition } from "../../ir/model";
 import { layoutOf } from "../layout/layout";
 import { wordsOf } from "../layout/packing";
-import { type ChannelInstance, isRendezvous, type ProcessInstance } from "../shape/system";
-import { isZero } from "../shape/values";
 import { type ChannelCode, RENDEZVOUS_POLLED } from "./channels";
 import { type Context, errorSite, flagFailure } from "./context";
 import type { CoverageEvent } from "./coverage";

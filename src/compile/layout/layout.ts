@@ -1,8 +1,5 @@
 import { analyseControlFlow, type ControlFlow } from "../../ir/control-flow";
 import type { Expression, ScalarType } from "../../ir/expression";
-import type { ProcessType } from "../../ir/model";
-import { someExpression } from "../../ir/traverse";
-import type { Domain } from "../shape/shape";
 import {
   type Cell,
   DIVERGED_CELL,
@@ -10,7 +7,10 @@ import {
   type ProcessInstance,
   type ScopeInstance,
   type System,
-} from "../shape/system";
+} from "../../ir/instance";
+import type { ProcessType } from "../../ir/model";
+import { someExpression } from "../../ir/traverse";
+import type { Domain } from "../shape/shape";
 import { type Field, type Group, pack, unplacedField, writeRaw } from "./packing";
 
 /** One pid, or the claims, or the trace block. Its counter says who is there and at which location. */

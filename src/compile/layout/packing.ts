@@ -1,4 +1,4 @@
-import type { Cell } from "../shape/system";
+import type { Cell } from "../../ir/instance";
 
 /**
  * Where a cell's elements lie. Element i is in word `word + floor(i / perWord)`; no element straddles two words.

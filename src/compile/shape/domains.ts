@@ -1,6 +1,7 @@
 import { type ScalarType, truncate } from "../../ir/expression";
+import { type Cell, LENGTH_TYPE } from "../../ir/instance";
+import { fullDomain } from "../../ir/intervals";
 import type { Domain } from "./shape";
-import { type Cell, fullDomain, LENGTH_TYPE } from "./system";
 
 /** The shortest interval that holds the values, where a byte's 255 may count as -1: models use it for "none". */
 export function tightest(values: readonly number[], type: ScalarType): Domain {

@@ -1,6 +1,6 @@
 import { truncate } from "../../ir/expression";
+import type { Cell } from "../../ir/instance";
 import { tightest } from "./domains";
-import type { Cell } from "./system";
 
 /** More values than this are summed up by their range. It is above the number of channels, which are kept one by one. */
 const MAX_VALUES = 512;

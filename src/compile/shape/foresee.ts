@@ -1,10 +1,11 @@
 import type { Expression, Reference, Variable } from "../../ir/expression";
+import { type Cell, type ProcessInstance, type System, scopeOf } from "../../ir/instance";
+import { domainValues, type Values } from "../../ir/intervals";
 import type { Action } from "../../ir/model";
 import { actionExpressions, someExpression, visitExpression } from "../../ir/traverse";
+import { ValueAnalysis } from "../../ir/value-analysis";
 import { tightest } from "./domains";
 import { type Evidence, familyOf } from "./evidence";
-import { type Cell, type ProcessInstance, type System, scopeOf } from "./system";
-import { cellValues, ValueAnalysis, type Values } from "./values";
 
 /** A way for values to get into a cell: from an expression, or from a message. */
 interface Flow {
@@ -123,7 +124,7 @@ export function foresee(system: System, seen: Evidence): Foresight {
   const certain = seen.copy();
   const sampledChannels = (cell: Cell): Values => {
     const only = cell.type.name === "chan" ? seen.of(cell) : undefined;
-    return cellValues(only ? { ...cell, domain: { ...cell.domain, only: [...only] } } : cell);
+    return domainValues(only ? { ...cell, domain: { ...cell.domain, only: [...only] } } : cell);
   };
   const flows: Flow[] = [];
   for (const process of system.processes) {

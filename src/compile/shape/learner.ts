@@ -1,3 +1,4 @@
+import { buildSystem, type Cell, cellsOf, DIVERGED_CELL, processKeyName, type System } from "../../ir/instance";
 import type { Model } from "../../ir/model";
 import type { Miss } from "../../machine/machine";
 import { Evidence } from "./evidence";
@@ -6,7 +7,6 @@ import { type Lessons, narrowDomains } from "./narrowing";
 import { likelyProcesses, processesAfterMiss, processesAround } from "./processes";
 import { FIRST_MAX_FAN_OUT, FIRST_MAX_LOOP_STATES } from "./room";
 import type { Domain, ExpansionRoom, ProcessKey, Shape } from "./shape";
-import { buildSystem, type Cell, cellsOf, DIVERGED_CELL, processKeyName, type System } from "./system";
 
 const FIRST_SPECULATIVE_TRANSITIONS = 2000;
 /** Processes that never come cost a narrow layout bits, and its reduction precision, so it first bears some misses. */

@@ -1,8 +1,8 @@
+import { type Cell, cellsOf, type System } from "../../ir/instance";
 import { guessDomain } from "./domains";
 import { type Evidence, familyOf } from "./evidence";
 import type { Foresight } from "./foresee";
 import type { Domain } from "./shape";
-import { type Cell, cellsOf, type System } from "./system";
 
 type Domains = ReadonlyMap<string, Domain>;
 

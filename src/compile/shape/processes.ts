@@ -1,6 +1,6 @@
+import { processKeyName } from "../../ir/instance";
 import { MAX_CHANNELS, MAX_PROCESSES, type Model, type ProcessType } from "../../ir/model";
 import type { ProcessKey } from "./shape";
-import { processKeyName } from "./system";
 
 /** Appends processes of these types to the pid table, as far as there is room. */
 function stack(model: Model, first: { pid: number; channels: number }, processTypes: readonly number[]): ProcessKey[] {

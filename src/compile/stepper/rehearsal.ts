@@ -1,8 +1,8 @@
 import { findComponents } from "../../base/components";
 import { constant } from "../../ir/expression";
+import { buildSystem } from "../../ir/instance";
 import type { Model, ProcessType, Transition } from "../../ir/model";
 import { ShapeLearner } from "../shape/learner";
-import { buildSystem } from "../shape/system";
 import { StepMachine } from "./step-machine";
 
 const MAX_STEPS = 4000;

@@ -1,8 +1,8 @@
 import { truncate, type Variable } from "../../ir/expression";
+import type { ProcessInstance, ScopeInstance } from "../../ir/instance";
 import type { Context } from "../codegen/context";
 import { fieldOf, type Layout, layoutOf, type Slot } from "../layout/layout";
 import { type Field, readRaw, writeRaw } from "../layout/packing";
-import type { ProcessInstance, ScopeInstance } from "../shape/system";
 import type { Snapshot } from "./types";
 
 function readValue(words: Int32Array, field: Field, element = 0): number {

@@ -1,9 +1,9 @@
+import type { System } from "../../ir/instance";
 import { DeferredSteps } from "../../machine/deferred-steps";
 import { loadCode } from "../../machine/runtime";
 import type { Context, Continuation, GenerateOptions } from "../codegen/context";
 import { generate } from "../codegen/generate";
 import { Wanted } from "../codegen/wanted";
-import type { System } from "../shape/system";
 import { copyState, OfferBuffer } from "./offers";
 import type { Failure, Move, Moves, Offers, StepState, Walker } from "./types";
 import { InPlaceWalker, type Turns } from "./walker";

@@ -1,10 +1,10 @@
 import type { Expression } from "../../ir/expression";
+import { buildSystem } from "../../ir/instance";
 import type { Model, ProcessType } from "../../ir/model";
 import { Outgrown } from "../../machine/machine";
 import { layoutOf } from "../layout/layout";
 import { readRaw } from "../layout/packing";
 import { ShapeLearner } from "../shape/learner";
-import { buildSystem } from "../shape/system";
 import { rehearseRuns } from "./rehearsal";
 import { placeIn, takeSnapshot, transcode } from "./snapshot";
 import { StepMachine } from "./step-machine";

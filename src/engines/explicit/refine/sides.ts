@@ -1,8 +1,8 @@
 import { generate } from "../../../compile/codegen/generate";
 import { ShapeLearner } from "../../../compile/shape/learner";
-import { buildSystem } from "../../../compile/shape/system";
 import { simplify } from "../../../compile/simplify/simplify";
 import type { Expression } from "../../../ir/expression";
+import { buildSystem } from "../../../ir/instance";
 import type { Model } from "../../../ir/model";
 import type { Refinement } from "../../../ir/refinement";
 import type { MachineCode } from "../../../machine/machine";

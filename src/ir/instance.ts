@@ -1,7 +1,24 @@
-import { elementCount, type ScalarType, type Variable } from "../../ir/expression";
-import type { ChannelDeclaration, Model, ProcessType, Scope } from "../../ir/model";
-import { actionTargets } from "../../ir/traverse";
-import type { Domain, ProcessKey, Shape } from "./shape";
+import { elementCount, type ScalarType, type Variable } from "./expression";
+import { type Domain, fullDomain } from "./intervals";
+import type { ChannelDeclaration, Model, ProcessType, Scope } from "./model";
+import { actionTargets } from "./traverse";
+
+/** Assumptions about a model's runs: which processes get which pids, and which values each cell holds. */
+export interface Shape {
+  readonly processes: readonly ProcessKey[];
+  /** By cell name. A cell without an entry may hold any value of its type. */
+  readonly domains: ReadonlyMap<string, Domain>;
+  readonly maxFanOut: number;
+  readonly maxLoopStates: number;
+}
+
+/** One way for a pid to be in use. */
+export interface ProcessKey {
+  readonly pid: number;
+  readonly processType: number;
+  /** The number of channels that exist when it is created; 0 if it declares none of its own. */
+  readonly channelBase: number;
+}
 
 /** A model under a shape: every process and channel that can exist, and every cell of storage that they need. */
 export interface System {
@@ -58,10 +75,6 @@ export const GLOBAL_KEY = "global";
 /** The flag of the sink that stands for an endless atomic sequence. It takes no bit until one is met. */
 export const DIVERGED_CELL = "diverged";
 export const LENGTH_TYPE: ScalarType = { name: "int", bits: 32, signed: true };
-
-export function fullDomain({ bits, signed }: ScalarType): Domain {
-  return signed ? { low: -(2 ** (bits - 1)), high: 2 ** (bits - 1) - 1 } : { low: 0, high: 2 ** bits - 1 };
-}
 
 export function processKeyName({ pid, processType, channelBase }: ProcessKey): string {
   return `p${pid}t${processType}c${channelBase}`;
