@@ -3,6 +3,7 @@ import { unplacedDiagnostic } from "../base/diagnostic";
 import { watchedOf } from "../engines/explicit/refinement-check";
 import type { CheckResult } from "../engines/result";
 import { loadSubject } from "../library/subject";
+import { heapRoom } from "../node/heap";
 import { readTextFile, writeAtomically } from "../node/text-file";
 import { htmlPieces } from "../report/html/html";
 import { reportPage } from "../report/html/page-data";
@@ -66,7 +67,11 @@ async function replay(modelPath: string, trailPath: string, flags: ReplayFlags):
     account: summary === undefined ? undefined : { summary, watched: loaded.refinement?.observed.flatMap(watchedOf) },
   } as const;
   const result: CheckResult = { check, verdict, ...NO_SEARCH, notes: [NOTES[replayed.kind]] };
-  const report = buildReport(loaded.model, { results: [result], warnings: [] }, { maxSteps: stepsNeeded(flags) });
+  const report = buildReport(
+    loaded.model,
+    { results: [result], warnings: [] },
+    { maxSteps: stepsNeeded(flags), room: heapRoom },
+  );
   const error =
     flags.html && writeAtomically(flags.html, "the page", htmlPieces(reportPage(report, loaded.model.files)));
   return error ? { ...report, errors: [error] } : report;

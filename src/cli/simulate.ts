@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { createStepper } from "../compile/stepper/stepper";
 import type { Model } from "../ir/model";
+import { heapRoom } from "../node/heap";
 import { loadModelFile } from "../node/model-file";
 import { writeAtomically } from "../node/text-file";
 import { htmlPieces } from "../report/html/html";
@@ -78,7 +79,7 @@ async function play(model: Model, seed: number, flags: SimulateFlags): Promise<P
   let simulation: Simulation | undefined;
   let lastText = "";
   function* output(): Generator<string> {
-    const running = simulate(model, { seed, steps: flags.steps, maxTraceSteps: stepsNeeded(flags) });
+    const running = simulate(model, { seed, steps: flags.steps, maxTraceSteps: stepsNeeded(flags), room: heapRoom });
     for (let next = running.next(); !simulation; next = running.next()) {
       if (next.done) simulation = next.value;
       else if (!flags.json && next.value !== "") {

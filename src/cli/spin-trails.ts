@@ -5,7 +5,7 @@ import type { Model } from "../ir/model";
 import type { Fairness } from "../machine/search";
 import { readTextFile, writeAtomically } from "../node/text-file";
 import type { LoadResult } from "../promela/load";
-import { formatTrail, parseTrail, type Trail } from "../trace/trail/format";
+import { parseTrail, type Trail, trailPieces } from "../trace/trail/format";
 import { makeTrail, replayTrail } from "../trace/trail/trail";
 import type { PanError } from "./spin/pan-report";
 import { replayText } from "./spin/runs";
@@ -33,7 +33,7 @@ export async function saveTrail(
   { defines, ltl, claimFile, fairness }: Reading & { readonly fairness: Fairness },
 ): Promise<Diagnostic | undefined> {
   const trail = await makeTrail(model, check, { run }, { defines, ltl, fairness, includeDirectories: [], ctl: [] });
-  return writeAtomically(path, "the trail", [formatTrail({ ...trail, ...(claimFile !== undefined && { claimFile }) })]);
+  return writeAtomically(path, "the trail", trailPieces({ ...trail, ...(claimFile !== undefined && { claimFile }) }));
 }
 
 function readingOf(trail: Trail): Reading {

@@ -3,6 +3,7 @@ import { fingerprint } from "../base/fingerprint";
 import type { SourceFile } from "../base/span";
 import type { InconclusiveReason, Verification } from "../engines/result";
 import { unsearched } from "../engines/result";
+import { heapRoom } from "../node/heap";
 import { NODE_MEMORY } from "../node/memory";
 import type { ModelSource } from "../node/model-file";
 import { reclaimMemory } from "../node/reclaim";
@@ -55,7 +56,9 @@ export async function verifyWithSources(
     const verification: Verification = excuse ? skipped(subject, excuse) : await searched(subject, search, options);
     isSkipping ||= options.failFast === true && verification.results.some(({ verdict }) => verdict.kind === "violated");
     const saved = await trails?.save(subject.model, verification, setup);
-    const report = buildReport(subject.model, verification, { maxSteps, trails: saved?.paths });
+    const room = (): number => Math.min(search.maxBytes ?? Infinity, heapRoom());
+    const { deadline } = search;
+    const report = buildReport(subject.model, verification, { maxSteps, trails: saved?.paths, room, deadline });
     reports.push({ ...report, errors: saved?.errors ?? [] });
   }
   const shard = options.shard && { ...options.shard, question: await questionOf(subjects, options) };

@@ -2,7 +2,7 @@ import { basename, join } from "node:path";
 import type { Diagnostic } from "../base/diagnostic";
 import type { Verification } from "../engines/result";
 import type { Model } from "../ir/model";
-import { formatTrail, type TrailSetup } from "../trace/trail/format";
+import { type TrailSetup, trailPieces } from "../trace/trail/format";
 import { makeTrail } from "../trace/trail/trail";
 import { writeAtomically } from "./text-file";
 
@@ -24,7 +24,7 @@ export class TrailDirectory {
     for (const { check, verdict } of results) {
       if (verdict.kind !== "violated") continue;
       const path = this.pathFor(`${basename(model.files[0].path)}.${check.replace(/\W/g, "-")}`);
-      const error = writeAtomically(path, "the trail", [formatTrail(await makeTrail(model, check, verdict, setup))]);
+      const error = writeAtomically(path, "the trail", trailPieces(await makeTrail(model, check, verdict, setup)));
       if (error) errors.push(error);
       else paths.set(check, path);
     }

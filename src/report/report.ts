@@ -5,7 +5,8 @@ import { type Position, statementPosition } from "../base/span";
 import type { CheckResult, InconclusiveReason, Verification } from "../engines/result";
 import type { Model } from "../ir/model";
 import type { Coverage } from "../machine/search";
-import { type Allowance, buildTraces } from "../trace/build";
+import type { Allowance } from "../trace/allowance";
+import { buildTraces } from "../trace/build";
 import type { Trace } from "../trace/trace";
 
 export interface Report {

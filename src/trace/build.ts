@@ -1,9 +1,10 @@
-import { Interrupted, type LimitReason } from "../base/limits";
+import { Interrupted } from "../base/limits";
 import { createSteppers } from "../compile/stepper/stepper";
 import type { Run, Stepper, StepState } from "../compile/stepper/types";
 import type { Account, Watched } from "../engines/result";
 import type { Atom, Model } from "../ir/model";
 import { BRIEF_STEPS, keptSteps } from "./abridge";
+import { type Allowance, TraceBudget } from "./allowance";
 import { findMove, isFailure } from "./choices";
 import { Ending } from "./ending";
 import { Explainer, plainExplanation } from "./explain";
@@ -19,16 +20,6 @@ export interface TraceOptions {
 }
 
 export type TraceRequest = TraceOptions & { readonly run: Run };
-
-/** What traces of more than `BRIEF_STEPS` steps may take in all. */
-export interface Allowance {
-  readonly maxBytes?: number;
-  /** As `Date.now()` counts. */
-  readonly deadline?: number;
-}
-
-/** What a step, a change and a message take on V8's heap, with their texts. */
-const BYTES = { step: 130, change: 150, message: 200 };
 
 export function atomsOf(model: Model, check: string | undefined): readonly Atom[] {
   const property = model.properties.find((candidate) => candidate.check === check);
@@ -49,7 +40,6 @@ export function buildTrace(model: Model, run: Run, options: TraceOptions = {}): 
  * briefly, the shortest first, and only then at the length that was asked for.
  */
 export function buildTraces(model: Model, requests: readonly TraceRequest[], allowance: Allowance = {}): Trace[] {
-  const { maxBytes = Infinity, deadline = Infinity } = allowance;
   const lengthOf = (at: number): number => requests[at].run.choices.length;
   const wantedOf = (at: number): number => Math.min(lengthOf(at), requests[at].maxSteps ?? Infinity);
   const order = [...requests.keys()].sort((a, b) => lengthOf(a) - lengthOf(b));
@@ -58,41 +48,22 @@ export function buildTraces(model: Model, requests: readonly TraceRequest[], all
   try {
     const probeLists = requests.map((request) => watchedBy(model, request).map(({ expression }) => expression));
     const steppers = createSteppers(model, probeLists);
-    const build = (at: number, maxSteps: number): Trace => {
-      const trace = traceWith(model, steppers[at], { ...requests[at], maxSteps });
-      brief[at] ??= trace;
-      if (trace.limit) throw new Interrupted(trace.limit);
-      return trace;
-    };
+    const build = (at: number, maxSteps: number): Trace =>
+      traceWith(model, steppers[at], { ...requests[at], maxSteps });
     for (const at of order) {
-      const trace = build(at, Math.min(wantedOf(at), BRIEF_STEPS));
-      if (wantedOf(at) <= BRIEF_STEPS) done[at] = trace;
+      brief[at] = build(at, Math.min(wantedOf(at), BRIEF_STEPS));
+      const { limit } = brief[at];
+      if (limit) throw new Interrupted(limit);
+      if (wantedOf(at) <= BRIEF_STEPS) done[at] = brief[at];
     }
-    let [bytes, milliseconds] = [0, 0];
-    for (const at of order.filter((at) => !done[at])) {
-      const more = (bytesOf(brief[at]) * wantedOf(at)) / brief[at].steps.length;
-      bytes += more;
-      milliseconds += more / BYTES_WRITTEN_PER_MILLISECOND;
-      if (bytes > maxBytes) throw new Interrupted("memory-limit");
-      if (Date.now() + milliseconds > deadline) throw new Interrupted("time-limit");
-      const trace = build(at, wantedOf(at));
-      if (Date.now() + milliseconds > deadline) throw new Interrupted("time-limit");
-      done[at] = trace;
-    }
+    const budget = new TraceBudget(allowance);
+    for (const at of order) done[at] ??= budget.spend(brief[at], wantedOf(at), () => build(at, wantedOf(at)));
     return done;
   } catch (error) {
     if (!(error instanceof Interrupted)) throw error;
     const limit = error.reason;
-    return requests.map(({ run }, at) => done[at] ?? { ...(brief[at] ?? unexplainedTrace(limit, run)), limit });
+    return requests.map((request, at) => done[at] ?? { ...(brief[at] ?? unexplainedTrace(request)), limit });
   }
-}
-
-/** Printing a trace cannot be stopped halfway, so the time for it is set aside, at this cautious rate. */
-const BYTES_WRITTEN_PER_MILLISECOND = 100_000;
-
-function bytesOf({ steps, messages }: Trace): number {
-  const changes = steps.reduce((count, step) => count + step.changes.length, 0);
-  return BYTES.step * steps.length + BYTES.change * changes + BYTES.message * messages.length;
 }
 
 function emptyTrace(summary: string): Trace {
@@ -100,9 +71,8 @@ function emptyTrace(summary: string): Trace {
   return { length: 0, cycleStart: null, explanation, processes: [], initial: [], steps: [], messages: [] };
 }
 
-/** For a violation that was found, but of whose run a limit left nothing to show. */
-export function unexplainedTrace(limit: LimitReason, run?: Run): Trace {
-  return { ...emptyTrace(""), length: run?.choices.length ?? 0, cycleStart: run?.cycleStart ?? null, limit };
+function unexplainedTrace({ run, account }: TraceRequest): Trace {
+  return { ...emptyTrace(account?.summary ?? ""), length: run.choices.length, cycleStart: run.cycleStart ?? null };
 }
 
 function traceWith(model: Model, stepper: Stepper, request: TraceRequest): Trace {

@@ -27,8 +27,14 @@ export function findMove(offers: Offers, choice: Choice): Move | undefined {
 
 /** The processes that can move in a visible state, leaving out those `known` already. It ends the stepper's offers. */
 export function enabledIn(stepper: Stepper, state: StepState, known?: ReadonlySet<number>): Set<number> {
-  const moves = stepper.moves(state).moves.filter(({ pid }) => !known?.has(pid));
+  const offered = stepper.offers(state);
+  const moves: Move[] = [];
+  for (let index = 0; index < offered.count; index++) {
+    if (!known?.has(offered.actor(index).pid)) moves.push(offered.move(index));
+  }
+  if (moves.length === 0) return new Set();
   return enabledPids(moves, (next) => {
+    checkpoint();
     const offers = stepper.offers(next);
     return offers.exclusive ? offers.moves() : [];
   });

@@ -91,12 +91,12 @@ describe("messages", () => {
 
   test("are paired under sorted sends, random receives, peeks and truncation", () => {
     const trace = scriptedTrace(
-      "chan c = [4] of { byte }; active proctype P() { c!!3; c!!257; c!!3; c!!2; c?<1>; c??3; c?1 }",
+      "chan c = [4] of { byte }; active proctype P() { c!!257; c!!3; c!!3; c!!2; c?<1>; c??3; c?1 }",
       "0 0 0 0 0 0 0",
     );
     expect(deliveries(trace)).toEqual([
-      ["3", 0, 5],
-      ["1", 1, 6],
+      ["1", 0, 6],
+      ["3", 1, 5],
       ["3", 2, null],
       ["2", 3, null],
     ]);

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { buildTrace } from "../../src/trace/build";
-import { formatTrail, parseTrail, type Trail, type TrailSetup } from "../../src/trace/trail/format";
+import { parseTrail, type Trail, type TrailSetup, trailPieces } from "../../src/trace/trail/format";
 import { nameStatements, statementKey } from "../../src/trace/trail/statements";
 import { fingerprintOf, makeTrail, replayTrail } from "../../src/trace/trail/trail";
 import { modelOf } from "../promela/loading";
@@ -32,7 +32,7 @@ test("a stored trail of version 1 still means the same run", async () => {
 
 test("a trail gives back the run that it was made from", async () => {
   const run = await foundRun(model, "assertions");
-  const parsed = parseTrail(formatTrail(await makeTrail(model, "assertions", { run }, SETUP)));
+  const parsed = parseTrail([...trailPieces(await makeTrail(model, "assertions", { run }, SETUP))].join(""));
   expect(parsed.kind === "parsed" && (await replayTrail(model, parsed.trail))).toEqual({ kind: "confirmed", run });
 });
 

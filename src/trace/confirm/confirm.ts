@@ -113,7 +113,7 @@ function confirmDeparture(word: Word, refinement: Refinement | undefined, fairne
 
 function confirmLabels(check: string, { kind, letters, cycleStart }: Word): Confirmation {
   if (kind === "finite" || (kind === "stopped" && check === "progress")) return rejected("the run has no cycle");
-  const passesLabel = letters.slice(cycleStart).some(([isAtLabel]) => isAtLabel);
+  const passesLabel = letters.findLastIndex(([isAtLabel]) => isAtLabel) >= cycleStart;
   return check === "acceptance"
     ? confirmedIf(passesLabel, "the cycle passes no accept label")
     : confirmedIf(!passesLabel, "the cycle passes a progress label");

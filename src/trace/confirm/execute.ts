@@ -8,48 +8,59 @@ export type Letter = readonly (number | undefined)[];
 export interface Stretch {
   readonly end: StepState;
   readonly last: Move | undefined;
-  readonly letters: readonly Letter[];
-  /** The processes that begin a step. The rest of an atomic sequence belongs to that step. */
-  readonly movers: ReadonlySet<number>;
-  /** By pid, in how many of the visible states it could move, if that was asked for. */
-  readonly enabledCounts: ReadonlyMap<number, number>;
+  /** For each process that begins no step, in how many of the visible states it could, if that was asked for. */
+  readonly passedOver: ReadonlyMap<number, number>;
 }
 
+export interface Watch {
+  /** The letter of each visible state is added to these. */
+  readonly letters?: Letter[];
+  readonly countsEnabled?: boolean;
+}
+
+/** Observed variables can have a new value at every step, and then there is nothing to share. */
+const MAX_SHARED_LETTERS = 4096;
+
 export class Executor {
-  /** Equal letters are shared, so that a long run costs one pointer for each step. */
+  /** Equal letters are shared, so that a long run costs one pointer for each step. Equal neighbours always are. */
   private readonly letters = new Map<string, Letter>();
+  private latest: Letter | undefined;
 
   constructor(readonly stepper: Stepper) {}
 
   /** The number of choices that could be executed, if that is not all of them. */
-  execute(start: StepState, choices: readonly Choice[], countsEnabled = false): Stretch | number {
-    const letters: Letter[] = [];
+  execute(start: StepState, choices: Iterable<Choice>, { letters, countsEnabled }: Watch = {}): Stretch | number {
+    // The rest of an atomic sequence belongs to the step that begins it.
     const movers = new Set<number>();
-    const enabledCounts = new Map<number, number>();
+    const passedOver = new Map<number, number>();
     let end = start;
     let last: Move | undefined;
-    for (const [index, choice] of choices.entries()) {
+    let index = 0;
+    for (const choice of choices) {
       if (last && !last.next) return index;
       const offers = this.stepper.offers(end, choice.pid);
       last = findMove(offers, choice);
       if (!last) return index;
       if (!offers.exclusive) {
-        letters.push(this.letter(end));
-        movers.add(last.pid);
-        for (const pid of countsEnabled ? enabledIn(this.stepper, end) : []) {
-          enabledCounts.set(pid, (enabledCounts.get(pid) ?? 0) + 1);
+        letters?.push(this.letter(end));
+        if (countsEnabled) {
+          movers.add(last.pid);
+          passedOver.delete(last.pid);
+          for (const pid of enabledIn(this.stepper, end, movers)) passedOver.set(pid, (passedOver.get(pid) ?? 0) + 1);
         }
       }
       end = last.next ?? end;
+      index++;
     }
-    return { end, last, letters, movers, enabledCounts };
+    return { end, last, passedOver };
   }
 
   letter(state: StepState): Letter {
     const letter = this.stepper.probe(state);
+    if (this.latest?.every((value, probe) => value === letter[probe])) return this.latest;
     const key = letter.join();
-    const known = this.letters.get(key);
-    if (!known) this.letters.set(key, letter);
-    return known ?? letter;
+    this.latest = this.letters.get(key) ?? letter;
+    if (this.letters.size < MAX_SHARED_LETTERS) this.letters.set(key, this.latest);
+    return this.latest;
   }
 }

@@ -1,3 +1,4 @@
+import { checkpoint } from "../../base/limits";
 import type { LtlFormula } from "../../ir/formula";
 import type { BuchiEdge } from "../../ltl2ba/automaton";
 import { holdsOnLasso } from "../../ltl2ba/evaluate";
@@ -20,9 +21,15 @@ function canBeCompleted(letters: readonly Letter[], formula: LtlFormula): boolea
   if (translation.kind !== "translated") return false;
   const { initial, states } = translation.automaton;
   let current = [initial];
+  /** A letter that leads from the current states to the same ones, as most in a long run do. */
+  let idle: Letter | undefined;
   for (const letter of letters) {
+    if (letter === idle) continue;
+    checkpoint(1 + current.length);
     const edges = current.flatMap((state) => states[state].edges.filter((edge) => allows(edge, letter)));
-    current = [...new Set(edges.map(({ target }) => target))];
+    const next = new Set(edges.map(({ target }) => target));
+    idle = next.size === current.length && current.every((state) => next.has(state)) ? letter : undefined;
+    current = [...next];
   }
   return current.length > 0;
 }

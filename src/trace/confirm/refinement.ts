@@ -1,3 +1,4 @@
+import { checkpoint } from "../../base/limits";
 import { isTooRoomy } from "../../compile/shape/room";
 import { SpecificationCompiler } from "../../engines/explicit/refine/sides";
 import { NO_STATES, Specification, SpecificationFull } from "../../engines/explicit/refine/specification";
@@ -20,6 +21,7 @@ export function departs(word: Word, refinement: Refinement, fairness: Fairness):
   if (word.letters.some((letter) => letter.includes(undefined))) return true;
   const translate = translationOf(refinement.observed);
   const valuesOf = (letter: Letter): Int32Array => {
+    checkpoint();
     const values = Int32Array.from(letter, Number);
     translate(values);
     return values;
@@ -29,7 +31,7 @@ export function departs(word: Word, refinement: Refinement, fairness: Fairness):
     const code = compiler.compile();
     const machine = createMachine(code, Number.POSITIVE_INFINITY);
     try {
-      const specification = new Specification(machine, fairness, new Budget(MAX_BYTES), () => {});
+      const specification = new Specification(machine, fairness, new Budget(MAX_BYTES), () => checkpoint(1000));
       return cannotFollow(specification, word, valuesOf, fairness);
     } catch (error) {
       if (error instanceof SpecificationFull) return undefined;

@@ -29,7 +29,8 @@ export interface WordRules {
 /** Executes the run. A string says why it is not a run of the model, or not a fair one. */
 export function readWord(executor: Executor, start: StepState, run: Run, rules: WordRules): Word | string {
   const { choices, cycleStart = choices.length } = run;
-  const whole = executor.execute(start, choices);
+  const letters: Letter[] = [];
+  const whole = executor.execute(start, choices, { letters });
   if (typeof whole === "number") return cannotExecute(whole);
   if (whole.last && !whole.last.next) return "the run ends in a run-time error";
   const { exclusive } = executor.stepper.moves(whole.end);
@@ -37,7 +38,7 @@ export function readWord(executor: Executor, start: StepState, run: Run, rules: 
   if (cycleStart === choices.length) {
     const isStopped = enabledIn(executor.stepper, whole.end).size === 0;
     if (run.cycleStart !== undefined && !isStopped) return "the run is said to stop, but a process can still move";
-    const letters = exclusive ? whole.letters : [...whole.letters, executor.letter(whole.end)];
+    if (!exclusive) letters.push(executor.letter(whole.end));
     return {
       kind: isStopped ? "stopped" : "finite",
       letters,
@@ -49,18 +50,18 @@ export function readWord(executor: Executor, start: StepState, run: Run, rules: 
 
   // The first lap may still overwrite values that the search had forgotten, so the second is the one that must close.
   const lap = choices.slice(cycleStart);
-  const again = executor.execute(whole.end, lap, rules.fairness !== "none");
+  const lapStart = letters.length;
+  const again = executor.execute(whole.end, lap, { letters, countsEnabled: rules.fairness !== "none" });
   if (typeof again === "number" || !again.last?.next) return "the cycle cannot be repeated";
   const ignored = rules.ignored();
   const [first, second] = [whole.end, again.end].map((state) => essence(executor.stepper.snapshot(state), ignored));
   if (first !== second) return "the cycle does not return to the state at which it began";
-  const starved = starvedProcess(again, rules.fairness);
+  const starved = starvedProcess(again, letters.length - lapStart, rules.fairness);
   if (starved !== undefined) return `the cycle is not ${rules.fairness}ly fair to process ${starved}`;
 
-  const letters = [...whole.letters, ...again.letters];
-  return again.letters.length === 0
+  return letters.length === lapStart
     ? { kind: "hidden-cycle", letters, cycleStart: letters.length - 1, prefix: choices, lap: [] }
-    : { kind: "cycle", letters, cycleStart: whole.letters.length, prefix: choices, lap };
+    : { kind: "cycle", letters, cycleStart: lapStart, prefix: choices, lap };
 }
 
 export function cannotExecute(index: number): string {
@@ -78,8 +79,7 @@ function essence({ globals, processes, channels, monitor }: Snapshot, ignored: R
   ]);
 }
 
-function starvedProcess({ letters, movers, enabledCounts }: Stretch, fairness: Fairness): number | undefined {
-  if (fairness === "none") return undefined;
-  const needed = fairness === "weak" ? letters.length : 1;
-  return [...enabledCounts].find(([pid, count]) => count >= needed && !movers.has(pid))?.[0];
+function starvedProcess({ passedOver }: Stretch, visibleStates: number, fairness: Fairness): number | undefined {
+  const needed = fairness === "weak" ? visibleStates : 1;
+  return [...passedOver].find(([, count]) => count >= needed)?.[0];
 }

@@ -1,6 +1,9 @@
+import { Interrupted } from "../../base/limits";
 import { createStepper } from "../../compile/stepper/stepper";
 import type { Stepper, StepState, Walker } from "../../compile/stepper/types";
 import type { Model } from "../../ir/model";
+import { BRIEF_STEPS } from "../abridge";
+import { type Allowance, TraceBudget } from "../allowance";
 import { buildTrace, buildTraceFrom } from "../build";
 import { isFailure, isValidEnd } from "../choices";
 import { printedText } from "../printf";
@@ -8,7 +11,7 @@ import type { Trace } from "../trace";
 import { Random } from "./random";
 import { type Bookmark, emptyLeg, LEG_STEPS, type Leg, noteChoice, Walk } from "./walk";
 
-export interface SimulationOptions {
+export interface SimulationOptions extends Allowance {
   readonly seed: number;
   /** The run is cut off after this many steps. */
   readonly steps: number;
@@ -49,13 +52,28 @@ export function* simulate(model: Model, options: SimulationOptions): Generator<s
     if (last.notes.length > 0) yield last.notes.join("");
   } while (last.index < steps && !last.hasEnded);
 
-  const firstShown = last.index <= maxTraceSteps ? 0 : last.index - Math.max(1, Math.floor(maxTraceSteps / 4));
-  const bookmark = bookmarks.findLast((mark) => mark.index <= firstShown) ?? bookmarks[0];
-  const { state, index } = walk.leg(bookmark, firstShown, () => undefined);
-  const choices = walk.leg({ state, index }, last.index, noteChoice).notes;
   const end = endOf(stepper, last.state, last.hasFailed);
-  const traceOptions = { check: violatedCheck(end), maxSteps: maxTraceSteps };
-  return { ...subject, end, trace: buildTraceFrom(model, { stepper, start, state, index }, { choices }, traceOptions) };
+  const traceOf = (maxSteps: number): Trace => {
+    const firstShown = last.index <= maxSteps ? 0 : last.index - Math.max(1, Math.floor(maxSteps / 4));
+    const bookmark = bookmarks.findLast((mark) => mark.index <= firstShown) ?? bookmarks[0];
+    const { state, index } = walk.leg(bookmark, firstShown, () => undefined);
+    const choices = walk.leg({ state, index }, last.index, noteChoice).notes;
+    return buildTraceFrom(
+      model,
+      { stepper, start, state, index },
+      { choices },
+      { check: violatedCheck(end), maxSteps },
+    );
+  };
+  const wanted = Math.min(last.index, maxTraceSteps);
+  const brief = traceOf(Math.min(wanted, BRIEF_STEPS));
+  if (wanted <= BRIEF_STEPS) return { ...subject, end, trace: brief };
+  try {
+    return { ...subject, end, trace: new TraceBudget(options).spend(brief, wanted, () => traceOf(wanted)) };
+  } catch (error) {
+    if (!(error instanceof Interrupted)) throw error;
+    return { ...subject, end, trace: { ...brief, limit: error.reason } };
+  }
 }
 
 export function endOf(stepper: Stepper, state: StepState, hasFailed: boolean): SimulationEnd {

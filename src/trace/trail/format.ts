@@ -1,5 +1,6 @@
 /** Version 1 of the trail file, which docs/counterexamples.md describes. */
 
+import { entry } from "../../base/memo";
 import type { Fairness } from "../../machine/search";
 
 export const TRAIL_FORMAT = "whorl-trail";
@@ -43,15 +44,24 @@ export interface Trail extends TrailSetup {
 }
 
 /** One statement or step on each line, so that trails compare well under version control. */
-export function formatTrail({ statements, steps, ...header }: Trail): string {
-  const list = (items: readonly unknown[]): string =>
-    `[${items.map((item) => `\n    ${JSON.stringify(item)}`).join(",")}\n  ]`;
-  const members = [
-    ...Object.entries(header).map(([key, value]) => `"${key}": ${JSON.stringify(value)}`),
-    `"statements": ${list(statements)}`,
-    `"steps": ${list(steps)}`,
-  ];
-  return `{\n  ${members.join(",\n  ")}\n}\n`;
+export function* trailPieces({ statements, steps, ...header }: Trail): Generator<string> {
+  yield "{\n";
+  for (const [key, value] of Object.entries(header)) yield `  "${key}": ${JSON.stringify(value)},\n`;
+  yield* listPieces("statements", statements);
+  yield ",\n";
+  yield* listPieces("steps", steps);
+  yield "\n}\n";
+}
+
+/** A long run repeats the same few steps. */
+function* listPieces(key: string, items: readonly object[]): Generator<string> {
+  const lines = new Map<object, string>();
+  yield `  "${key}": [`;
+  for (const [at, item] of items.entries()) {
+    const line = entry(lines, item, () => `,\n    ${JSON.stringify(item)}`);
+    yield at === 0 ? line.slice(1) : line;
+  }
+  yield "\n  ]";
 }
 
 export type Refusal = { readonly kind: "refused"; readonly reason: string };

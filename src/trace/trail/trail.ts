@@ -1,7 +1,8 @@
 import { fingerprint } from "../../base/fingerprint";
+import { entry } from "../../base/memo";
 import { baseName } from "../../base/span";
 import { createStepper } from "../../compile/stepper/stepper";
-import type { Actor, Choice, Run } from "../../compile/stepper/types";
+import type { Actor, Choice, Move, Run } from "../../compile/stepper/types";
 import type { Verdict } from "../../engines/result";
 import type { Model, Transition } from "../../ir/model";
 import { REFINEMENT_CHECK, type Refinement } from "../../ir/refinement";
@@ -20,9 +21,13 @@ type Violation = Omit<Extract<Verdict, { kind: "violated" }>, "kind">;
 export async function makeTrail(model: Model, check: string, violation: Violation, setup: TrailSetup): Promise<Trail> {
   const { run, account } = violation;
   const used = new Map<Transition, number>();
-  const entry = ({ pid, transition }: Actor): number[] => {
-    if (!used.has(transition)) used.set(transition, used.size);
-    return [pid, used.get(transition) ?? 0];
+  const numbersOf = ({ pid, transition }: Actor): number[] => [pid, entry(used, transition, () => used.size)];
+  // Equal steps are shared, so that a long run costs one pointer for each.
+  const shared = new Map<Transition, Map<number | string, number[]>>();
+  const stepOf = (move: Move): number[] => {
+    const rendezvous = move.partner ? [...numbersOf(move), ...numbersOf(move.partner)] : undefined;
+    const alike = entry(shared, move.transition, () => new Map<number | string, number[]>());
+    return entry(alike, rendezvous?.join() ?? move.pid, () => rendezvous ?? numbersOf(move));
   };
   // A choice does not say which proctype its pid has; only executing the run tells.
   const stepper = createStepper(model);
@@ -31,7 +36,7 @@ export async function makeTrail(model: Model, check: string, violation: Violatio
     const move = isFailure(state) ? undefined : findMove(stepper.offers(state, choice.pid), choice);
     if (!move) throw new Error(`The run for ${check} cannot be executed`);
     state = move.next ?? state;
-    return move.partner ? [...entry(move), ...entry(move.partner)] : entry(move);
+    return stepOf(move);
   });
   const named = nameStatements(model);
   const { defines, includeDirectories, ltl, ctl, fairness, refines } = setup;
