@@ -47,8 +47,13 @@ export type ReceiveField =
 
 /** 32-bit signed and free of side effects. A channel's value is its number, from 1; 0 is an unset channel. */
 export type Expression =
-  /** `name` is the mtype name that it was written as. Only traces read it. */
-  | { readonly kind: "constant"; readonly value: number; readonly name?: string }
+  /** `name` is the mtype name that it was written as, `computedFrom` those that were folded into it. No step reads them. */
+  | {
+      readonly kind: "constant";
+      readonly value: number;
+      readonly name?: string;
+      readonly computedFrom?: readonly string[];
+    }
   | { readonly kind: "read"; readonly reference: Reference }
   | { readonly kind: "unary"; readonly operator: UnaryOperator; readonly operand: Expression }
   | {

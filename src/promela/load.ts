@@ -5,7 +5,11 @@ import { lowerProgram } from "./lower/program";
 import { Problems } from "./problems";
 import { type ProgramSource, parseProgram } from "./syntax/parse";
 
-export type ModelInput = Pick<ProgramSource, "path" | "text"> & Partial<ProgramSource>;
+export type ModelInput = Pick<ProgramSource, "path" | "text"> &
+  Partial<ProgramSource> & {
+    /** Mtype names that the `expressions` may use, where the model has no macro, variable or mtype of that name. */
+    readonly lentNames?: ReadonlyMap<string, number>;
+  };
 
 export type LoadResult =
   | {
@@ -15,6 +19,8 @@ export type LoadResult =
       readonly expressions: Atom[];
       /** The check names of the input's `ltl` and `ctl` formulas, which end `model.properties`. */
       readonly requested: string[];
+      /** The text of each macro without parameters that the model ends with. */
+      readonly macros?: ReadonlyMap<string, string>;
       readonly warnings: Diagnostic[];
     }
   | { readonly kind: "refused"; readonly errors: Diagnostic[]; readonly warnings: Diagnostic[] };
@@ -34,12 +40,14 @@ export function loadModel(input: ModelInput): LoadResult {
     return { kind: "refused", errors: [...parsed.errors], warnings: [...parsed.warnings] };
   }
   const problems = new Problems();
-  const { program, files } = parsed;
+  const { program, files, macros } = parsed;
   const lowered = problems.attempt(() => {
-    const result = lowerProgram(program, files, problems);
+    const result = lowerProgram(program, files, input.lentNames ?? new Map(), problems);
     if (!problems.failed) checkMessages(result.model, problems);
     return result;
   });
   const warnings = [...parsed.warnings, ...problems.warnings];
-  return lowered ? { kind: "loaded", ...lowered, warnings } : { kind: "refused", errors: problems.errors, warnings };
+  return lowered
+    ? { kind: "loaded", ...lowered, macros, warnings }
+    : { kind: "refused", errors: problems.errors, warnings };
 }

@@ -120,6 +120,82 @@ describe("mtypes are compared by name", () => {
   ])("%s", async (implementation, maps, expected) => {
     expect(await refine(implementation, light, { maps })).toContain(expected);
   });
+
+  const reversed = "mtype = { green, red };";
+  const macros =
+    "bool go;\n#define PICK(a, b) (go -> a : b)\n#define RIGHT PICK(green, red)\n#define WRONG PICK(red, green)\n";
+  const mixed = `${reversed} byte c = red; init { c = 2 }`;
+
+  test.each<[string, string[], string]>([
+    [`${reversed} ${macros} init { go = true }`, ["c = RIGHT"], "holds"],
+    [`${reversed} ${macros} init { go = true }`, ["c = WRONG"], "starts with c = green"],
+    [`${macros} init { go = true }`, ["c = RIGHT"], "holds"],
+    [`${macros} init { go = true }`, ["c = WRONG"], "starts with c = green"],
+    ["byte n;\n#define green (n == 0)\ninit { skip }", ["c = (green -> 0 : red)"], "starts with c = 0"],
+    ["bool red = true; init { skip }", ["c = (red -> green : 0)"], "starts with c = green"],
+    ["active proctype red() { at: skip }", ["c = (red@at -> (red) : green)"], "holds"],
+    [`${reversed} byte c = red; init { c = green }`, [], "holds"],
+    [`${reversed} byte c = green; init { c = red }`, [], "starts with c = green"],
+    [`${reversed} byte c = red; init { c = 255 }`, [], "to c = 255"],
+    [`${reversed} active proctype P() { int own = red; own = green; end: false }`, ["c = P:own"], "holds"],
+    [
+      `${reversed} byte c = red; chan q = [0] of { int };
+       proctype S(chan out; short v) { out!v } init { run S(q, green); q?c }`,
+      [],
+      "holds",
+    ],
+    ["mtype:x = { green, red }; mtype = { a, b }; mtype:x c = red; init { c = green }", [], "holds"],
+    ["mtype:x = { green, red }; mtype = { a, b }; mtype c = red; init { c = green }", [], "holds"],
+    ["mtype:x = { a, b }; mtype = { red, green }; mtype:x c = a; init { c = b }", [], "starts with c = a"],
+    [
+      "mtype:x = { red }; mtype:y = { green }; mtype:x a = red; mtype:y b; init { b = green }",
+      ["c = (b == 0 -> a : b)"],
+      "holds",
+    ],
+    [`${reversed} mtype c = red; init { c++ }`, [], "holds"],
+    ["mtype = { green }; mtype c = 2; init { c = green }", [], "starts with c = 2"],
+    ["mtype = { green }; mtype m; init { m = green }", ["c = (m == red -> green : red)"], "holds"],
+    ["byte c = 2; init { c = 1 }", [], "holds"],
+    ["mtype = { red, green }; byte c = red; init { c-- }", [], "holds"],
+    [mixed, [], "in the implementation it holds numbers too"],
+    [mixed, ["c = (c == red -> red : green)"], "holds"],
+    [`${reversed} mtype m = red; init { m = green }`, ["c = m + 0"], "is computed from names"],
+    [`${reversed} byte c = green + 0; init { skip }`, [], "is computed from names"],
+    [`${reversed} bit c = red; init { skip }`, [], "is computed from names"],
+    ["mtype:x = { red }; mtype:y = { green }; byte c = red; init { c = green }", [], "several mtypes"],
+    ["bit go; init { go = 1 }", ["c = red - go"], "uses 'red' as a number"],
+    ["init { skip }", ["c = green + 1"], "uses 'green' as a number"],
+    ["byte n; init { skip }", ["c = (n == red -> green : red)"], "uses 'red' as a number"],
+    ["#define red 1\n#define green 2\nbyte c = green; init { c = red }", [], "'green' is a macro"],
+  ])("%s with %j", async (implementation, maps, expected) => {
+    expect(await refine(implementation, light, { maps })).toContain(expected);
+  });
+
+  const queue = (order: string, type: string, sent: string): string =>
+    `mtype = { ${order} }; chan q = [1] of { bit, ${type} }; init { q!1, ${sent} }`;
+  const tally = (order: string, name: string): string => `mtype = { ${order} }; byte n[3]; init { n[${name}]++ }`;
+
+  test.each<[string, string, Setup, string]>([
+    [queue("a, b", "byte", "a"), queue("b, a", "mtype", "a"), {}, "holds"],
+    [queue("a, b", "mtype", "a"), queue("b, a", "byte", "b"), {}, "q[0][1] = a. There the specification allows only"],
+    [`${reversed} mtype c = green; init { c = red }`, light.replace("mtype c", "byte c"), {}, "starts with c = green"],
+    ["bool go; init { go = true }", light, { maps: ["c = COLOR"], defines: ["COLOR=(go -> green : red)"] }, "holds"],
+    [
+      `${reversed} mtype c = red; init { skip }`,
+      "mtype = { red, green }; byte c = red; init { c-- }",
+      {},
+      "in the specification it is computed",
+    ],
+    [tally("a, b", "a"), tally("b, a", "b"), {}, "'n' is indexed by mtype names"],
+    [tally("a, b", "a"), tally("b, a", "a"), { maps: ["n[0] = 0", "n[1] = n[a]", "n[2] = n[b]"] }, "holds"],
+    [tally("a, b", "a"), tally("a, b", "a"), {}, "holds"],
+  ])("%s against %s", async (implementation, specification, setup, expected) => {
+    expect(await refine(implementation, specification, setup)).toContain(expected);
+  });
+
+  test("a number in the place of a name gets a warning", () => {
+    expect(load("byte c = 2; init { c = 1 }", light, {}).warnings[0].message).toContain("numbers are compared");
+  });
 });
 
 describe("arrays, structures and channels", () => {

@@ -100,6 +100,25 @@ describe("files as people save them", () => {
     expect(programOf(text).items).toEqual(programOf(clean).items);
   });
 
+  it.each([
+    ["a // 表\\\n b\n c", 1],
+    ["a // \uFFFD\\ \t\r\n b\r\n c", 1],
+    ["a // one \\\n // two \\\n b\n c", 2],
+    ["a // one \\\n\\\n b\n c", 2],
+    ["\n#define M a // note \\\n b\n M\n c", 2],
+  ])("warns of the line that a comment takes in: %j", (body, line) => {
+    const text = `init { ${body} }`;
+    expect(statementsOf(body).map(({ text }) => text)).toEqual(["a", "c"]);
+    const message = expect.stringContaining("this backslash continues the comment");
+    expect(parse(text).warnings).toMatchObject([{ line, message }]);
+    expect(parse('#include "a.h"', { readFile: () => text }).warnings).toMatchObject([{ file: "a.h", line, message }]);
+  });
+
+  it.each(["// a \\\n// b\n", "// a \\\n\n", "// a \\\n", "/* a \\\n b */", "// a\n#define M \\\n b\n"])(
+    "is silent where a backslash hides no code: %j",
+    (text) => expect(parse(`init { skip }\n${text}`).warnings).toEqual([]),
+  );
+
   it("skips a comment end that closes nothing, as SPIN does", () => {
     expect(statementsOf("a /* /* */ */\n b")).toHaveLength(2);
   });

@@ -1,7 +1,8 @@
 import type { Expression, Variable } from "../../ir/expression";
-import type { Action, ChannelDeclaration, Model, Scope } from "../../ir/model";
+import type { ChannelDeclaration, Model } from "../../ir/model";
 import { counted, type Problems } from "../problems";
 import { plainlyReachedSteps } from "./reachable-steps";
+import { scopesOf, storesOf, storingActions } from "./stores";
 import { checkFits } from "./value-range";
 
 /** The message format of the channels that a variable can name; "mixed" if they differ or cannot be traced. */
@@ -11,49 +12,19 @@ function variableOf(expression: Expression): Variable | undefined {
   return expression.kind === "read" ? expression.reference.variable : undefined;
 }
 
-function scopesOf({ globals, processTypes }: Model): Scope[] {
-  return [globals, ...processTypes.map(({ locals }) => locals)];
-}
-
 function merge(known: Format | undefined, added: Format): Format {
   if (known === undefined || known === added) return added;
   if (known === "mixed" || added === "mixed" || known.length !== added.length) return "mixed";
   return known.every(({ type }, field) => type.bits === added[field].type.bits) ? known : "mixed";
 }
 
-/** Each variable that an action stores in, with the value stored if it has an expression. */
-function storesOf(action: Action, model: Model): [Variable, Expression | undefined][] {
-  switch (action.kind) {
-    case "assign":
-      return action.target ? [[action.target.variable, action.value]] : [];
-    case "initialize":
-      return action.initializers.flatMap(({ variable, values }) =>
-        values.map((value): [Variable, Expression] => [variable, value]),
-      );
-    case "receive":
-      return action.fields.flatMap((field) => (field.kind === "store" ? [[field.target.variable, undefined]] : []));
-    case "run":
-      return model.processTypes[action.processType].parameters.map(({ variable }, at) => [
-        variable,
-        action.arguments[at],
-      ]);
-    default:
-      return [];
-  }
-}
-
 /** Follows channels from their declarations through assignments and parameters, in any order of execution. */
 function inferFormats(model: Model): Map<Variable, Format> {
-  const scopes = scopesOf(model);
-  const actions: Action[] = [
-    ...scopes.map(({ initializers }): Action => ({ kind: "initialize", initializers })),
-    ...model.processTypes.flatMap(({ transitions }) => transitions.map(({ action }) => action)),
-  ];
-  const pending = scopes.flatMap(({ channels }) =>
+  const pending = scopesOf(model).flatMap(({ channels }) =>
     channels.map(({ variable, fields }): [Variable, Format] => [variable, fields]),
   );
   const copiedTo = new Map<Variable, Variable[]>();
-  for (const [target, value] of actions.flatMap((action) => storesOf(action, model))) {
+  for (const [target, value] of storingActions(model).flatMap((action) => storesOf(action, model))) {
     if (target.type.name !== "chan" || (value?.kind === "constant" && value.value === 0)) continue;
     const source = value && variableOf(value);
     if (source?.type.name !== "chan") pending.push([target, "mixed"]);

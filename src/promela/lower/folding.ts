@@ -1,9 +1,14 @@
 import { applyBinary, applyUnary } from "../../ir/arithmetic";
 import { type BinaryOperator, constant, type Expression, type UnaryOperator } from "../../ir/expression";
 
+function folded(value: number, ...parts: readonly Expression[]): Expression {
+  const names = parts.flatMap((part) => (part.kind === "constant" ? (part.computedFrom ?? part.name ?? []) : []));
+  return names.length > 0 ? { kind: "constant", value, computedFrom: [...new Set(names)] } : constant(value);
+}
+
 export function unary(operator: UnaryOperator, operand: Expression): Expression {
   return operand.kind === "constant"
-    ? constant(applyUnary(operator, operand.value))
+    ? folded(applyUnary(operator, operand.value), operand)
     : { kind: "unary", operator, operand };
 }
 
@@ -16,7 +21,8 @@ export function binary(operator: BinaryOperator, left: Expression, right: Expres
     if ((operator === "<<" || operator === ">>") && right.kind === "constant" && right.value > 31)
       return constant(operator === ">>" ? left.value >> 31 : 0);
     const value = right.kind === "constant" ? applyBinary(operator, left.value, right.value) : undefined;
-    if (value !== undefined) return constant(value);
+    if (value !== undefined)
+      return operator === "==" || operator === "!=" ? constant(value) : folded(value, left, right);
   }
   return { kind: "binary", operator, left, right };
 }

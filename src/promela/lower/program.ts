@@ -161,7 +161,12 @@ class ProgramBuilder {
 }
 
 /** The result means nothing if `problems` has an error afterwards. */
-export function lowerProgram(program: ast.Program, files: readonly SourceFile[], problems: Problems): LoweredProgram {
+export function lowerProgram(
+  program: ast.Program,
+  files: readonly SourceFile[],
+  lentNames: ReadonlyMap<string, number>,
+  problems: Problems,
+): LoweredProgram {
   const signatures = collectSignatures(program.items, problems);
   const model: ModelDraft = {
     problems,
@@ -183,8 +188,14 @@ export function lowerProgram(program: ast.Program, files: readonly SourceFile[],
   const requested = (["ltl", "ctl"] as const).flatMap((logic) =>
     program.requested[logic].map((formula, position) => builder.request(logic, formula, position)),
   );
+  const names = new Names(context.names);
+  for (const [text, value] of lentNames) {
+    const kind = names.lookup(text)?.kind;
+    if (kind !== "variable" && kind !== "mtype")
+      names.define({ text, span: { file: files[0], start: 0, end: 0 } }, { kind: "mtype", value });
+  }
   const expressions = program.requested.expressions.map(({ expression, text }) => ({
-    expression: lowerExpression(expression, context),
+    expression: lowerExpression(expression, { ...context, names }),
     text,
     span: expression.span,
   }));

@@ -80,6 +80,12 @@ export class Preprocessor {
     return this.expander.expand(sourceOf(this.tokenize(file)));
   }
 
+  /** The macros without parameters. */
+  macroTexts(): Map<string, string> {
+    const plain = [...this.expander.macros].filter(([, { parameters }]) => !parameters);
+    return new Map(plain.map(([name, { body }]) => [name, spell(body)]));
+  }
+
   private tokenize(file: SourceFile, origin?: Origin): Token[] {
     this.characterBudget.spend(file.text.length, origin?.usedAt ?? { file, start: 0, end: 0 });
     const budget = this.alreadyRead.has(file) ? this.expansionBudget : this.tokenBudget;

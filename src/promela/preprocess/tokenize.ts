@@ -28,6 +28,7 @@ export function limitedSourceFile(path: string, text: string): SourceFile {
 }
 
 const CONTINUATION = /\\[ \t]*\n/g;
+const HARMLESS_LINE = /[ \t]*(\/\/|\\?[ \t]*\n|$)/y;
 /** As in GNU C, the name of a macro may hold `$` and letters beyond ASCII. */
 const WORD = /[\w$\u00c0-\u1fff\u3040-\ud7ff]+/y;
 /** Promela's symbols and the preprocessor's, and not C's: `1..N` is three tokens and `::` is one. */
@@ -55,6 +56,12 @@ export function tokenize(
       problems.fatal({ file, start, end: start + 2, origin }, "this comment is never closed: '*/' is missing");
     }
     if (blankEnd > at) {
+      const start = text.startsWith("//", at) ? cursor.swallowingBackslash(at, blankEnd) : undefined;
+      if (start !== undefined) {
+        const message =
+          "this backslash continues the comment, so the next line is a comment too; remove it if that line is code";
+        problems.warn({ file, start, end: start + 1, origin }, message);
+      }
       spaced = true;
       opensLine ||= text[at] === "\n";
       at = blankEnd;
@@ -129,11 +136,25 @@ class FileCursor {
     this.lineEnd = endOfLine(text, 0);
   }
 
-  moveTo(joinedOffset: number): number {
-    while (this.continuation && this.continuation.index <= joinedOffset + this.removed) {
-      this.removed += this.continuation[0].length;
-      this.continuation = this.continuations.next().value;
+  /** The offset in the file of the first backslash by which a `//` comment takes in a line that is no comment itself. */
+  swallowingBackslash(commentStart: number, commentEnd: number): number | undefined {
+    this.moveTo(commentStart + 1);
+    while (this.continuation && this.continuation.index <= commentEnd + this.removed) {
+      const { index, 0: joint } = this.continuation;
+      HARMLESS_LINE.lastIndex = index + joint.length;
+      if (!HARMLESS_LINE.test(this.text)) return index;
+      this.skipContinuation();
     }
+    return undefined;
+  }
+
+  private skipContinuation(): void {
+    this.removed += this.continuation?.[0].length ?? 0;
+    this.continuation = this.continuations.next().value;
+  }
+
+  moveTo(joinedOffset: number): number {
+    while (this.continuation && this.continuation.index <= joinedOffset + this.removed) this.skipContinuation();
     const offset = joinedOffset + this.removed;
     for (; this.lineEnd < offset; this.line++) this.lineEnd = endOfLine(this.text, this.lineEnd + 1);
     return offset;

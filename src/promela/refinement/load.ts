@@ -1,8 +1,9 @@
 import { type Diagnostic, unplacedDiagnostic } from "../../base/diagnostic";
 import { type Observed, REFINEMENT_CHECK, type Refinement } from "../../ir/refinement";
+import { MAX_ERRORS, MAX_WARNINGS } from "../limits";
 import { type LoadResult, loadModel, type ModelInput } from "../load";
 import { type Binding, bindGlobals, compact, type Element, globalElements } from "./mapping";
-import { Observer } from "./observer";
+import { namesToLend, Observer } from "./observer";
 
 export interface RefinementInput {
   readonly implementation: ModelInput;
@@ -25,41 +26,42 @@ export function loadRefinement({
   maps = [],
   hide = [],
 }: RefinementInput): RefinementLoad {
-  const concrete = loadModel(implementation);
+  const complaints = new Set<string>();
+  const cautions = new Set<string>();
+  const complain = (message: string): void => void complaints.add(message);
   const abstract = loadModel(specification);
-  const warnings = [...concrete.warnings, ...abstract.warnings];
+  const bindings = abstract.kind === "loaded" ? bindGlobals(abstract.model, maps, hide, complain) : [];
+  const mapped = bindings.filter((binding) => binding.text !== undefined && !isChannel(binding.element));
+  const loaded = loadModel({
+    ...implementation,
+    expressions: mapped.map(({ text = "" }) => text),
+    lentNames: abstract.kind === "loaded" ? namesToLend(abstract.model) : undefined,
+  });
+  const warnings = [...loaded.warnings, ...abstract.warnings];
   const refuse = (errors: Diagnostic[]): RefinementLoad => ({ kind: "refused", errors, warnings });
-  if (concrete.kind === "refused" || abstract.kind === "refused") {
-    return refuse([concrete, abstract].flatMap((loaded) => (loaded.kind === "refused" ? loaded.errors : [])));
+  if (loaded.kind === "refused" || abstract.kind === "refused") {
+    return refuse([loaded, abstract].flatMap((one) => (one.kind === "refused" ? one.errors : [])));
   }
 
-  const complaints = new Set<string>();
-  const complain = (message: string): void => void complaints.add(message);
-  const bindings = bindGlobals(abstract.model, maps, hide, complain);
-  const observer = new Observer(concrete.model, abstract.model);
-  // Which names a mapping may borrow from the specification is known only once the implementation is loaded.
-  const mapped = bindings.filter((binding) => binding.text !== undefined && !isChannel(binding.element));
-  const expressions = mapped.map(({ text = "" }) => observer.readable(text));
-  const loaded = mapped.length > 0 ? loadModel({ ...implementation, expressions }) : concrete;
-  if (loaded.kind === "refused") return refuse(loaded.errors);
-
+  const remarks = { refuse: complain, warn: (message: string) => void cautions.add(message) };
+  const observer = new Observer(loaded.model, abstract.model, loaded.macros ?? new Map(), remarks);
   const values = new Map(mapped.map((binding, index) => [binding, loaded.expressions[index].expression]));
   const namesakes = globalElements(loaded.model);
   const observed = bindings.flatMap((binding): Observed[] => {
     const { element, text = "" } = binding;
     const value = values.get(binding);
-    if (value) return [observer.variable(element, value, text)];
+    if (value) return [observer.variable(binding, value)];
     const given = namesakes.get(compact(text) || element.name);
     const mismatch = mismatchOf(binding, given, namesakes);
     if (mismatch !== undefined) complain(mismatch);
     if (mismatch !== undefined || !given) return [];
-    return isChannel(element) ? observer.channel(element, given) : [observer.variable(element, given.read, "")];
+    return isChannel(element) ? observer.channel(binding, given) : [observer.variable(binding, given.read)];
   });
-  if (complaints.size > 0)
-    return refuse([...complaints].map((message) => unplacedDiagnostic(specification.path, message)));
-  if (observed.length === 0) {
-    warnings.push(unplacedDiagnostic(specification.path, "no global is observed, so every run matches"));
-  }
+  const placed = (messages: ReadonlySet<string>, most: number): Diagnostic[] =>
+    [...messages].slice(0, most).map((message) => unplacedDiagnostic(specification.path, message));
+  if (complaints.size > 0) return refuse(placed(complaints, MAX_ERRORS));
+  if (observed.length === 0) cautions.add("no global is observed, so every run matches");
+  warnings.push(...placed(cautions, MAX_WARNINGS));
   const requested = [...loaded.requested, REFINEMENT_CHECK];
   return { ...loaded, expressions: [], requested, refinement: { specification: abstract.model, observed }, warnings };
 }

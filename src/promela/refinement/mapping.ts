@@ -15,6 +15,8 @@ export interface Element {
 export interface Binding {
   readonly element: Element;
   readonly text?: string;
+  /** It is paired as a part of its array or structure, or with its namesake, rather than by a mapping of its own. */
+  readonly byPosition?: boolean;
 }
 
 const NAME = /^[A-Za-z_]\w*(\[\d+\]|\.[A-Za-z_]\w*)*$/;
@@ -76,11 +78,12 @@ export function bindGlobals(
   return elements.flatMap((element): Binding[] => {
     if (element.channel?.capacity === 0) return [];
     const target = enclosingNames(element.name).find((name) => rules.has(name));
-    if (target === undefined) return [{ element }];
+    if (target === undefined) return [{ element, byPosition: true }];
     const text = rules.get(target);
     if (text === undefined) return [];
     if (target === element.name) return [{ element, text }];
-    if (NAME.test(compact(text))) return [{ element, text: compact(text) + element.name.slice(target.length) }];
+    if (NAME.test(compact(text)))
+      return [{ element, text: compact(text) + element.name.slice(target.length), byPosition: true }];
     complain(`--map: '${target}' has several parts; map it to a variable of the same shape, or map each part`);
     return [];
   });

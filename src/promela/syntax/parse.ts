@@ -23,6 +23,7 @@ export interface ParsedProgram {
   readonly program: Program | undefined;
   /** The main file first, then what it includes. */
   readonly files: readonly SourceFile[];
+  readonly macros: ReadonlyMap<string, string>;
   readonly errors: readonly Diagnostic[];
   readonly warnings: readonly Diagnostic[];
 }
@@ -46,5 +47,5 @@ export function parseProgram(source: ProgramSource): ParsedProgram {
     return { ...model, requested: { ltl, ctl, expressions: read(source.expressions, "--map") } };
   });
   const { errors, warnings } = problems;
-  return { program, files: [...preprocessor.files.values()], errors, warnings };
+  return { program, files: [...preprocessor.files.values()], macros: preprocessor.macroTexts(), errors, warnings };
 }
