@@ -118,6 +118,16 @@ export class ChannelCode {
     });
   }
 
+  /** A field that the channel lacks matches, so that the statement goes on to fail. */
+  hasValues(matches: readonly { field: number; value: string }[], message: string): string {
+    const tests = matches.map(({ field, value }) => {
+      const lacks = this.attribute(({ fields }) => Number(fields.length <= field));
+      const test = `${this.field(field, message)} === ${value}`;
+      return this.candidates.some(({ fields }) => fields.length <= field) ? `(${lacks} !== 0 || ${test})` : test;
+    });
+    return tests.join(" && ") || "true";
+  }
+
   /** The index of the oldest message that has these values in these fields, or -1. */
   find(matches: readonly { field: number; value: string }[], anywhere: boolean): string {
     const name = `find${anywhere ? "Any" : "Head"}${matches.map(({ field }) => field).join("_")}`;
@@ -127,7 +137,10 @@ export class ChannelCode {
       (channel, values) => {
         const one = this.narrowed((other) => other === channel);
         const test = (at: string): string =>
-          ["true", ...matches.map(({ field }, i) => `${one.field(field, at)} === ${values[i]}`)].join(" && ");
+          one.hasValues(
+            matches.map(({ field }, i) => ({ field, value: values[i] })),
+            at,
+          );
         if (!anywhere) return `return ${test("0")} ? 0 : -1;`;
         return `for (let i = 0; i < ${one.length()}; i++) if (${test("i")}) return i;\nreturn -1;`;
       },

@@ -217,7 +217,14 @@ export class ExpressionCode {
       const site = errorSite(this.context, () => RENDEZVOUS_POLLED);
       usable = `(${channel.attribute(({ declaration }) => declaration.capacity)} !== 0 || fail(${site}, 0) !== 0) && `;
     }
-    return `(${usable}${channel.length()} !== 0 && ${channel.find(this.matches(fields), random)} >= 0)`;
+    const matches = this.matches(fields);
+    const needed = (matches.at(-1)?.field ?? 0) + 1;
+    let fitting = "";
+    if (channel.candidates.some((candidate) => candidate.fields.length < needed)) {
+      const site = errorSite(this.context, () => `the channel's messages have no field ${needed}`);
+      fitting = ` && (${channel.attribute((candidate) => candidate.fields.length)} >= ${needed} || fail(${site}, 0) !== 0)`;
+    }
+    return `(${usable}${channel.length()} !== 0 && ${channel.find(matches, random)} >= 0${fitting})`;
   }
 
   queryCall(query: Of<"processQuery">["query"], pid: string): string {

@@ -86,7 +86,9 @@ export class StepCode {
   accept(block: Block, channel: ChannelCode, message: readonly string[]): void {
     const action = this.transition.action as Of<"receive">;
     this.require(block, () => {
-      const matches = this.code.matches(action.fields).map(({ field, value }) => `${message[field] ?? 0} === ${value}`);
+      const matches = this.code
+        .matches(action.fields)
+        .map(({ field, value }) => `${message[field] ?? value} === ${value}`);
       return [`${this.code.value(action.channel)} === ${channel.attribute(({ number }) => number)}`, ...matches].join(
         " && ",
       );
@@ -336,12 +338,7 @@ export class StepCode {
         position = this.checked(inner, () => inner.bind(buffered.find(this.code.matches(action.fields), true)));
         inner.open(`if (${position} >= 0)`);
       } else {
-        this.require(inner, () => {
-          const tests = this.code
-            .matches(action.fields)
-            .map(({ field, value }) => `${buffered.field(field, "0")} === ${value}`);
-          return tests.join(" && ") || "true";
-        });
+        this.require(inner, () => buffered.hasValues(this.code.matches(action.fields), "0"));
       }
       if (!this.take(inner)) return;
       this.checkArity(inner, buffered, action.fields.length, action.peek);
