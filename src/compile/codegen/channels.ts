@@ -17,6 +17,11 @@ export function selectorOf({ system }: Context, channel: ChannelInstance): numbe
   return system.channels.indexOf(channel) + 1;
 }
 
+/** As in SPIN, matching a missing field is an error, except that a message of one field goes on with zeros. */
+export function failsOnField({ fields }: ChannelInstance, field: number): boolean {
+  return fields.length > 1 && field >= fields.length;
+}
+
 function shiftDownCode(program: Program, field: Field): string {
   program.footprints?.touch(field);
   const masks = masksOf(field);
@@ -118,12 +123,12 @@ export class ChannelCode {
     });
   }
 
-  /** A field that the channel lacks matches, so that the statement goes on to fail. */
+  /** A field that it `failsOnField` matches, so that the statement goes on to fail. */
   hasValues(matches: readonly { field: number; value: string }[], message: string): string {
     const tests = matches.map(({ field, value }) => {
-      const lacks = this.attribute(({ fields }) => Number(fields.length <= field));
+      const lacks = this.attribute((channel) => Number(failsOnField(channel, field)));
       const test = `${this.field(field, message)} === ${value}`;
-      return this.candidates.some(({ fields }) => fields.length <= field) ? `(${lacks} !== 0 || ${test})` : test;
+      return this.candidates.some((channel) => failsOnField(channel, field)) ? `(${lacks} !== 0 || ${test})` : test;
     });
     return tests.join(" && ") || "true";
   }

@@ -4,7 +4,7 @@ import { mayBe } from "../../ir/intervals";
 import { ValueAnalysis } from "../../ir/value-analysis";
 import { layoutOf } from "../layout/layout";
 import type { Field } from "../layout/packing";
-import { ChannelCode, RENDEZVOUS_POLLED } from "./channels";
+import { ChannelCode, failsOnField, RENDEZVOUS_POLLED } from "./channels";
 import { type Context, errorSite } from "./context";
 import { isLiteral, literal, literalValue, readCode } from "./fields";
 import type { Element } from "./footprints";
@@ -218,11 +218,11 @@ export class ExpressionCode {
       usable = `(${channel.attribute(({ declaration }) => declaration.capacity)} !== 0 || fail(${site}, 0) !== 0) && `;
     }
     const matches = this.matches(fields);
-    const needed = (matches.at(-1)?.field ?? 0) + 1;
+    const last = matches.at(-1)?.field ?? 0;
     let fitting = "";
-    if (channel.candidates.some((candidate) => candidate.fields.length < needed)) {
-      const site = errorSite(this.context, () => `the channel's messages have no field ${needed}`);
-      fitting = ` && (${channel.attribute((candidate) => candidate.fields.length)} >= ${needed} || fail(${site}, 0) !== 0)`;
+    if (channel.candidates.some((candidate) => failsOnField(candidate, last))) {
+      const site = errorSite(this.context, () => `the channel's messages have no field ${last + 1}`);
+      fitting = ` && (${channel.attribute((candidate) => Number(failsOnField(candidate, last)))} === 0 || fail(${site}, 0) !== 0)`;
     }
     return `(${usable}${channel.length()} !== 0 && ${channel.find(matches, random)} >= 0${fitting})`;
   }

@@ -88,7 +88,7 @@ export class StepCode {
     this.require(block, () => {
       const matches = this.code
         .matches(action.fields)
-        .map(({ field, value }) => `${message[field] ?? value} === ${value}`);
+        .map(({ field, value }) => `${message[field] ?? (message.length > 1 ? value : 0)} === ${value}`);
       return [`${this.code.value(action.channel)} === ${channel.attribute(({ number }) => number)}`, ...matches].join(
         " && ",
       );
