@@ -11,7 +11,7 @@ export interface Allowance {
 
 /** What a step, a change and a message take on V8's heap, with their texts and a third more for collecting them. */
 const BYTES = { step: 130, change: 150, message: 200 };
-/** Printing a trace cannot be stopped halfway, so its time is set aside. A file takes three times as many. */
+/** Printing a trace cannot be stopped halfway, so its time is set aside. This is the rate of a list of steps. */
 const BYTES_PRINTED_PER_MILLISECOND = 100_000;
 
 /** Decides from the brief trace of a run whether a longer one fits, before any memory is spent on it. */

@@ -189,6 +189,18 @@ describe.skipIf(skipsBrowser)("in Chromium", () => {
   test("a row's text stays in sight beside more lifelines than fit", async () => {
     const page = await show("byte n; active [60] proctype P() { n == _pid -> assert(n < 59); n++ }");
     expect(await areInSight(page, ".row.current .label")).toEqual([true]);
+    const [figure, label] = await Promise.all(
+      [".figure", ".label"].map((part) => page.locator(`.row.current ${part}`).boundingBox()),
+    );
+    expect(figure?.x).toBeLessThan(label?.x ?? 0);
+  });
+
+  test("where all holds, the page opens at the warnings, and lists what no run reaches", async () => {
+    const page = await show("bool p, q; init { if :: p -> q = true :: else fi } ltl v { [] (p -> <> q) }");
+    expect(await texts(page, ".totals")).toEqual(["3 checks: 3 hold; 1 warning"]);
+    expect(await texts(page, ".explanation pre")).toEqual([expect.stringContaining("holds vacuously")]);
+    await page.getByRole("button", { name: "unreached" }).click();
+    expect(await texts(page, ".explanation pre")).toEqual([expect.stringContaining("init  q = true")]);
   });
 
   test("markup in a model stays text", async () => {

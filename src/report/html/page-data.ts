@@ -4,8 +4,9 @@ import { abridge, BRIEF_STEPS } from "../../trace/abridge";
 import { type Simulation, violatedCheck } from "../../trace/simulate/simulate";
 import type { Trace } from "../../trace/trace";
 import { type Case, caseOfResult } from "../ci/cases";
-import { type Report, type Result, traceOf } from "../report";
+import { type Report, type Result, traceOf, type Unreached } from "../report";
 import { diagnosticLines } from "../text/diagnostics";
+import { printable } from "../text/terminal";
 import { counted, remarks, simulationOutcome } from "../words";
 
 /** A page keeps this many steps of each run: the `maxSteps` to build its traces with. */
@@ -32,7 +33,7 @@ export interface PageGroup {
   readonly entries: readonly PageEntry[];
 }
 
-/** A check, a simulation, or some errors or warnings. */
+/** A check, a simulation, or a list of errors, warnings or unreached statements. */
 export interface PageEntry {
   /** Unique, and the same when the page is made again. */
   readonly id: string;
@@ -102,6 +103,13 @@ function problemEntries(severity: "error" | "warning", problems: readonly Diagno
   return [{ ...PLAIN, name, status: severity === "error" ? "failed" : severity, headline: name, diagnostics }];
 }
 
+function unreachedEntries(statements: readonly Unreached[]): Entry[] {
+  if (statements.length === 0) return [];
+  const headline = `${counted(statements.length, "statement")} that no run reaches`;
+  const lines = statements.map(({ file, line, process, text }) => printable(`${file}:${line}  ${process}  ${text}`));
+  return [{ ...PLAIN, name: "unreached", status: "remark", headline, diagnostics: [lines.join("\n")] }];
+}
+
 function groupOf(title: string, entries: readonly Entry[]): Group {
   return { title, options: "", status: worstOf(entries), entries };
 }
@@ -154,10 +162,13 @@ function problemTotals(errors: readonly Diagnostic[], warnings: readonly Diagnos
   return total("error", errors) + total("warning", warnings);
 }
 
-export function reportPage({ results, errors, warnings }: Report, sources: readonly SourceFile[]): PageData {
+export function reportPage({ results, errors, warnings, unreached }: Report, sources: readonly SourceFile[]): PageData {
   const models = [...new Set(results.map(({ model }) => model))];
   const groups = models.map((model) =>
-    groupOf(model, checkEntries(results.flatMap((result) => (result.model === model ? caseOfResult(result) : [])))),
+    groupOf(model, [
+      ...checkEntries(results.flatMap((result) => (result.model === model ? caseOfResult(result) : []))),
+      ...unreachedEntries(unreached.filter((statement) => statement.model === model)),
+    ]),
   );
   const count = (wanted: Result["verdict"]): number => results.filter(({ verdict }) => verdict === wanted).length;
   const verdicts = tally({

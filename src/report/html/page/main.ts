@@ -46,17 +46,20 @@ function savePlace(): void {
   if (location.hash !== `#${place}`) history.replaceState(null, "", `#${place}`);
 }
 
+/** What most needs a look. */
+function firstEntry(): PageEntry | undefined {
+  const troubles = ["failed", "inconclusive", "warning"].flatMap((bad) =>
+    entries.filter(({ status }) => status === bad),
+  );
+  return troubles.at(0) ?? entries.find(({ trace }) => trace) ?? entries.at(0);
+}
+
 function restorePlace(): void {
   const place = new URLSearchParams(location.hash.slice(1));
   const named = entries.find(({ id }) => id === place.get("check"));
   const step = /^\d+$/.test(place.get("step") ?? "") ? Number(place.get("step")) : undefined;
-  const first =
-    entries.find(({ status }) => status === "failed") ??
-    entries.find(({ status }) => status === "inconclusive") ??
-    entries.find(({ trace }) => trace) ??
-    entries.at(0);
-  if (named) select(named, { step, everyStep: place.has("every-step") });
-  else if (first) select(first);
+  const entry = named ?? firstEntry();
+  if (entry) select(entry, named && { step, everyStep: place.has("every-step") });
 }
 
 document.addEventListener("keydown", (event) => {

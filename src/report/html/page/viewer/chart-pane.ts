@@ -5,11 +5,11 @@ import type { Row, RowChart } from "./rows";
 /** The height of a line and the width of `.number` in viewer.css. */
 const LINE_HEIGHT = 22;
 const NUMBER_WIDTH = 72;
-const MIN_LABEL_COLUMNS = 32;
 /** The lifelines' share of the width, above which their names are turned upright to save room. */
-const MAX_LIFELINE_SHARE = 0.45;
+const MAX_LIFELINE_SHARE = 0.48;
 /** A message is always whole. Other text is cut short after this many lines, and whole in its tooltip. */
 const MAX_NOTE_LINES = 4;
+const MIN_ROOM = 200;
 const SPARE_PIXELS = 400;
 
 /** A message sequence chart, whose texts wrap to fit. Only the rows in sight are in the document. */
@@ -32,12 +32,12 @@ export class ChartPane {
 
   layOut({ lanes, rows }: RowChart): void {
     const character = this.characterWidth();
-    const room = this.root.clientWidth - NUMBER_WIDTH - 2 * character;
+    const room = Math.max(MIN_ROOM, this.root.clientWidth - NUMBER_WIDTH - 2 * character);
     const roomy = 2 * Math.ceil(((Math.max(4, widest(lanes)) + 2) * character) / 2);
     const isCrowded = roomy * lanes.length > room * MAX_LIFELINE_SHARE;
     const fitted = 2 * Math.floor((room * MAX_LIFELINE_SHARE) / lanes.length / 2);
     const lane = isCrowded ? Math.max(LINE_HEIGHT, Math.min(2 * LINE_HEIGHT, fitted)) : roomy;
-    const columns = Math.max(MIN_LABEL_COLUMNS, Math.floor((room - lane * lanes.length) / character));
+    const columns = Math.floor(Math.max(room * (1 - MAX_LIFELINE_SHARE), room - lane * lanes.length) / character);
     this.root.style.setProperty("--lane", `${lane}px`);
     this.root.style.setProperty("--lanes", `${lanes.length}`);
     this.root.style.setProperty("--columns", `${columns}`);
@@ -64,6 +64,19 @@ export class ChartPane {
     const at = Math.max(0, this.latest);
     reveal(this.root, this.tops[at], (this.tops[at + 1] ?? 0) - this.tops[at], this.lanes.offsetHeight);
     this.draw();
+    this.revealFigure();
+  }
+
+  /** With more lifelines than fit, some are behind the rows' texts. */
+  private revealFigure(): void {
+    const [figure, label] = [".figure", ".label"].map((part) =>
+      this.body.querySelector(`.current ${part}`)?.getBoundingClientRect(),
+    );
+    if (!figure || !label) return;
+    const { left } = this.root.getBoundingClientRect();
+    if (figure.left < left || figure.right > label.left) {
+      this.root.scrollLeft += (figure.left + figure.right - left - label.left) / 2;
+    }
   }
 
   private characterWidth(): number {
