@@ -1,10 +1,5 @@
-export type { Diagnostic } from "./base/diagnostic";
-export { type AutomatonFormat, formatAutomaton, type TranslatedLtl, translateLtl } from "./library/ltl";
-export type { Progress, SourceOptions, VerifyOptions } from "./library/options";
-export { type ParsedModel, parse } from "./library/parse";
-export type { Refusal } from "./library/subject";
-export { verify } from "./library/verify";
-export type { BuchiAutomaton } from "./ltl2ba/automaton";
-export type { ModelSource } from "./node/model-file";
-export type { Report, Result } from "./report/report";
-export type { Trace, TraceMessage, TraceStep } from "./trace/trace";
+import { type Library, libraryOn } from "./library/library";
+import { NODE_HOST } from "./node/host";
+
+export * from "./library/api";
+export const { verify, parse }: Library = libraryOn(NODE_HOST);

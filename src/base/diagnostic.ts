@@ -11,6 +11,8 @@ export interface Excerpt extends Position {
 export interface Diagnostic extends Excerpt {
   /** Related places: the macro uses, inline calls and includes that led here, or an unclosed opening. */
   readonly notes: readonly Excerpt[];
+  /** If `file` names an option instead, the model that was being checked. */
+  readonly model?: string;
 }
 
 export function excerpt(span: Span, message: string): Excerpt {
@@ -41,4 +43,9 @@ export function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   return [
     ...new Map(diagnostics.map((item) => [`${item.file}:${item.line}:${item.column} ${item.message}`, item])).values(),
   ];
+}
+
+/** A formula or macro from the command line has its option for a file name. */
+export function isInFile({ file }: Pick<Position, "file">): boolean {
+  return file !== "" && file !== "-D" && !file.startsWith("--");
 }

@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { unplacedDiagnostic } from "../base/diagnostic";
 import { loadModelFile } from "../node/model-file";
 import { drawAutomata } from "../report/graph/automata";
-import { dotLines, mermaidLines } from "../report/graph/drawing";
+import { type Drawing, dotLines, mermaidLines, mermaidObstacle } from "../report/graph/drawing";
 import { drawStateGraph } from "../report/graph/state-graph";
 import { addExamples, addSourceOptions, type SourceFlags, wholeNumber } from "./options";
 import { showProblems, write } from "./output";
@@ -37,9 +37,14 @@ async function graph(path: string, flags: GraphFlags): Promise<void> {
   const loaded = loadModelFile(path, { defines: flags.define, includeDirectories: flags.include });
   await showProblems(loaded.kind === "refused" ? loaded.errors : [], loaded.warnings);
   if (loaded.kind === "refused") return;
-  const format = FORMATS[flags.format];
-  if (flags.automata) return write(process.stdout, format(drawAutomata(loaded.model)), "\n");
+  if (flags.automata) return print(path, drawAutomata(loaded.model), flags);
   const states = drawStateGraph(loaded.model, flags.maxStates);
   if (states.kind === "refused") return showProblems([unplacedDiagnostic(path, states.reason)], []);
-  return write(process.stdout, format([states.drawing]), "\n");
+  return print(path, [states.drawing], flags);
+}
+
+async function print(path: string, drawings: readonly Drawing[], { format }: GraphFlags): Promise<void> {
+  await write(process.stdout, FORMATS[format](drawings), "\n");
+  const obstacle = format === "mermaid" && mermaidObstacle(drawings);
+  if (obstacle) await showProblems([], [unplacedDiagnostic(path, obstacle)]);
 }

@@ -5,7 +5,7 @@ import { addGraphCommand } from "./graph";
 import { addLtlCommand } from "./ltl";
 import { addMergeCommand } from "./merge";
 import { addExamples, usageMessage } from "./options";
-import { showProblem } from "./output";
+import { showProblem, watchStandardStreams } from "./output";
 import { addReplayCommand } from "./replay";
 import { addSimulateCommand } from "./simulate";
 import { addSpinCommand } from "./spin-command";
@@ -34,19 +34,20 @@ addExamples(
 );
 addSpinCommand(program);
 
-// A reader such as `head` may leave early; the verdict still decides the exit status.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-});
+async function reportBug(error: unknown): Promise<void> {
+  process.exitCode = ExitStatus.Bug;
+  await showProblem(`this is a bug in Whorl: ${error instanceof Error ? error.message : error}`, isJson);
+  console.error(error);
+}
 
+const isJson = process.argv.includes("--json");
+watchStandardStreams();
+// Node's own status for this is 1, which would mean a violation.
+process.once("uncaughtException", (error) => reportBug(error).finally(() => process.exit()));
 program.parseAsync().catch(async (error: unknown) => {
-  const json = process.argv.includes("--json");
-  if (!(error instanceof CommanderError)) {
-    process.exitCode = ExitStatus.Bug;
-    await showProblem(`this is a bug in Whorl: ${error instanceof Error ? error.message : error}`, json);
-    console.error(error);
-  } else if (error.exitCode !== 0) {
+  if (!(error instanceof CommanderError)) await reportBug(error);
+  else if (error.exitCode !== 0) {
     process.exitCode = ExitStatus.BadInput;
-    if (error.code !== "commander.help") await showProblem(usageMessage(error), json);
+    if (error.code !== "commander.help") await showProblem(usageMessage(error), isJson);
   }
 });

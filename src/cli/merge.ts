@@ -3,6 +3,7 @@ import { readTextFile } from "../node/text-file";
 import { mergeShards } from "../report/swarm/merge";
 import { deliver } from "./deliver";
 import { addExamples, addReportOptions, type ReportFlags } from "./options";
+import { refusesOutputs } from "./output-plan";
 
 export function addMergeCommand(program: Command): void {
   const command = program
@@ -14,6 +15,7 @@ export function addMergeCommand(program: Command): void {
 }
 
 async function merge(paths: readonly string[], flags: ReportFlags): Promise<void> {
+  if (await refusesOutputs(flags, paths)) return;
   const files = paths.map((path) => ({ path, text: readTextFile(path, "the report") }));
   const report = mergeShards(files.flatMap(({ path, text }) => (typeof text === "string" ? { path, text } : [])));
   const unread = files.flatMap(({ text }) => (typeof text === "string" ? [] : text));

@@ -1,5 +1,5 @@
 import { type Diagnostic, unplacedDiagnostic } from "../base/diagnostic";
-import { inChunks } from "../node/text-file";
+import { fileFault, inChunks } from "../node/text-file";
 import { jsonPieces } from "../report/json";
 import { EMPTY_REPORT, type Report } from "../report/report";
 import { problemLines, reportLines } from "../report/text/report-view";
@@ -15,12 +15,38 @@ export function terminalOf(stream: NodeJS.WriteStream): Terminal {
   return { columns: Math.max(MIN_COLUMNS, columns), color: stream.isTTY === true && stream.hasColors() };
 }
 
-/** Writes in large chunks, and waits for each, so that a long output is never held in memory. */
+/** The chunk that a stream has not yet taken. It gives an error if it never will. */
+let backlog: Promise<unknown> | undefined;
+
+/**
+ * Writes in large chunks and in the order of the calls. It waits only for a stream that falls behind, so a long output
+ * is never held in memory, and a short one is out before the caller's synchronous work goes on.
+ */
 export async function write(stream: NodeJS.WriteStream, pieces: Iterable<string>, separator = ""): Promise<void> {
+  while (backlog) await backlog;
   for (const chunk of inChunks(pieces, separator)) {
-    const error = await new Promise((resolve) => stream.write(chunk, resolve));
+    const taken = new Promise((resolve) => stream.write(chunk, resolve));
+    if (stream.writableLength === 0 && !stream.errored) continue;
+    backlog = taken;
+    const error = await taken;
+    backlog = undefined;
     if (error) return;
   }
+}
+
+/** A reader such as `head` may leave early, and the verdict still decides the exit status. Any other failure does not. */
+export function watchStandardStreams(): void {
+  let hasFailed = false;
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on("error", (error: NodeJS.ErrnoException) => {
+      if (hasFailed || error.code === "EPIPE" || error.code === "ECONNRESET") return;
+      hasFailed = true;
+      if (stream === process.stdout) void showProblems([fileFault("", "write to standard output", error)], []);
+    });
+  }
+  process.on("exit", () => {
+    if (hasFailed) process.exitCode = ExitStatus.BadInput;
+  });
 }
 
 export async function showReport(report: Report, view: TraceView | "json"): Promise<void> {

@@ -1,10 +1,12 @@
 import type { Command } from "commander";
 import { unplacedDiagnostic } from "../base/diagnostic";
 import { watchedOf } from "../engines/explicit/refinement-check";
-import type { CheckResult } from "../engines/result";
+import { type CheckResult, NO_FIGURES } from "../engines/result";
 import { loadSubject } from "../library/subject";
 import { heapRoom } from "../node/heap";
-import { readTextFile, writeAtomically } from "../node/text-file";
+import { NODE_HOST } from "../node/host";
+import { writeOutput } from "../node/output-file";
+import { readTextFile } from "../node/text-file";
 import { htmlPieces } from "../report/html/html";
 import { reportPage } from "../report/html/page-data";
 import { buildReport, EMPTY_REPORT, type Report } from "../report/report";
@@ -13,10 +15,10 @@ import { replayTrail } from "../trace/trail/trail";
 import { exitStatusOf } from "./exit-status";
 import { addViewOptions, collect, type SourceFlags, stepsNeeded, type ViewFlags } from "./options";
 import { showReport } from "./output";
+import { REPORT_FILES, refusesOutputs } from "./output-plan";
 
 type ReplayFlags = ViewFlags & Pick<SourceFlags, "include"> & { readonly refines?: string };
 
-const NO_SEARCH = { states: 0, transitions: 0, depth: 0, bytes: 0, stateBytes: 0, seconds: 0 };
 const NOTES = {
   confirmed: "Replayed from the trail, and confirmed.",
   executed:
@@ -33,6 +35,7 @@ export function addReplayCommand(program: Command): void {
     .option("--refines <specification>", "for a refinement's trail, where the specification is now")
     .addHelpText("after", "\nExample:\n  whorl replay lock.pml trails/lock.pml.deadlock.trail --trace steps");
   addViewOptions(command).action(async (modelPath: string, trailPath: string, flags: ReplayFlags) => {
+    if (await refusesOutputs(flags, [modelPath, trailPath])) return;
     const report = await replay(modelPath, trailPath, flags);
     process.exitCode = exitStatusOf(report);
     await showReport(report, flags.json ? "json" : flags.trace);
@@ -54,6 +57,7 @@ async function replay(modelPath: string, trailPath: string, flags: ReplayFlags):
     hide: refines.hide,
   };
   const loaded = loadSubject(
+    NODE_HOST,
     { file: modelPath },
     { defines, includeDirectories: directories, ltl, ctl, ...specification },
   );
@@ -66,13 +70,13 @@ async function replay(modelPath: string, trailPath: string, flags: ReplayFlags):
     run: replayed.run,
     account: summary === undefined ? undefined : { summary, watched: loaded.refinement?.observed.flatMap(watchedOf) },
   } as const;
-  const result: CheckResult = { check, verdict, ...NO_SEARCH, notes: [NOTES[replayed.kind]] };
+  const result: CheckResult = { check, verdict, ...NO_FIGURES, notes: [NOTES[replayed.kind]] };
   const report = buildReport(
     loaded.model,
     { results: [result], warnings: [] },
     { maxSteps: stepsNeeded(flags), room: heapRoom },
   );
   const error =
-    flags.html && writeAtomically(flags.html, "the page", htmlPieces(reportPage(report, loaded.model.files)));
+    flags.html && writeOutput(flags.html, REPORT_FILES.html, htmlPieces(reportPage(report, loaded.model.files)));
   return error ? { ...report, errors: [error] } : report;
 }

@@ -3,7 +3,8 @@ import { pathToFileURL } from "node:url";
 import { version } from "../../package.json";
 import type { Diagnostic } from "../base/diagnostic";
 import type { SourceFile } from "../base/span";
-import { writeAtomically } from "../node/text-file";
+import { writeOutput } from "../node/output-file";
+import { inputPaths } from "../node/text-file";
 import { type Case, casesOf } from "../report/ci/cases";
 import { annotationLines } from "../report/ci/github";
 import { junitPieces } from "../report/ci/junit";
@@ -14,6 +15,7 @@ import { jsonPieces } from "../report/json";
 import type { Report } from "../report/report";
 import type { ReportFlags } from "./options";
 import { write } from "./output";
+import { REPORT_FILES } from "./output-plan";
 
 /** GitHub wants paths from the top of the repository, whichever folder a step runs in. */
 function pathInRepository(path: string): string {
@@ -35,16 +37,18 @@ export async function publish(
   runs?: readonly TestedRun[],
 ): Promise<Diagnostic[]> {
   const { warnings } = report;
+  const [firstInput = "."] = inputPaths;
   // The runner reads commands on both streams, and standard output may be JSON.
   if (process.env.GITHUB_ACTIONS) await write(process.stderr, annotationLines(cases, warnings, pathInRepository), "\n");
   return [
     html &&
-      writeAtomically(
+      writeOutput(
         html,
-        "the page",
+        REPORT_FILES.html,
         htmlPieces(runs ? testPage(runs, report, sources) : reportPage(report, sources)),
       ),
-    junit && writeAtomically(junit, "the JUnit report", junitPieces(cases)),
-    sarif && writeAtomically(sarif, "the SARIF log", jsonPieces(sarifLog(cases, warnings, { version, uriOf }))),
+    junit && writeOutput(junit, REPORT_FILES.junit, junitPieces(cases)),
+    sarif &&
+      writeOutput(sarif, REPORT_FILES.sarif, jsonPieces(sarifLog(cases, warnings, { version, uriOf, firstInput }))),
   ].filter((error) => typeof error === "object");
 }

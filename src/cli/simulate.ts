@@ -3,7 +3,7 @@ import { createStepper } from "../compile/stepper/stepper";
 import type { Model } from "../ir/model";
 import { heapRoom } from "../node/heap";
 import { loadModelFile } from "../node/model-file";
-import { writeAtomically } from "../node/text-file";
+import { writeOutput } from "../node/output-file";
 import { htmlPieces } from "../report/html/html";
 import { simulationPage } from "../report/html/page-data";
 import { jsonPieces } from "../report/json";
@@ -24,6 +24,7 @@ import {
   wholeNumber,
 } from "./options";
 import { showReport, terminalOf, write } from "./output";
+import { REPORT_FILES, refusesOutputs } from "./output-plan";
 
 interface SimulateFlags extends SourceFlags, ViewFlags {
   readonly seed?: number;
@@ -50,6 +51,7 @@ export function addSimulateCommand(program: Command): void {
 }
 
 async function run(path: string, flags: SimulateFlags, command: Command): Promise<void> {
+  if (await refusesOutputs(flags, [path])) return;
   const loaded = loadModelFile(path, { defines: flags.define, includeDirectories: flags.include });
   const { warnings } = loaded;
   if (loaded.kind === "refused") {
@@ -63,7 +65,8 @@ async function run(path: string, flags: SimulateFlags, command: Command): Promis
   if (!simulation) return;
   const hasFailed = violatedCheck(simulation.end) !== undefined;
   const error =
-    flags.html && writeAtomically(flags.html, "the page", htmlPieces(simulationPage(simulation, loaded.model.files)));
+    flags.html &&
+    writeOutput(flags.html, REPORT_FILES.html, htmlPieces(simulationPage(simulation, loaded.model.files)));
   const errors = error ? [error] : [];
   process.exitCode = error ? ExitStatus.BadInput : hasFailed ? ExitStatus.Violated : ExitStatus.Holds;
   if (flags.json) return write(process.stdout, jsonPieces({ results: [simulation], errors, warnings }));

@@ -1,6 +1,7 @@
 import type { Diagnostic } from "../base/diagnostic";
 import { EMPTY_REPORT } from "../report/report";
 import { printableOutput } from "../report/text/terminal";
+import { ExitStatus } from "./exit-status";
 import { showReport, write } from "./output";
 
 /** SPIN's status for bad input. As in SPIN, a search ends with 0 whatever it finds. */
@@ -17,6 +18,13 @@ export function showWarnings(warnings: readonly Diagnostic[]): Promise<void> {
 export async function failWith(errors: readonly Diagnostic[]): Promise<number> {
   await showReport({ ...EMPTY_REPORT, errors }, "none");
   return FAILED;
+}
+
+/** SPIN's own statuses have no way to say that a file could not be written. */
+export async function statusAfterWriting(faults: readonly (Diagnostic | undefined)[]): Promise<number> {
+  const errors = faults.filter((fault) => fault !== undefined);
+  await showReport({ ...EMPTY_REPORT, errors }, "none");
+  return errors.length > 0 ? ExitStatus.BadInput : 0;
 }
 
 export async function fail(program: "spin" | "pan", reason: string): Promise<number> {

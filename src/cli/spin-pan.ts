@@ -1,20 +1,23 @@
 import type { Model } from "../ir/model";
-import { searchOptionsOf } from "../library/verify";
+import { searchOptionsOf } from "../library/search-options";
 import { spareMemory } from "../node/resources";
+import { noteInputs } from "../node/text-file";
 import { verifyModel } from "../verify/verify";
+import { commandHost } from "./host";
 import { interruptible } from "./interrupt";
 import { claimsOf } from "./spin/claims";
 import { type PanOptions, parsePanOptions } from "./spin/pan-options";
 import { errorsOf, panReportLines } from "./spin/pan-report";
 import { planSearch } from "./spin/plan";
 import { loadSealed, type Sealed, type Source } from "./spin/source";
-import { fail, failWith, showLines, showWarnings } from "./spin-output";
+import { fail, failWith, showLines, showWarnings, statusAfterWriting } from "./spin-output";
 import { findTrail, replay, saveTrail, trailName } from "./spin-trails";
 
 /** What a compiled `pan.c` asks for. */
 export async function runPan(args: readonly string[], sealed: Sealed): Promise<number> {
   const options = parsePanOptions(args);
   if (options.kind === "refused") return fail("pan", options.reason);
+  noteInputs([sealed.path, ...sealed.included.map(([path]) => path)]);
   const loaded = loadSealed(sealed);
   return loaded.kind === "refused" ? failWith(loaded.errors) : pan(loaded.model, sealed, options);
 }
@@ -31,7 +34,7 @@ export async function pan(model: Model, source: Source, options: PanOptions): Pr
   const fairness = options.fair ? "weak" : "none";
   const started = performance.now();
   const verification = await interruptible((signal) => {
-    const search = searchOptionsOf({
+    const search = searchOptionsOf(commandHost(), {
       fairness,
       signal,
       reduce: !options.noReduce,
@@ -50,7 +53,7 @@ export async function pan(model: Model, source: Source, options: PanOptions): Pr
     saved.map((error, index) => saveTrail(paths[index], model, error, { ...source, fairness })),
   );
   const trails = paths.map((path, index) => (faults[index] ? undefined : path));
-  await showWarnings([...verification.warnings, ...faults.filter((fault) => fault !== undefined)]);
+  await showWarnings(verification.warnings);
   await showLines(panReportLines(plan, options, { verification, trails, seconds }));
-  return 0;
+  return statusAfterWriting(faults);
 }

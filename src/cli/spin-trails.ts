@@ -3,7 +3,8 @@ import { basename } from "node:path";
 import type { Diagnostic } from "../base/diagnostic";
 import type { Model } from "../ir/model";
 import type { Fairness } from "../machine/search";
-import { readTextFile, writeAtomically } from "../node/text-file";
+import { writeOutput } from "../node/output-file";
+import { readTextFile } from "../node/text-file";
 import type { LoadResult } from "../promela/load";
 import { parseTrail, type Trail, trailPieces } from "../trace/trail/format";
 import { makeTrail, replayTrail } from "../trace/trail/trail";
@@ -33,7 +34,7 @@ export async function saveTrail(
   { defines, ltl, claimFile, fairness }: Reading & { readonly fairness: Fairness },
 ): Promise<Diagnostic | undefined> {
   const trail = await makeTrail(model, check, { run }, { defines, ltl, fairness, includeDirectories: [], ctl: [] });
-  return writeAtomically(path, "the trail", trailPieces({ ...trail, ...(claimFile !== undefined && { claimFile }) }));
+  return writeOutput(path, "the trail", trailPieces({ ...trail, ...(claimFile !== undefined && { claimFile }) }));
 }
 
 function readingOf(trail: Trail): Reading {

@@ -1,10 +1,11 @@
-import { chmodSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import type { Model } from "../ir/model";
 import { formatAutomaton, translateLtl } from "../library/ltl";
 import { readIncluded } from "../node/model-file";
+import { writeOutput } from "../node/output-file";
 import { bundlePath } from "../node/resources";
-import { readTextFile, writeAtomically } from "../node/text-file";
+import { readTextFile } from "../node/text-file";
 import { claimLines, claimsOf } from "./spin/claims";
 import { SPIN_HELP } from "./spin/help";
 import { parsePanOptions } from "./spin/pan-options";
@@ -13,7 +14,7 @@ import { VERSION_LINE } from "./spin/pan-report";
 import { simulationText } from "./spin/runs";
 import { loadSource, type Sealed, type Source } from "./spin/source";
 import { parseSpinOptions, type SpinOptions } from "./spin/spin-options";
-import { fail, failWith, showLines, showRun, showWarnings } from "./spin-output";
+import { fail, failWith, showLines, showRun, showWarnings, statusAfterWriting } from "./spin-output";
 import { pan, runPan } from "./spin-pan";
 import { findTrail, replay } from "./spin-trails";
 
@@ -76,7 +77,8 @@ async function runModel(source: Source, options: SpinOptions): Promise<number> {
 
   // Scripts go on to run or remove the pan that SPIN leaves behind. The search itself does not need it.
   const defines = options.panArguments.filter((argument) => argument.startsWith("-D"));
-  if (!writeAtomically("pan", "pan", [panScript([...panCommand(), ...defines], sealed)])) chmodSync("pan", 0o755);
+  const unwritten = writeOutput("pan", "pan", [panScript([...panCommand(), ...defines], sealed)], "executable");
+  if (unwritten) await showWarnings([unwritten]);
   // As in SPIN, -run looks at accept labels unless it is told to do something else.
   const wantsLabels = model.processTypes.some(({ locations }) => locations.some(({ accept }) => accept));
   const acceptance = panOptions.acceptance ?? (wantsLabels && !panOptions.safety && !panOptions.progress);
@@ -90,9 +92,8 @@ function panCommand(): string[] {
 async function generate(model: Model, sealed: Sealed): Promise<number> {
   const hasFormulas = model.properties.some(({ kind }) => kind === "ltl");
   const placeholder = ['/* Written by "whorl spin -a" for scripts that expect this file. Only pan.c is needed. */\n'];
-  const fault = [
-    writeAtomically("pan.c", "the verifier", panSource(panCommand(), sealed)),
-    ...[...COMPANIONS, ...(hasFormulas ? [FORMULAS_FILE] : [])].map((name) => writeAtomically(name, name, placeholder)),
-  ].find(Boolean);
-  return fault ? failWith([fault]) : 0;
+  const fault = writeOutput("pan.c", "the verifier", panSource(panCommand(), sealed));
+  // Only their names matter, so those that are there already stay as they are.
+  const missing = [...COMPANIONS, ...(hasFormulas ? [FORMULAS_FILE] : [])].filter((name) => !existsSync(name));
+  return statusAfterWriting(fault ? [fault] : missing.map((name) => writeOutput(name, name, placeholder)));
 }

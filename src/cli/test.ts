@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { distinct, unplacedDiagnostic } from "../base/diagnostic";
 import { findModels, MODEL_EXTENSIONS } from "../node/find-models";
-import { performAll } from "../node/run-pool";
+import { noteInputs } from "../node/text-file";
 import { watchModels } from "../node/watch";
 import { type Case, caseOfError } from "../report/ci/cases";
 import { jsonPieces } from "../report/json";
@@ -9,6 +9,7 @@ import { EMPTY_REPORT, mergeReports, type Report } from "../report/report";
 import { addLimitOptions, type LimitFlags } from "./check-options";
 import { ExitStatus } from "./exit-status";
 import { type JudgedRun, judge } from "./expect/judge";
+import { performAll } from "./expect/pool";
 import { runLine, summaryLines } from "./expect/summary";
 import { interruptible } from "./interrupt";
 import {
@@ -20,6 +21,7 @@ import {
   stepsNeeded,
 } from "./options";
 import { showReport, terminalOf, write } from "./output";
+import { refusesOutputs } from "./output-plan";
 import { publish } from "./report-files";
 import { runsOf } from "./test-plan";
 
@@ -34,7 +36,8 @@ export function addTestCommand(program: Command): void {
     .argument("<path...>", `models, and folders to search for ${MODEL_EXTENSIONS.join(", ")} files`)
     .option("--watch", "run again whenever a model changes");
   addReportOptions(addLimitOptions(addSourceOptions(command))).action(async (paths: string[], flags: TestFlags) => {
-    await interruptible<unknown>((signal) => (flags.watch ? watch : test)(paths, flags, signal));
+    if (await refusesOutputs(flags, findModels(paths))) return;
+    await (flags.watch ? interruptible((signal) => watch(paths, flags, signal)) : test(paths, flags, interruptible));
   });
   addExamples(command, "whorl test models", "whorl test models --junit results.xml --max-time 60").addHelpText(
     "after",
@@ -47,20 +50,23 @@ Each such comment in a model is one run. The checks after => must be violated, a
 
 async function watch(paths: readonly string[], flags: TestFlags, signal: AbortSignal): Promise<void> {
   const onIdle = (): void => void process.stderr.write("\nWatching for changes. Ctrl-C stops.\n\n");
-  await watchModels(paths, signal, () => test(paths, flags, signal), onIdle);
+  await watchModels(paths, signal, () => test(paths, flags, (work) => work(signal)), onIdle);
 }
 
 /** Returns the files that the outcome depends on. */
-async function test(paths: readonly string[], flags: TestFlags, signal: AbortSignal): Promise<string[]> {
+async function test(paths: readonly string[], flags: TestFlags, withSignal: typeof interruptible): Promise<string[]> {
   const started = performance.now();
   const terminal = terminalOf(process.stdout);
   const { workers, maxMemory, maxTime } = flags;
   const judged: JudgedRun[] = [];
   const runs = findModels(paths).flatMap((model) => runsOf(model, flags));
-  await performAll(runs, { workers, maxMemory, maxTime, maxSteps: stepsNeeded(flags) }, signal, (run, outcome) => {
-    judged.push(judge(run, outcome));
-    if (!flags.json) process.stdout.write(`${runLine(judged[judged.length - 1], terminal)}\n`);
-  });
+  await withSignal((signal) =>
+    performAll(runs, { workers, maxMemory, maxTime, maxSteps: stepsNeeded(flags) }, signal, (run, outcome) => {
+      judged.push(judge(run, outcome));
+      noteInputs(outcome.inputs ?? []);
+      if (!flags.json) void write(process.stdout, [runLine(judged[judged.length - 1], terminal)], "\n");
+    }),
+  );
 
   const emptyPaths = paths
     .filter((path) => findModels([path]).length === 0)

@@ -2,11 +2,14 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import type { Diagnostic } from "../base/diagnostic";
 import { verifyWithSources } from "../library/verify";
-import { writeAtomically } from "../node/text-file";
+import { writeOutput } from "../node/output-file";
 import { addPropertyOptions, addSearchOptions, type CheckFlags, verifyOptionsOf } from "./check-options";
 import { deliver } from "./deliver";
+import { commandHost } from "./host";
 import { interruptible } from "./interrupt";
 import { addExamples, addReportOptions, type ReportFlags, stepsNeeded } from "./options";
+import { refusesOutputs } from "./output-plan";
+import { ReportPrinter } from "./report-printer";
 import { progressText, StatusLine } from "./status-line";
 
 interface VerifyFlags extends CheckFlags, ReportFlags {
@@ -48,14 +51,17 @@ function addCommonOptions(command: Command): Command {
 }
 
 async function verify(paths: readonly string[], flags: VerifyFlags): Promise<void> {
+  if (await refusesOutputs(flags, [...paths, ...(flags.refines ? [flags.refines] : [])])) return;
   const status = new StatusLine();
+  const printer = flags.json ? undefined : new ReportPrinter(flags.trace, status);
   const dumps: (Diagnostic | undefined)[] = [];
   const dump = (source: string): void => {
     if (flags.dumpCode === undefined || dumps.some(Boolean)) return;
-    dumps.push(writeAtomically(join(flags.dumpCode, `machine-${dumps.length + 1}.js`), "the code", [source]));
+    dumps.push(writeOutput(join(flags.dumpCode, `machine-${dumps.length + 1}.js`), "the code", [source]));
   };
   const { report, sources } = await interruptible((signal) =>
     verifyWithSources(
+      commandHost(),
       paths.map((file) => ({ file })),
       {
         ...verifyOptionsOf(flags),
@@ -63,10 +69,12 @@ async function verify(paths: readonly string[], flags: VerifyFlags): Promise<voi
         maxSteps: stepsNeeded(flags),
         trailDirectory: flags.trailDir,
         onProgress: (progress) => status.show(progressText(progress)),
+        onViolation: printer && ((result) => printer.violation(result)),
+        onPart: (part) => printer?.part(part),
         onCode: dump,
       },
     ),
   ).finally(() => status.clear());
-  const errors = [...report.errors, ...dumps.filter((error) => error !== undefined)];
-  await deliver({ ...report, errors }, sources, flags);
+  const unwritten = dumps.filter((error) => error !== undefined);
+  await deliver({ ...report, errors: [...report.errors, ...unwritten] }, sources, flags, printer && report);
 }

@@ -1,11 +1,14 @@
 import type { Fairness, StoreKind } from "../machine/search";
-import type { ModelSource } from "../node/model-file";
+import type { Result } from "../report/report";
 import type { Progress as SearchProgress } from "../verify/options";
+import type { ModelSource } from "./model-source";
 
 export interface SourceOptions {
   /** As after `-D`: `NAME` or `NAME=VALUE`. */
   readonly defines?: readonly string[];
   readonly includeDirectories?: readonly string[];
+  /** In the place of the file system, for models and what they include. Undefined means that there is no such file. */
+  readonly readFile?: (path: string) => string | undefined;
 }
 
 export interface VerifyOptions extends SourceOptions {
@@ -41,6 +44,8 @@ export interface VerifyOptions extends SourceOptions {
   readonly trailDirectory?: string;
   /** Called several times a second during a long search. */
   readonly onProgress?: (progress: Progress) => void;
+  /** Receives each violation as soon as it is known, while other checks go on. */
+  readonly onViolation?: (result: Result) => void;
   /** Receives each piece of JavaScript that is generated from the model. */
   readonly onCode?: (source: string) => void;
 }

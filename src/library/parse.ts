@@ -1,6 +1,6 @@
 import type { Diagnostic } from "../base/diagnostic";
-import { loadModelSource, type ModelSource } from "../node/model-file";
 import { checkNames } from "../verify/checks";
+import { type Files, loadModelSource, type ModelSource } from "./model-source";
 import type { SourceOptions } from "./options";
 import type { Refusal } from "./subject";
 
@@ -14,9 +14,9 @@ export interface ParsedModel {
   readonly warnings: readonly Diagnostic[];
 }
 
-/** Finds every mistake that `verify` would refuse the model for, without a search. */
-export function parse(source: ModelSource, { defines, includeDirectories }: SourceOptions = {}): ParsedModel | Refusal {
-  const loaded = loadModelSource(source, { defines, includeDirectories });
+export function parse(files: Files, source: ModelSource, options: SourceOptions = {}): ParsedModel | Refusal {
+  const { defines, includeDirectories, readFile } = options;
+  const loaded = loadModelSource(files, source, { defines, includeDirectories, readFile });
   if (loaded.kind === "refused") return loaded;
   const { model, warnings } = loaded;
   return {

@@ -2,9 +2,9 @@ import { type Diagnostic, unplacedDiagnostic } from "../base/diagnostic";
 import { didYouMean } from "../base/suggest";
 import type { Model } from "../ir/model";
 import type { Refinement } from "../ir/refinement";
-import { loadModelSource, type ModelSource, readModel } from "../node/model-file";
 import { loadRefinement, type RefinementLoad } from "../promela/refinement/load";
 import { checkNames, possibleCheckNames } from "../verify/checks";
+import { type Files, loadModelSource, type ModelSource, readModel } from "./model-source";
 import type { VerifyOptions } from "./options";
 
 /** A model with the checks that are asked of it. */
@@ -22,8 +22,8 @@ export interface Refusal {
   readonly warnings: readonly Diagnostic[];
 }
 
-export function loadSubject(source: ModelSource, options: VerifyOptions): Subject | Refusal {
-  const loaded = load(source, options);
+export function loadSubject(files: Files, source: ModelSource, options: VerifyOptions): Subject | Refusal {
+  const loaded = load(files, source, options);
   if (loaded.kind === "refused") return loaded;
   const { model, refinement, requested, warnings } = loaded;
   const known = [...new Set([...possibleCheckNames(model), ...requested])];
@@ -39,11 +39,11 @@ export function loadSubject(source: ModelSource, options: VerifyOptions): Subjec
 }
 
 /** A specification is read with the same macros as the model. */
-function load(source: ModelSource, options: VerifyOptions): RefinementLoad {
-  const { defines, includeDirectories, ltl, ctl, refines, map, hide } = options;
-  if (!refines) return loadModelSource(source, { defines, includeDirectories, ltl, ctl });
-  const implementation = readModel(source, { defines, includeDirectories, ltl, ctl });
-  const specification = readModel(refines, { defines, includeDirectories });
+function load(files: Files, source: ModelSource, options: VerifyOptions): RefinementLoad {
+  const { defines, includeDirectories, readFile, ltl, ctl, refines, map, hide } = options;
+  if (!refines) return loadModelSource(files, source, { defines, includeDirectories, readFile, ltl, ctl });
+  const implementation = readModel(files, source, { defines, includeDirectories, readFile, ltl, ctl });
+  const specification = readModel(files, refines, { defines, includeDirectories, readFile });
   if ("text" in implementation && "text" in specification) {
     return loadRefinement({ implementation, specification, maps: map, hide });
   }

@@ -1,21 +1,26 @@
-import { unplacedDiagnostic } from "../base/diagnostic";
+import { type Diagnostic, isInFile, unplacedDiagnostic } from "../base/diagnostic";
 import { fingerprint } from "../base/fingerprint";
+import { attempt, Interrupted, type Limits, withGrace, within } from "../base/limits";
 import type { SourceFile } from "../base/span";
-import type { InconclusiveReason, Verification } from "../engines/result";
-import { unsearched } from "../engines/result";
-import { heapRoom } from "../node/heap";
-import { NODE_MEMORY } from "../node/memory";
-import type { ModelSource } from "../node/model-file";
-import { reclaimMemory } from "../node/reclaim";
-import { bundlePath, coreCount, spareMemory } from "../node/resources";
-import { startThread } from "../node/threads";
-import { TrailDirectory } from "../node/trail-directory";
-import { buildReport, EMPTY_REPORT, mergeReports, type Report } from "../report/report";
-import type { VerifyOptions as SearchOptions } from "../verify/options";
+import { unsearched, type Verification } from "../engines/result";
+import {
+  buildReport,
+  EMPTY_REPORT,
+  mergeReports,
+  type Report,
+  type ReportOptions,
+  unreadReport,
+} from "../report/report";
+import type { TrailSetup } from "../trace/trail/format";
+import { limitsOf, type VerifyOptions as SearchOptions } from "../verify/options";
 import { verifyModel } from "../verify/verify";
 import { withAdvice } from "./advice";
+import type { Host } from "./host";
+import { type ModelSource, pathOf } from "./model-source";
 import { optionFaults, type VerifyOptions } from "./options";
+import { searchOptionsOf } from "./search-options";
 import { loadSubject, type Subject } from "./subject";
+import { TrailDirectory } from "./trail-directory";
 
 export interface SourcedReport {
   readonly report: Report;
@@ -23,74 +28,122 @@ export interface SourcedReport {
   readonly sources: readonly SourceFile[];
 }
 
-/** Gives each check of each model its verdict. Bad input comes back in `errors`, and is never thrown. */
-export async function verify(models: ModelSource | readonly ModelSource[], options?: VerifyOptions): Promise<Report> {
-  const { report } = await verifyWithSources([models].flat(), options);
-  reclaimMemory();
+/** What the command needs to know before the whole report is there. */
+export interface Observer {
+  /** Receives the parts of the report in order: for each model what loading it gave, and then its verdicts. */
+  onPart?(part: Report): void;
+}
+
+/** What the models of one call share. */
+interface Call {
+  readonly host: Host;
+  readonly options: VerifyOptions;
+  readonly search: SearchOptions;
+  readonly trails: TrailDirectory | undefined;
+  readonly reportingLimits: Limits;
+}
+
+export async function verify(
+  host: Host,
+  models: ModelSource | readonly ModelSource[],
+  options?: VerifyOptions,
+): Promise<Report> {
+  const { report } = await verifyWithSources(host, [models].flat(), options);
+  host.reclaimMemory?.();
   return report;
 }
 
 export async function verifyWithSources(
+  host: Host,
   models: readonly ModelSource[],
-  options: VerifyOptions = {},
+  options: VerifyOptions & Observer = {},
 ): Promise<SourcedReport> {
   const errors = optionFaults(options).map((message) => unplacedDiagnostic("", message));
-  if (errors.length > 0) return { report: { ...EMPTY_REPORT, errors }, sources: [] };
+  if (errors.length > 0) {
+    options.onPart?.({ ...EMPTY_REPORT, errors });
+    return { report: { ...EMPTY_REPORT, errors }, sources: [] };
+  }
 
-  const search = searchOptionsOf(options);
-  const trails = options.trailDirectory === undefined ? undefined : new TrailDirectory(options.trailDirectory);
-  const { defines = [], includeDirectories = [], ltl = [], ctl = [], fairness = "none", maxSteps } = options;
-  const { refines: { file, text } = {}, map = [], hide = [] } = options;
-  // A specification that was given as text cannot be read again.
-  const refines = file !== undefined && text === undefined ? { file, map, hide } : undefined;
-  const setup = { defines, includeDirectories, ltl, ctl, fairness, refines };
-  const reports: Report[] = [];
+  const parts: Report[] = [];
+  const add = (source: ModelSource, found: Report): void => {
+    const placed = (item: Diagnostic): Diagnostic => (isInFile(item) ? item : { ...item, model: pathOf(source) });
+    const part = { ...found, errors: found.errors.map(placed), warnings: found.warnings.map(placed) };
+    parts.push(part);
+    options.onPart?.(part);
+  };
+  const search = searchOptionsOf(host, options);
+  const limits = limitsOf(search);
+  // A small model is read even when time is up, so that its checks are listed and its errors found.
+  const loadingLimits = withGrace(limits);
+  const reportingLimits = withGrace(limits);
+  const { trailDirectory } = options;
+  const trails =
+    trailDirectory === undefined
+      ? undefined
+      : new TrailDirectory(host, trailDirectory, trailSetupOf(options), reportingLimits);
+  const call = { host, options, search, trails, reportingLimits };
   const subjects: Subject[] = [];
   let isSkipping = false;
   for (const source of models) {
-    const subject = loadSubject(source, options);
-    reports.push({ ...EMPTY_REPORT, warnings: subject.warnings, errors: "errors" in subject ? subject.errors : [] });
+    const subject = attempt(loadingLimits, () => loadSubject(host, source, options));
+    if (subject instanceof Interrupted) {
+      add(source, unreadReport(pathOf(source), askedChecks(options), subject.reason));
+      continue;
+    }
+    add(source, { ...EMPTY_REPORT, warnings: subject.warnings, errors: "errors" in subject ? subject.errors : [] });
     if (subject.kind === "refused") continue;
     subjects.push(subject);
-    const excuse = isSkipping ? "skipped" : options.signal?.aborted ? "cancelled" : undefined;
-    const verification: Verification = excuse ? skipped(subject, excuse) : await searched(subject, search, options);
-    isSkipping ||= options.failFast === true && verification.results.some(({ verdict }) => verdict.kind === "violated");
-    const saved = await trails?.save(subject.model, verification, setup);
-    const room = (): number => Math.min(search.maxBytes ?? Infinity, heapRoom());
-    const { deadline } = search;
-    const report = buildReport(subject.model, verification, { maxSteps, trails: saved?.paths, room, deadline });
-    reports.push({ ...report, errors: saved?.errors ?? [] });
+    const report: Report = isSkipping ? skipped(subject) : await searched(subject, call);
+    isSkipping ||= options.failFast === true && report.results.some(({ verdict }) => verdict === "violated");
+    add(source, report);
   }
   const shard = options.shard && { ...options.shard, question: await questionOf(subjects, options) };
-  return { report: { ...mergeReports(reports), shard }, sources: subjects.flatMap(({ model }) => model.files) };
+  return { report: { ...mergeReports(parts), shard }, sources: subjects.flatMap(({ model }) => model.files) };
 }
 
-/** The time limit runs from now. */
-export function searchOptionsOf(options: VerifyOptions): SearchOptions {
-  const { fairness, reduce, store, shard, failFast, signal, onCode } = options;
-  const { workers = coreCount(), maxMemory = spareMemory(), maxTime = Infinity } = options;
-  return {
-    ...{ fairness, reduce, store, shard, failFast, signal, onCode, workers, reclaimMemory },
-    maxBytes: maxMemory,
-    memory: NODE_MEMORY,
-    deadline: Date.now() + maxTime * 1000,
-    startThread: () => startThread(bundlePath("search-thread")),
-  };
-}
-
-async function searched(subject: Subject, search: SearchOptions, options: VerifyOptions): Promise<Verification> {
-  const { model, checks, refinement } = subject;
-  const verification = await verifyModel(model, {
-    ...search,
-    checks,
-    refinement,
-    onProgress: (progress) => options.onProgress?.({ ...progress, model: model.files[0].path }),
+async function searched({ model, checks, refinement }: Subject, call: Call): Promise<Report> {
+  const { host, options, search, reportingLimits } = call;
+  const trails = call.trails?.writerFor(model);
+  const { maxSteps, onProgress, onViolation } = options;
+  const room = (): number => Math.min(search.maxBytes ?? Infinity, host.heapRoom?.() ?? Infinity);
+  const reporting: ReportOptions = { maxSteps, room, deadline: search.deadline, known: new Map() };
+  const describe = (verification: Verification, paths?: ReportOptions["trails"]): Report =>
+    within(reportingLimits, () => buildReport(model, verification, { ...reporting, trails: paths }));
+  const found = await verifyModel(model, {
+    ...{ ...search, checks, refinement },
+    onProgress: onProgress && ((progress) => onProgress({ ...progress, model: model.files[0].path })),
+    onViolation(result) {
+      onViolation?.(describe({ results: [result], warnings: [] }).results[0]);
+      trails?.save(result);
+    },
   });
-  return { ...verification, results: verification.results.map((result) => withAdvice(result, options)) };
+  const results = found.results.map((result) => withAdvice(result, options));
+  for (const result of results) trails?.save(result);
+  const { paths, errors = [], warnings = [] } = (await trails?.finish()) ?? {};
+  return { ...describe({ ...found, results, warnings: [...found.warnings, ...warnings] }, paths), errors };
 }
 
-function skipped({ checks }: Subject, reason: InconclusiveReason): Verification {
-  return { results: checks.map((check) => unsearched(check, reason)), warnings: [] };
+function skipped({ model, checks }: Subject): Report {
+  return buildReport(model, { results: checks.map((check) => unsearched(check, "skipped")), warnings: [] });
+}
+
+/** The checks that can be named without reading the model. */
+function askedChecks({ checks = [], ltl = [], ctl = [], refines }: VerifyOptions): string[] {
+  const asked = [
+    ...checks,
+    ...ltl.map((_, index) => `ltl:formula-${index + 1}`),
+    ...ctl.map((_, index) => `ctl:formula-${index + 1}`),
+    ...(refines ? ["refinement"] : []),
+  ];
+  return asked.length > 0 ? [...new Set(asked)] : ["assertions", "deadlock"];
+}
+
+function trailSetupOf(options: VerifyOptions): TrailSetup {
+  const { defines = [], includeDirectories = [], ltl = [], ctl = [], fairness = "none" } = options;
+  const { refines: { file, text } = {}, map = [], hide = [] } = options;
+  // A specification that was given as text cannot be read again.
+  const refines = file !== undefined && text === undefined ? { file, map, hide } : undefined;
+  return { defines, includeDirectories, ltl, ctl, fairness, refines };
 }
 
 /** A fingerprint of all that a verdict depends on, as opposed to how it is searched for. */

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { Script } from "node:vm";
 
@@ -7,12 +7,20 @@ function cachePathOf(bundle: string): string {
   return `${bundle}.${process.versions.v8}-${process.platform}-${process.arch}.cache`;
 }
 
+/** It only saves time, so whatever keeps it from being read is no fault. */
+function cacheOf(bundle: string): Buffer | undefined {
+  try {
+    return readFileSync(cachePathOf(bundle));
+  } catch {
+    return undefined;
+  }
+}
+
 /** Runs a bundle from the bytecode that the build saved. Compiling it would take longer than a small search. */
 export function runBundle(bundle: string): Script {
-  const cachePath = cachePathOf(bundle);
   const script = new Script(`(function (require, __dirname) {${readFileSync(bundle, "utf8")}\n})`, {
     filename: bundle,
-    cachedData: existsSync(cachePath) ? readFileSync(cachePath) : undefined,
+    cachedData: cacheOf(bundle),
   });
   script.runInThisContext()(require, dirname(bundle));
   return script;

@@ -3,6 +3,10 @@ import { join, resolve } from "node:path";
 
 export const MODEL_EXTENSIONS = [".pml", ".promela", ".prom", ".spin"];
 
+export function hasModelExtension(path: string): boolean {
+  return MODEL_EXTENSIONS.some((extension) => path.toLowerCase().endsWith(extension));
+}
+
 /** The models under each folder, in order of name. Any other path is taken for a model, so that reading it says what is wrong. */
 export function findModels(paths: readonly string[]): string[] {
   return [...new Map(paths.flatMap(modelsAt).map((path) => [resolve(path), path])).values()];
@@ -16,8 +20,7 @@ function modelsAt(path: string): string[] {
       .sort((a, b) => (a.name < b.name ? -1 : 1))
       .flatMap((entry) => {
         if (entry.isDirectory()) return modelsAt(join(path, entry.name));
-        const isModel = MODEL_EXTENSIONS.some((extension) => entry.name.toLowerCase().endsWith(extension));
-        return isModel ? [join(path, entry.name)] : [];
+        return hasModelExtension(entry.name) ? [join(path, entry.name)] : [];
       });
   } catch {
     return [path];

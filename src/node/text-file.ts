@@ -1,18 +1,38 @@
-import { closeSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { type Diagnostic, unplacedDiagnostic } from "../base/diagnostic";
 
 const CHUNK_CHARACTERS = 1 << 16;
 
-function fileFault(path: string, action: string, error: unknown): Diagnostic {
+/** The files that this thread has read or is going to read. No output may replace one. */
+export const inputPaths = new Set<string>();
+
+export function noteInputs(paths: Iterable<string>): void {
+  for (const path of paths) inputPaths.add(resolve(path));
+}
+
+export function errorCode(error: unknown): unknown {
+  return error instanceof Error && "code" in error ? error.code : undefined;
+}
+
+export function fileFault(path: string, action: string, error: unknown): Diagnostic {
   if (!(error instanceof Error && "code" in error)) throw error;
   return unplacedDiagnostic(path, `cannot ${action}: ${/^\w+: ([^,]+)/.exec(error.message)?.[1] ?? error.message}`);
+}
+
+/** UTF-8, unless a byte-order mark says UTF-16, which is what Windows PowerShell's `>` writes. */
+export function decoded(bytes: Buffer): string {
+  const mark = bytes.toString("hex", 0, 2);
+  if (mark !== "fffe" && mark !== "feff") return bytes.toString();
+  return new TextDecoder(mark === "fffe" ? "utf-16le" : "utf-16be").decode(bytes);
 }
 
 /** `what` names the file in the message, such as "the model". */
 export function readTextFile(path: string, what: string): string | Diagnostic {
   try {
-    return readFileSync(path, "utf8");
+    const text = decoded(readFileSync(path));
+    noteInputs([path]);
+    return text;
   } catch (error) {
     return fileFault(path, `read ${what}`, error);
   }
@@ -28,23 +48,4 @@ export function* inChunks(pieces: Iterable<string>, separator = ""): Generator<s
     chunk = "";
   }
   if (chunk !== "") yield chunk;
-}
-
-/** Makes the folder if need be. A reader sees the old file or the whole new one, never a part. */
-export function writeAtomically(path: string, what: string, pieces: Iterable<string>): Diagnostic | undefined {
-  const temporary = `${path}.${process.pid}.tmp`;
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    const file = openSync(temporary, "w");
-    try {
-      for (const chunk of inChunks(pieces)) writeFileSync(file, chunk);
-      renameSync(temporary, path);
-    } finally {
-      closeSync(file);
-      rmSync(temporary, { force: true });
-    }
-    return undefined;
-  } catch (error) {
-    return fileFault(path, `write ${what}`, error);
-  }
 }

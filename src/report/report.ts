@@ -1,8 +1,10 @@
 /** The outcome of a command as plain data. It is what `--json` prints, and every other format is made from it. */
 
 import type { Diagnostic } from "../base/diagnostic";
+import type { LimitReason } from "../base/limits";
 import { type Position, statementPosition } from "../base/span";
-import type { CheckResult, InconclusiveReason, Verification } from "../engines/result";
+import type { Run } from "../compile/stepper/types";
+import { type CheckResult, type InconclusiveReason, unsearched, type Verification } from "../engines/result";
 import type { Model } from "../ir/model";
 import type { Coverage } from "../machine/search";
 import type { Allowance } from "../trace/allowance";
@@ -46,6 +48,8 @@ export interface ReportOptions extends Allowance {
   readonly maxSteps?: number;
   /** By check, the file in which its counterexample was saved. */
   readonly trails?: ReadonlyMap<string, string>;
+  /** Traces that have been built with these options. New ones are added. */
+  readonly known?: Map<Run, Trace>;
 }
 
 export const EMPTY_REPORT: Report = { results: [], errors: [], warnings: [], unreached: [] };
@@ -57,7 +61,10 @@ export function buildReport(model: Model, verification: Verification, options: R
     const run = verdict.kind === "violated" ? verdict.run : verdict.witness;
     return run ? [{ run, check, maxSteps: options.maxSteps, account: verdict.account }] : [];
   });
-  const traces = new Map(buildTraces(model, requests, options).map((trace, index) => [requests[index].check, trace]));
+  const { known = new Map<Run, Trace>() } = options;
+  const fresh = requests.filter(({ run }) => !known.has(run));
+  for (const [index, trace] of buildTraces(model, fresh, options).entries()) known.set(fresh[index].run, trace);
+  const traces = new Map(requests.map(({ check, run }) => [check, known.get(run)]));
   return {
     results: verification.results.map((result) =>
       buildResult(path, result, traces.get(result.check), options.trails?.get(result.check)),
@@ -71,6 +78,12 @@ export function buildReport(model: Model, verification: Verification, options: R
       text,
     })),
   };
+}
+
+/** For a model that a limit did not leave the time or the memory to load. */
+export function unreadReport(model: string, checks: readonly string[], reason: LimitReason): Report {
+  const notes = ["The model was still being read."];
+  return { ...EMPTY_REPORT, results: checks.map((check) => buildResult(model, unsearched(check, reason, notes))) };
 }
 
 function buildResult(

@@ -1,7 +1,9 @@
 import { type Diagnostic, unplacedDiagnostic } from "../../base/diagnostic";
+import type { Host } from "../../library/host";
 import type { VerifyOptions } from "../../library/options";
 import { type SourcedReport, verifyWithSources } from "../../library/verify";
 import { EMPTY_REPORT } from "../../report/report";
+import { commandHost } from "../host";
 
 /** One verification that a model asks for. Plain data, so that any thread can do it. */
 export interface Run {
@@ -18,6 +20,8 @@ export interface Run {
 export interface Outcome extends SourcedReport {
   /** Whorl itself failed. */
   readonly isBug?: true;
+  /** The files that another thread has read. */
+  readonly inputs?: readonly string[];
 }
 
 function refusedOutcome(error: Diagnostic): Outcome {
@@ -25,11 +29,11 @@ function refusedOutcome(error: Diagnostic): Outcome {
 }
 
 /** The run's own options override the defaults. */
-export async function perform(run: Run, defaults: VerifyOptions): Promise<Outcome> {
+export async function perform(host: Host, run: Run, defaults: VerifyOptions): Promise<Outcome> {
   if (run.fault) return refusedOutcome(run.fault);
   const own = Object.entries(run.options).filter(([, value]) => value !== undefined);
   try {
-    return await verifyWithSources([{ file: run.model }], { ...defaults, ...Object.fromEntries(own) });
+    return await verifyWithSources(host, [{ file: run.model }], { ...defaults, ...Object.fromEntries(own) });
   } catch (error) {
     // One model must not cost the others their verdicts.
     return { ...refusedOutcome(unplacedDiagnostic(run.model, `this is a bug in Whorl: ${error}`)), isBug: true };
@@ -40,19 +44,24 @@ export async function perform(run: Run, defaults: VerifyOptions): Promise<Outcom
 export interface Queue {
   readonly runs: readonly Run[];
   readonly defaults: VerifyOptions;
-  /** One shared element: the index of the next run. */
-  readonly next: Int32Array;
+  /** The memory of all the threads together. */
+  readonly totalBytes: number;
+  /** Shared: the index of the next run, and whether all are to stop. */
+  readonly control: Int32Array;
 }
 
-export async function drain(
-  { runs, defaults, next }: Queue,
-  signal: AbortSignal,
-  onOutcome: (index: number, outcome: Outcome) => void,
-): Promise<void> {
-  while (!signal.aborted) {
-    const index = Atomics.add(next, 0, 1);
+export const NEXT = 0;
+export const STOP = 1;
+
+/** A busy thread hears no message, so it looks at the queue. */
+export async function drain(queue: Queue, onOutcome: (index: number, outcome: Outcome) => void): Promise<void> {
+  const { runs, defaults, control } = queue;
+  const isStopped = (): boolean => Atomics.load(control, STOP) !== 0;
+  const host = commandHost(queue.totalBytes, isStopped);
+  while (!isStopped()) {
+    const index = Atomics.add(control, NEXT, 1);
     if (index >= runs.length) return;
-    onOutcome(index, await perform(runs[index], { ...defaults, signal }));
+    onOutcome(index, await perform(host, runs[index], defaults));
     // A small run never yields by itself, and timers, signals and messages need their turn.
     await new Promise(setImmediate);
   }

@@ -28,7 +28,14 @@ export interface Expected {
 const PLAIN_TERMINAL = { columns: 120, color: false };
 
 export function caseOfError(error: Diagnostic): Case {
-  return { model: error.file, name: "input", variant: "", status: "bad-input", message: error.message, place: error };
+  return {
+    model: error.model ?? error.file,
+    name: "input",
+    variant: "",
+    status: "bad-input",
+    message: error.message,
+    place: error,
+  };
 }
 
 export function caseOfResult(result: Result, expected?: Expected): Case {
@@ -66,9 +73,4 @@ export function titleOf({ name, variant }: Case): string {
 export function detailsOf({ result, message, place }: Case): string[] {
   if (result?.verdict === "violated") return [...traceLines(result.trace, "chart", PLAIN_TERMINAL)];
   return [place.line > 0 ? `${place.file}:${place.line}:${place.column}: ${message}` : message];
-}
-
-/** A formula from the command line has its option for a file name. */
-export function isInFile({ file }: Pick<Position, "file">): boolean {
-  return file !== "" && !file.startsWith("--");
 }

@@ -1,7 +1,7 @@
-import type { Diagnostic } from "../../base/diagnostic";
+import { type Diagnostic, isInFile } from "../../base/diagnostic";
 import type { Position } from "../../base/span";
 import { printable } from "../text/terminal";
-import { type Case, isInFile, titleOf } from "./cases";
+import { type Case, titleOf } from "./cases";
 
 function escaped(text: string, special: RegExp): string {
   return printable(text).replace(special, encodeURIComponent);

@@ -1,13 +1,15 @@
-import type { Diagnostic } from "../../base/diagnostic";
+import { type Diagnostic, isInFile } from "../../base/diagnostic";
 import type { Trace, TraceStep } from "../../trace/trace";
 import { outline } from "../outline";
 import { printable } from "../text/terminal";
 import { assignments, labeller } from "../words";
-import { type Case, isInFile } from "./cases";
+import type { Case } from "./cases";
 
 export interface SarifSetting {
   readonly version: string;
   readonly uriOf: (path: string) => string;
+  /** GitHub refuses a result without a location, so one that belongs to no file is put in this one. */
+  readonly firstInput: string;
 }
 
 type Place = { readonly file: string; readonly line: number; readonly column?: number };
@@ -59,20 +61,18 @@ function codeFlowOf(trace: Trace, setting: SarifSetting): object {
 
 /** A SARIF 2.1.0 log, with each counterexample as a code flow. */
 export function sarifLog(cases: readonly Case[], warnings: readonly Diagnostic[], setting: SarifSetting): object {
-  const finding = (ruleId: string, text: string, place: Place): object => ({
+  const finding = (ruleId: string, text: string, place: Place, model = ""): object => ({
     ruleId,
     level: ruleId === "warning" ? "warning" : "error",
     message: message(text),
-    locations: isInFile(place) ? [locationOf(place, setting)] : [],
+    locations: [
+      locationOf([place, { file: model, line: 0 }].find(isInFile) ?? { file: setting.firstInput, line: 0 }, setting),
+    ],
   });
   const failures = cases
     .filter(({ status }) => status !== "passed")
     .map(({ status, model, variant, message: text, place, result }) => ({
-      ...finding(
-        status,
-        variant ? `With ${variant}: ${text}` : text,
-        isInFile(place) ? place : { file: model, line: 0 },
-      ),
+      ...finding(status, variant ? `With ${variant}: ${text}` : text, place, model),
       codeFlows:
         result?.verdict === "violated" && result.trace.steps.length > 0
           ? [codeFlowOf(result.trace, setting)]
@@ -86,7 +86,10 @@ export function sarifLog(cases: readonly Case[], warnings: readonly Diagnostic[]
       {
         tool: { driver: { name: "Whorl", version: setting.version, rules } },
         columnKind: "utf16CodeUnits",
-        results: [...failures, ...warnings.map((warning) => finding("warning", warning.message, warning))],
+        results: [
+          ...failures,
+          ...warnings.map((warning) => finding("warning", warning.message, warning, warning.model)),
+        ],
       },
     ],
   };

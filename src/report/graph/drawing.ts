@@ -1,6 +1,7 @@
 import { dotText } from "../../ltl2ba/format/dot";
 import { escaped } from "../mermaid";
 import { printable, shortened } from "../text/terminal";
+import { counted } from "../words";
 
 /** A labelled graph, before it has a format. */
 export interface Drawing {
@@ -66,4 +67,18 @@ export function* mermaidLines(drawings: readonly Drawing[]): Generator<string> {
     for (const { from, to, lines } of edges) yield `    ${id(from)} -->|${label(lines)}| ${id(to)}`;
     yield "  end";
   }
+}
+
+/** Mermaid's default `maxEdges` and `maxTextSize`, which a diagram cannot raise and GitHub keeps. */
+const MERMAID_LIMITS = { edges: 500, characters: 50_000 };
+
+/** A sentence, if Mermaid would show an error instead of the drawings. */
+export function mermaidObstacle(drawings: readonly Drawing[]): string | undefined {
+  const edges = drawings.reduce((count, drawing) => count + drawing.edges.length + 1, 0);
+  let characters = 0;
+  for (const line of mermaidLines(drawings)) characters += line.length + 1;
+  if (edges <= MERMAID_LIMITS.edges && characters <= MERMAID_LIMITS.characters) return undefined;
+  const size = (of: typeof MERMAID_LIMITS): string =>
+    `${counted(of.edges, "edge")} and ${counted(of.characters, "character")}`;
+  return `this drawing has ${size({ edges, characters })}, too large for Mermaid, which draws at most ${size(MERMAID_LIMITS)} by default; use --format dot`;
 }

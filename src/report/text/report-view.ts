@@ -1,3 +1,4 @@
+import type { Trace } from "../../trace/trace";
 import { type Report, type Result, traceOf, type Unreached } from "../report";
 import { counted, remarks } from "../words";
 import { diagnosticLines } from "./diagnostics";
@@ -19,12 +20,17 @@ export function problemLines({ errors, warnings }: Report, terminal: Terminal): 
   ];
 }
 
-/** For each model its counterexamples, and then its verdicts, which so stay on the screen. */
-export function* reportLines(report: Report, view: TraceView, terminal: Terminal): Generator<string> {
+/** For each model its counterexamples, and then its verdicts, which so stay on the screen. It leaves out the `shown`. */
+export function* reportLines(
+  report: Report,
+  view: TraceView,
+  terminal: Terminal,
+  shown?: ReadonlySet<Trace | undefined>,
+): Generator<string> {
   for (const [place, model] of [...new Set(report.results.map((result) => result.model))].entries()) {
     const results = report.results.filter((result) => result.model === model);
     if (place > 0) yield "";
-    for (const result of results) yield* evidenceLines(result, view, terminal);
+    for (const result of results) if (!shown?.has(traceOf(result))) yield* evidenceLines(result, view, terminal);
     yield paint(terminal, "bold", printable(model));
     yield* verdictLines(results, terminal);
     yield* unreachedLines(

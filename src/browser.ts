@@ -1,0 +1,5 @@
+import { type Library, libraryOn } from "./library/library";
+import { PLAIN_HOST } from "./library/plain-host";
+
+export * from "./library/api";
+export const { verify, parse }: Library = libraryOn(PLAIN_HOST);

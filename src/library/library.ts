@@ -1,0 +1,21 @@
+import type { Report } from "../report/report";
+import type { Host } from "./host";
+import type { ModelSource } from "./model-source";
+import type { SourceOptions, VerifyOptions } from "./options";
+import { type ParsedModel, parse } from "./parse";
+import type { Refusal } from "./subject";
+import { verify } from "./verify";
+
+export interface Library {
+  /** Gives each check of each model its verdict. Bad input comes back in `errors`, and is never thrown. */
+  verify(models: ModelSource | readonly ModelSource[], options?: VerifyOptions): Promise<Report>;
+  /** Finds every mistake that `verify` would refuse the model for, without a search. */
+  parse(source: ModelSource, options?: SourceOptions): ParsedModel | Refusal;
+}
+
+export function libraryOn(host: Host): Library {
+  return {
+    verify: (models, options) => verify(host, models, options),
+    parse: (source, options) => parse(host, source, options),
+  };
+}
