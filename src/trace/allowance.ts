@@ -1,7 +1,7 @@
 import { Interrupted } from "../base/limits";
 import type { Trace } from "./trace";
 
-/** What long traces may take in all. Brief ones are always made. */
+/** What long traces may take in all. */
 export interface Allowance {
   /** In bytes. It is asked only if a run is long. */
   readonly room?: () => number;
@@ -9,12 +9,15 @@ export interface Allowance {
   readonly deadline?: number;
 }
 
-/** What a step, a change and a message take on V8's heap, with their texts and a third more for collecting them. */
+/** What a step, a change and a message take on V8's heap, with a third more for collecting them. */
 const BYTES = { step: 130, change: 150, message: 200 };
 /** Printing a trace cannot be stopped halfway, so its time is set aside. This is the rate of a list of steps. */
 const BYTES_PRINTED_PER_MILLISECOND = 100_000;
 
-/** Decides from the brief trace of a run whether a longer one fits, before any memory is spent on it. */
+/** This little is within what every limit allows on top. */
+const FREE_BYTES = 24 * 2 ** 20;
+
+/** Decides from a short trace of a run whether a longer one fits, before any memory is spent on it. */
 export class TraceBudget {
   private room: number | undefined;
   private bytes = 0;
@@ -22,11 +25,10 @@ export class TraceBudget {
   constructor(private readonly allowance: Allowance) {}
 
   /** Gives what `build` makes, or throws `Interrupted` if that many steps would not fit or could not be printed in time. */
-  spend(brief: Trace, steps: number, build: () => Trace): Trace {
-    const changes = brief.steps.reduce((count, step) => count + step.changes.length, 0);
-    const sample = BYTES.step * brief.steps.length + BYTES.change * changes + BYTES.message * brief.messages.length;
-    this.bytes += (sample * steps) / brief.steps.length;
-    this.room ??= this.allowance.room?.() ?? Infinity;
+  spend(sample: Trace, steps: number, build: () => Trace): Trace {
+    let bytes = BYTES.step * sample.steps.length + BYTES.message * sample.messages.length;
+    for (const { changes } of sample.steps) for (const { value } of changes) bytes += BYTES.change + value.length;
+    this.bytes += (bytes * steps) / sample.steps.length;
     this.check();
     const trace = build();
     if (trace.limit) throw new Interrupted(trace.limit);
@@ -35,7 +37,9 @@ export class TraceBudget {
   }
 
   private check(): void {
-    if (this.bytes > (this.room ?? Infinity)) throw new Interrupted("memory-limit");
+    if (this.bytes <= FREE_BYTES) return;
+    this.room ??= this.allowance.room?.() ?? Infinity;
+    if (this.bytes > this.room) throw new Interrupted("memory-limit");
     const printed = Date.now() + this.bytes / BYTES_PRINTED_PER_MILLISECOND;
     if (printed > (this.allowance.deadline ?? Infinity)) throw new Interrupted("time-limit");
   }

@@ -35,35 +35,45 @@ export function buildTrace(model: Model, run: Run, options: TraceOptions = {}): 
   return buildTraces(model, [{ ...options, run }])[0];
 }
 
+/** Describing a step can cost a hundred times as much as executing it, so a first trace describes few. */
+const SKETCH_STEPS = 1000;
+/** In a longer run, executing it once more would cost more than a sketch can save. */
+const MAX_SKETCHED_LENGTH = 4 * BRIEF_STEPS;
+
 /**
- * The same for several runs, with one compilation. A limit costs steps and never a trace: every run is first described
- * briefly, the shortest first, and only then at the length that was asked for.
+ * The same for several runs, with one compilation. A limit costs steps and never a trace: all runs are described at
+ * one size, the shortest first, before any is at the next.
  */
 export function buildTraces(model: Model, requests: readonly TraceRequest[], allowance: Allowance = {}): Trace[] {
-  const lengthOf = (at: number): number => requests[at].run.choices.length;
-  const wantedOf = (at: number): number => Math.min(lengthOf(at), requests[at].maxSteps ?? Infinity);
-  const order = [...requests.keys()].sort((a, b) => lengthOf(a) - lengthOf(b));
-  const brief: Trace[] = [];
-  const done: Trace[] = [];
+  const jobs = requests.map((request, at) => {
+    const { length } = request.run.choices;
+    return { request, at, length, wanted: Math.min(length, request.maxSteps ?? Infinity) };
+  });
+  const traces: Trace[] = [];
+  const unfinished = new Set(jobs.toSorted((a, b) => a.length - b.length));
+  const budget = new TraceBudget(allowance);
   try {
     const probeLists = requests.map((request) => watchedBy(model, request).map(({ expression }) => expression));
     const steppers = createSteppers(model, probeLists);
-    const build = (at: number, maxSteps: number): Trace =>
-      traceWith(model, steppers[at], { ...requests[at], maxSteps });
-    for (const at of order) {
-      brief[at] = build(at, Math.min(wantedOf(at), BRIEF_STEPS));
-      const { limit } = brief[at];
-      if (limit) throw new Interrupted(limit);
-      if (wantedOf(at) <= BRIEF_STEPS) done[at] = brief[at];
+    for (const size of [SKETCH_STEPS, BRIEF_STEPS, Infinity]) {
+      for (const job of unfinished) {
+        const { request, at, length, wanted } = job;
+        if (size === SKETCH_STEPS && wanted > size && length > MAX_SKETCHED_LENGTH) continue;
+        const maxSteps = Math.min(wanted, size);
+        const build = (): Trace => traceWith(model, steppers[at], { ...request, maxSteps });
+        traces[at] = traces[at] ? budget.spend(traces[at], maxSteps, build) : build();
+        const { limit } = traces[at];
+        if (limit) throw new Interrupted(limit);
+        if (maxSteps === wanted) unfinished.delete(job);
+      }
     }
-    const budget = new TraceBudget(allowance);
-    for (const at of order) done[at] ??= budget.spend(brief[at], wantedOf(at), () => build(at, wantedOf(at)));
-    return done;
   } catch (error) {
     if (!(error instanceof Interrupted)) throw error;
-    const limit = error.reason;
-    return requests.map((request, at) => done[at] ?? { ...(brief[at] ?? unexplainedTrace(request)), limit });
+    for (const { request, at } of unfinished) {
+      traces[at] = { ...(traces[at] ?? unexplainedTrace(request)), limit: error.reason };
+    }
   }
+  return traces;
 }
 
 function emptyTrace(summary: string): Trace {

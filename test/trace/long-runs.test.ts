@@ -57,13 +57,13 @@ describe("a trace with gaps", () => {
 });
 
 describe("a long run under limits", () => {
-  const model = modelOf(`int x; init { do :: x < 30000 -> x++ :: else -> break od; assert(x == 0) }`);
+  const model = modelOf(`int x; init { do :: x < 70000 -> x++ :: else -> break od; assert(x == 0) }`);
   const [guard, increment] = scriptedRun(model, "0 0").choices;
   const lastTwo = [...model.processTypes[0].transitions]
     .filter(({ text }) => /^(else|assert)/.test(text))
     .sort((a, b) => b.text.localeCompare(a.text))
     .map(({ id }) => ({ pid: 0, transition: id }));
-  const run: Run = { choices: [...Array(30_000).fill([guard, increment]).flat(), ...lastTwo] };
+  const run: Run = { choices: [...Array(70_000).fill([guard, increment]).flat(), ...lastTwo] };
   const request = { run, check: "assertions" };
 
   let now = performance.now() + 60_000;
@@ -79,28 +79,34 @@ describe("a long run under limits", () => {
   }
 
   test.each([
-    ["memory-limit", { room: () => 2 ** 20 }, "The memory limit allowed only part of the run's 60,002 steps"],
-    ["time-limit", { deadline: 0 }, "The time limit allowed only part of the run's 60,002 steps"],
+    ["memory-limit", { room: () => 2 ** 20 }, "The memory limit allowed only part of the run's 140,002 steps"],
+    ["time-limit", { deadline: 0 }, "The time limit allowed only part of the run's 140,002 steps"],
   ])("keeps its ends and its explanation at the %s", (limit, allowance, sentence) => {
     const [trace] = buildTraces(model, [request], allowance);
-    expect(trace).toMatchObject({ limit, length: 60_002, explanation: { values: [{ name: "x", value: "30000" }] } });
+    expect(trace).toMatchObject({ limit, length: 140_002, explanation: { values: [{ name: "x", value: "70000" }] } });
     expect(trace.steps).toHaveLength(BRIEF_STEPS / 2);
     expect(show(trace)).toContain(sentence);
   });
 
   test("is whole if there is room", () => {
-    const [trace] = buildTraces(model, [request], { room: () => 2 ** 25 });
-    expect([trace.steps.length, trace.limit]).toEqual([60_002, undefined]);
+    const [trace] = buildTraces(model, [request], { room: () => 2 ** 26 });
+    expect([trace.steps.length, trace.limit]).toEqual([140_002, undefined]);
   });
 
   test("keeps its start when it is interrupted, and costs a shorter run nothing", () => {
     const short = { run: { choices: [guard, increment] } };
     const [long, other] = limited("cancelled", 100, () => buildTraces(model, [request, short])) as Trace[];
     expect([other.steps.length, other.limit]).toEqual([2, undefined]);
-    expect(long).toMatchObject({ limit: "cancelled", length: 60_002 });
+    expect(long).toMatchObject({ limit: "cancelled", length: 140_002 });
     expect(long.steps.length).toBeLessThan(5000);
     expect(show(long)).toContain("An interruption stopped the description of the run before its end.");
     expect(show(long)).toMatch(/steps left out$/);
+  });
+
+  test("keeps its ends and its explanation when it is interrupted after a first pass", () => {
+    const [trace] = limited("cancelled", 400, () => buildTraces(model, [request])) as Trace[];
+    expect(trace).toMatchObject({ limit: "cancelled", explanation: { values: [{ name: "x", value: "70000" }] } });
+    expect(trace.steps).toHaveLength(500);
   });
 
   test("can be interrupted while it is confirmed", () => {
@@ -111,6 +117,6 @@ describe("a long run under limits", () => {
 
   test("of a simulation keeps its end if the whole does not fit", () => {
     const { value } = simulate(model, { seed: 1, steps: 10 ** 6, room: () => 2 ** 20 }).next();
-    expect(value).toMatchObject({ end: "failure", trace: { limit: "memory-limit", length: 60_002 } });
+    expect(value).toMatchObject({ end: "failure", trace: { limit: "memory-limit", length: 140_002 } });
   });
 });
