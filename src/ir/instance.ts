@@ -8,8 +8,8 @@ export interface Shape {
   readonly processes: readonly ProcessKey[];
   /** By cell name. A cell without an entry may hold any value of its type. */
   readonly domains: ReadonlyMap<string, Domain>;
-  readonly maxFanOut: number;
-  readonly maxLoopStates: number;
+  readonly maxFanOut?: number;
+  readonly maxLoopStates?: number;
 }
 
 /** One way for a pid to be in use. */
@@ -30,6 +30,8 @@ export interface System {
   readonly slots: readonly (readonly ProcessInstance[])[];
   /** Local channels of processes that are never alive together can share a number. */
   readonly channels: readonly ChannelInstance[];
+  /** The variables that some statement writes. */
+  readonly assigned: ReadonlySet<Variable>;
 }
 
 export interface ScopeInstance {
@@ -132,19 +134,24 @@ export function instantiateObserver(type: ProcessType, key: string, shape: Shape
   return { ...scope, type, pid: -1, processType: -1, channelBase: 0 };
 }
 
+export function instantiateProcess(
+  { model, shape, assigned }: Pick<System, "model" | "shape" | "assigned">,
+  key: ProcessKey,
+): ProcessInstance {
+  const type = model.processTypes[key.processType];
+  return { ...key, ...instantiateScope(type.locals, processKeyName(key), key.channelBase, shape, assigned), type };
+}
+
 export function buildSystem(model: Model, shape: Shape): System {
   const claims = model.properties.flatMap((property) => (property.kind === "never" ? [property.claim] : []));
   const assigned = assignedVariables([...model.processTypes, ...claims]);
   const globals = instantiateScope(model.globals, GLOBAL_KEY, 0, shape, assigned);
-  const processes = shape.processes.map((key): ProcessInstance => {
-    const type = model.processTypes[key.processType];
-    return { ...key, ...instantiateScope(type.locals, processKeyName(key), key.channelBase, shape, assigned), type };
-  });
-  const pidCount = Math.max(0, ...processes.map(({ pid }) => pid + 1));
+  const processes = shape.processes.map((key) => instantiateProcess({ model, shape, assigned }, key));
+  const pidCount = processes.reduce((count, { pid }) => Math.max(count, pid + 1), 0);
   const slots = Array.from({ length: pidCount }, (): ProcessInstance[] => []);
   for (const process of processes) slots[process.pid].push(process);
   const channels = [globals, ...processes].flatMap((scope) => scope.channels);
-  return { model, shape, globals, processes, slots, channels };
+  return { model, shape, globals, processes, slots, channels, assigned };
 }
 
 /** The cells of all variables and channels. */

@@ -91,9 +91,21 @@ export function binaryValues(operator: BinaryOperator, left: Values, right: Valu
       return isZero(left) || isZero(right) ? exactly(0) : BOOLEAN;
     case "||":
       return mayBe(left, 0) && mayBe(right, 0) ? BOOLEAN : exactly(1);
-    default:
-      return BOOLEAN;
+    case "==":
+    case "!=":
+      return mayOverlap(left, right) ? BOOLEAN : exactly(Number(operator === "!="));
+    default: {
+      // An order holds or fails throughout if it does so at both extremes.
+      const [one, other] = [applyBinary(operator, left.min, right.max), applyBinary(operator, left.max, right.min)];
+      return one === other ? exactly(one ?? 0) : BOOLEAN;
+    }
   }
+}
+
+function mayOverlap(left: Values, right: Values): boolean {
+  if (left.min === left.max) return mayBe(right, left.min);
+  if (right.min === right.max) return mayBe(left, right.min);
+  return left.min <= right.max && right.min <= left.max;
 }
 
 export function isZero({ min, max }: Values): boolean {

@@ -1,4 +1,4 @@
-import type { ProcessInstance, System } from "../ir/instance";
+import type { System } from "../ir/instance";
 import type { Transition } from "../ir/model";
 import { processExpressions, systemExpressions } from "../ir/traverse";
 import { buildAmpleGraph, type Node } from "./ample-graph";
@@ -54,7 +54,7 @@ function ampleFlows(plans: readonly ProcessPlan[]): Map<number, Set<number>> {
 /** Finds where one process's steps are an ample set (Peled, "All from one, one for all", 1993). */
 export function planAmpleSets(system: System, options: ReductionOptions & { readonly hasClaim: boolean }): AmplePlan {
   const { observed, fair, hasClaim } = options;
-  const plan = new Map<ProcessInstance, Map<number, AmpleRule>>();
+  const plan = new Map<string, Map<number, AmpleRule>>();
   if (reductionObstacle(system.model, options)) return plan;
   const monitor = system.model.eventMonitor?.body;
   const references = findRemoteReferences([
@@ -93,7 +93,7 @@ export function planAmpleSets(system: System, options: ReductionOptions & { read
         cutsCycle: cut.has(node),
       });
     }
-    plan.set(process, rules);
+    plan.set(process.key, rules);
   }
   return plan;
 }

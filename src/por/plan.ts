@@ -1,5 +1,4 @@
 import type { Expression } from "../ir/expression";
-import type { ProcessInstance } from "../ir/instance";
 import { keyOf } from "../ir/key";
 
 /**
@@ -20,14 +19,13 @@ export interface AmpleRule {
   readonly cutsCycle: boolean;
 }
 
-export type AmplePlan = ReadonlyMap<ProcessInstance, ReadonlyMap<number, AmpleRule>>;
+/** By the key of a process, and then by location. */
+export type AmplePlan = ReadonlyMap<string, ReadonlyMap<number, AmpleRule>>;
 
 /** Equal for plans with the same rules. */
 export function planKey(plan: AmplePlan = new Map()): string {
   const rules = [...plan].flatMap(([process, byLocation]) =>
-    [...byLocation].map(
-      ([at, rule]) => `${process.key} ${at} ${keyOf(rule.condition)} ${rule.onCycle} ${rule.cutsCycle}`,
-    ),
+    [...byLocation].map(([at, rule]) => `${process} ${at} ${keyOf(rule.condition)} ${rule.onCycle} ${rule.cutsCycle}`),
   );
   return rules.join("\n");
 }

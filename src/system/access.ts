@@ -90,6 +90,7 @@ class DirectAccess {
       case "switch":
         return [term.on, ...this.specialiser.branches(term).keys()];
       case "sum":
+      case "any":
         return term.terms();
       case "find":
         return [term.count, term.test];

@@ -203,6 +203,12 @@ export abstract class Interpreter {
         for (const part of term.terms()) sum = (sum + this.value(part)) | 0;
         return sum;
       }
+      case "any":
+        for (const part of term.terms()) {
+          const value = this.value(part);
+          if (value !== 0) return value;
+        }
+        return 0;
       case "find":
         return this.find(term);
       case "enabled":

@@ -50,7 +50,7 @@ function union(all: readonly Values[]): Values {
 
 /**
  * Partial evaluation under bounds. What it returns agrees with the original in every state within them, and is finite:
- * its lists are fixed, it has no `sum`, and `branches` lists each switch. The bodies of procedures remain lazy.
+ * its lists are fixed, it has no `sum` or `any`, and `branches` lists each switch. The bodies of procedures remain lazy.
  */
 export class Specialiser {
   private readonly terms = new Map<Term, Term>();
@@ -150,6 +150,12 @@ export class Specialiser {
           "+",
           term.terms().map((part) => this.term(part)),
         );
+      case "any":
+        return term
+          .terms()
+          .map((part) => this.term(part))
+          .filter((part) => part !== ZERO)
+          .reduceRight((later, part) => (later === ZERO ? part : conditional(part, part, later)), ZERO);
       case "find":
         return { ...term, count: this.term(term.count), test: this.term(term.test) };
       case "enabled": {
@@ -199,6 +205,7 @@ export class Specialiser {
       case "enabled":
         return { values: BOOLEAN, mayFail: false };
       case "sum":
+      case "any":
         return { values: ANY, mayFail: true };
     }
   }

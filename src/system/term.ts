@@ -31,6 +31,8 @@ export type Term =
   | { readonly kind: "fails"; readonly operand: Term }
   | { readonly kind: "switch"; readonly on: Term; readonly cases: Cases<Term> }
   | { readonly kind: "sum"; readonly terms: List<Term> }
+  /** The first of the terms that is not 0; else 0. */
+  | { readonly kind: "any"; readonly terms: List<Term> }
   /** The least value of the temporary `index` below `count` that passes the test; `count` if none does. */
   | { readonly kind: "find"; readonly index: StateVariable; readonly count: Term; readonly test: Term }
   /** 1 if the command is executable; 0 if it is not, or while this very term is being evaluated. */

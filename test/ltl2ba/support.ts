@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { findComponents } from "../../src/base/components";
-import { cycleClasses } from "../../src/compile/codegen/claim-classes";
 import { claimOf } from "../../src/engines/claims";
+import { cycleClasses } from "../../src/ir/claim-classes";
 import type { LtlFormula } from "../../src/ir/formula";
 import type { BuchiAutomaton, Cube } from "../../src/ltl2ba/automaton";
 import { translate } from "../../src/ltl2ba/translate";

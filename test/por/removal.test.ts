@@ -79,7 +79,7 @@ describe("eager removal", () => {
     const processes = [3, 2, 0, 1].map((processType, at) => ({ pid: Math.min(at, 2), processType, channelBase: 0 }));
     const system = buildSystem(model, { ...new ShapeLearner(model).shape(), processes });
     const writer = system.processes[2];
-    const rules = planAmpleSets(system, { observed: [], fair: false, hasClaim: false }).get(writer);
+    const rules = planAmpleSets(system, { observed: [], fair: false, hasClaim: false }).get(writer.key);
     expect(rules?.get(writer.type.final)?.condition).toBe(TRUE);
     expect(rules?.get(writer.type.start)?.condition).not.toBe(TRUE);
     expect((await check(text)).verdicts.assertions).toBe("violated");

@@ -76,7 +76,7 @@ export class ProcessCode {
   /** The rule that the search may use at a location, and code for its condition. */
   ample(location: number): { rule: AmpleRule; condition: string } | undefined {
     const { options, layout } = this.context;
-    const rule = options.plan?.get(this.process)?.get(location);
+    const rule = options.plan?.get(this.process.key)?.get(location);
     if (!rule || (rule.cutsCycle && layout.claimSlot)) return undefined;
     const { result, fallible } = this.expressions.watching(() => this.expressions.condition(rule.condition));
     if (result === "false") return undefined;

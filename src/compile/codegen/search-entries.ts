@@ -1,9 +1,9 @@
+import { cycleClasses } from "../../ir/claim-classes";
 import type { Expression } from "../../ir/expression";
 import { isRendezvous } from "../../ir/instance";
 import { ClaimClass, NO_MOVER, Status } from "../../machine/machine";
 import { forEachWord } from "../../machine/unroll";
 import { layoutOf, type Slot } from "../layout/layout";
-import { cycleClasses } from "./claim-classes";
 import type { Claim, Context } from "./context";
 import { rawCode, write } from "./fields";
 import { FUEL } from "./fuel";

@@ -2,7 +2,7 @@ import type { Shape as Assumed } from "../../ir/instance";
 
 export type { ProcessKey } from "../../ir/instance";
 export type { Domain } from "../../ir/intervals";
-export interface Shape extends Assumed, ExpansionRoom {}
+export type Shape = Assumed;
 export interface ExpansionRoom {
   readonly maxFanOut: number;
   readonly maxLoopStates: number;

@@ -1,8 +1,8 @@
 import { within } from "../../base/limits";
 import type { Span } from "../../base/span";
-import { cycleClasses } from "../../compile/codegen/claim-classes";
 import { Explainer } from "../../compile/stepper/explain";
 import { placeIn } from "../../compile/stepper/snapshot";
+import { cycleClasses } from "../../ir/claim-classes";
 import type { Expression } from "../../ir/expression";
 import { Status } from "../../machine/machine";
 import type { Fairness, Path } from "../../machine/search";

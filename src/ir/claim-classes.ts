@@ -1,5 +1,5 @@
-import { findComponents } from "../../base/components";
-import type { ProcessType } from "../../ir/model";
+import { findComponents } from "../base/components";
+import type { ProcessType } from "./model";
 
 export interface CycleClasses {
   /** By location: whether it lies on a cycle through an accepting location. */

@@ -1,0 +1,179 @@
+import { mayBlock } from "../../ir/control-flow";
+import { mayFail } from "../../ir/inputs";
+import type { ChannelInstance, ProcessInstance } from "../../ir/instance";
+import { mayBe } from "../../ir/intervals";
+import type { Transition } from "../../ir/model";
+import { alternativesIn, offerAt } from "../../ir/offers";
+import { ValueAnalysis } from "../../ir/value-analysis";
+import type { AmpleRule } from "../../por/plan";
+import {
+  assign,
+  BLOCKED,
+  type Command,
+  choice,
+  fail,
+  first,
+  type Procedure,
+  procedure,
+  type SourceStep,
+  step,
+  take,
+  type Update,
+  when,
+} from "../../system/command";
+import { type Cases, lazyCases } from "../../system/lazy";
+import { binary, constant, joined, not, ONE, type Term, unfailing } from "../../system/term";
+import { lowerAcceptance, lowerReceive, lowerSend } from "./channels";
+import { ExpressionLowering } from "./expressions";
+import { D_STEP_BLOCKS, NONDETERMINISM } from "./faults";
+import type { ModelLowering } from "./model-lowering";
+import { lowerOffer } from "./offers";
+import { eventOf, lowerAction, resetsOf, type Statement } from "./statements";
+
+/** The commands of one process for one value of `timeout`, a location at a time. */
+export class ProcessLowering {
+  readonly expressions: ExpressionLowering;
+  /** The process's steps from a location. */
+  readonly at: Cases<Procedure> = lazyCases((location) => {
+    const { arrivals, storable } = this.lowering.instances.flowOf(this.process);
+    return procedure(() => this.steps(location), arrivals[location] > 1 || storable.has(location));
+  });
+  /** The same without regard to priorities, for the question whether it can move. */
+  readonly unrankedAt: Cases<Procedure> = lazyCases((location) =>
+    procedure(() => this.provided(location, this.options(location))),
+  );
+  private readonly options: Cases<Command> = lazyCases((location) =>
+    lowerOffer(offerAt(this.process.type.locations[location]), (transition) => this.option(transition, location)),
+  );
+  private readonly analysis: ValueAnalysis;
+
+  constructor(
+    private readonly lowering: ModelLowering,
+    private readonly process: ProcessInstance,
+    private readonly timeout: boolean,
+  ) {
+    this.expressions = new ExpressionLowering(lowering, process, constant(Number(timeout)));
+    this.analysis = new ValueAnalysis(lowering.instances.bare, process);
+  }
+
+  /** The receives at the location that take the message which is offered on a rendezvous channel. */
+  acceptance(location: number, channel: ChannelInstance): Command {
+    const here = this.process.type.locations[location];
+    if (here.insideDStep) return BLOCKED;
+    const receives = lowerOffer(offerAt(here), (transition) => {
+      const { action } = transition;
+      if (action.kind !== "receive" || !mayBe(this.analysis.of(action.channel), channel.number)) return BLOCKED;
+      return step(
+        this.sourceOf(transition),
+        lowerAcceptance(this.statement(transition, location), action, channel),
+        true,
+      );
+    });
+    return receives === BLOCKED ? BLOCKED : this.provided(location, receives, true);
+  }
+
+  /** The condition under which the steps from the location are an ample set. */
+  isAmple({ condition }: AmpleRule): Term {
+    const term = this.expressions.term(condition);
+    return mayFail(condition) ? unfailing(term) : term;
+  }
+
+  /** Goes on with the location's steps if they are merged there, and otherwise ends the step. */
+  merging(location: number, otherwise: Command): Command {
+    const rule = this.lowering.ruleAt(this.process, location);
+    if (!rule || rule.cutsCycle) return otherwise;
+    return when(this.isAmple(rule), { kind: "merge", procedure: this.at(location), otherwise }, otherwise);
+  }
+
+  private sourceOf({ id }: Transition): SourceStep {
+    return { pid: this.process.pid, transition: id };
+  }
+
+  /** What goes wrong before any statement is tried is laid to the first. */
+  private blamingFirst(location: number, command: Command, joins = false): Command {
+    const opening = this.process.type.locations[location].levels.flat().at(0);
+    return opening ? step(this.sourceOf(opening), command, joins) : BLOCKED;
+  }
+
+  private provided(location: number, command: Command, joins = false): Command {
+    const { provided } = this.process.type;
+    return provided ? this.blamingFirst(location, when(this.expressions.term(provided), command), joins) : command;
+  }
+
+  private steps(location: number): Command {
+    const { lowering, process } = this;
+    const here = process.type.locations[location];
+    let command = this.options(location);
+    if (here.insideDStep)
+      return mayBlock(here) ? first([command, this.blamingFirst(location, fail(D_STEP_BLOCKS))]) : command;
+    if (process.type.deterministic) {
+      command = when(
+        binary(">", this.choiceCount(location), ONE),
+        this.blamingFirst(location, fail(NONDETERMINISM)),
+        command,
+      );
+    }
+    if (lowering.instances.model.usesPriorities)
+      command = when(not(lowering.isOutranked(process, this.timeout)), command);
+    return this.provided(location, command);
+  }
+
+  /** The number of executable options of the main sequence. */
+  private choiceCount(location: number): Term {
+    const options = (this.process.type.locations[location].levels.at(-1) ?? []).filter(({ isElse }) => !isElse);
+    const isOpen = (run: readonly Transition[]): Term => ({
+      kind: "enabled",
+      command: choice(run.map((transition) => this.option(transition, location))),
+    });
+    return joined("+", alternativesIn(options).map(isOpen));
+  }
+
+  private option(transition: Transition, location: number): Command {
+    const { action } = transition;
+    const statement = this.statement(transition, location);
+    if (action.kind === "send") return step(this.sourceOf(transition), lowerSend(statement, action));
+    return step(
+      this.sourceOf(transition),
+      action.kind === "receive" ? lowerReceive(statement, action) : lowerAction(statement),
+    );
+  }
+
+  private statement(transition: Transition, location: number): Statement {
+    const { lowering, process, expressions, timeout } = this;
+    const { insideDStep } = process.type.locations[location];
+    let next: Command | undefined;
+    const finish = (updates: readonly Update[]): Command => {
+      next ??= this.next(transition);
+      return take([...updates, ...this.advance(transition)], next);
+    };
+    return { lowering, process, expressions, transition, insideDStep, timeout, finish };
+  }
+
+  /** What every statement does besides its action. */
+  private advance(transition: Transition): Update[] {
+    const { lowering, process } = this;
+    const { instances } = lowering;
+    const { action, target } = transition;
+    const updates: Update[] = [{ kind: "mark", event: eventOf({ lowering, process, transition }, "ran") }];
+    // A d_step is one step, so all of it sees the previous mover.
+    if (instances.last && !process.type.locations[target].insideDStep)
+      updates.push(assign(instances.last, constant(process.pid)));
+    updates.push(...resetsOf(this.expressions, transition));
+    if (action.kind !== "exit" && instances.flowOf(process).storable.has(target)) {
+      updates.push(assign(instances.counterOf(process), constant(instances.codeOf(process, target))));
+    }
+    return updates;
+  }
+
+  /** The step ends, or the process goes on. `timeout` stays true through a d_step, and no further. */
+  private next({ action, target, atomic }: Transition): Command {
+    const { lowering, process } = this;
+    if (action.kind === "exit") return lowering.end;
+    if (process.type.locations[target].insideDStep)
+      return { kind: "resume", procedure: this.at(target), otherwise: BLOCKED };
+    const later = lowering.processLowering(process, false);
+    if (!atomic) return later.merging(target, lowering.end);
+    const mayLoseControl = lowering.instances.flowOf(process).storable.has(target);
+    return { kind: "resume", procedure: later.at(target), otherwise: mayLoseControl ? lowering.end : BLOCKED };
+  }
+}
