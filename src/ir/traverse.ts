@@ -1,3 +1,4 @@
+import { checkpoint } from "../base/limits";
 import type { Expression, ReceiveField, Reference } from "./expression";
 import type { Action, Model, ProcessType, Scope } from "./model";
 
@@ -10,6 +11,7 @@ function fieldOperands(fields: readonly ReceiveField[]): Expression[] {
 
 /** The expressions directly inside this one. */
 export function operands(expression: Expression): readonly Expression[] {
+  checkpoint();
   switch (expression.kind) {
     case "constant":
     case "system":
@@ -48,6 +50,7 @@ export function someExpression(expression: Expression, test: (part: Expression) 
 
 /** Everything that an action evaluates, the indices of its targets included. */
 export function actionExpressions(action: Action): readonly Expression[] {
+  checkpoint();
   switch (action.kind) {
     case "guard":
     case "assert":

@@ -1,4 +1,5 @@
 import { type Diagnostic, diagnostic, excerpt } from "../base/diagnostic";
+import { checkpoint } from "../base/limits";
 import type { Span } from "../base/span";
 import { didYouMean } from "../base/suggest";
 import { MAX_ERRORS, MAX_WARNINGS } from "./limits";
@@ -110,6 +111,7 @@ export class Budget {
   ) {}
 
   spend(amount: number, span: Span, subject = "the model"): void {
+    checkpoint(amount);
     this.spent += amount;
     if (this.spent <= this.limit) return;
     this.problems.fatal(span, `${subject} passes the limit of ${this.limit.toLocaleString("en-US")} ${this.unit}`);

@@ -1,3 +1,5 @@
+import { checkpoint } from "../../base/limits";
+
 class Exhausted extends Error {}
 
 /** Bounds work by counting steps, so that a formula gets the same result on every machine. */
@@ -6,6 +8,7 @@ export class Budget {
   private limit = Number.POSITIVE_INFINITY;
 
   spend(steps: number): void {
+    checkpoint(steps);
     this.spent += steps;
     if (this.spent > this.limit) throw new Exhausted();
   }

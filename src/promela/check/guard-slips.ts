@@ -1,3 +1,4 @@
+import { checkpoint } from "../../base/limits";
 import type { Problems } from "../problems";
 import type { Expression, Sequence, Statement } from "../syntax/ast";
 import { expressionText } from "./expression-text";
@@ -25,6 +26,7 @@ export function checkGuards(options: readonly Sequence[], problems: Problems): v
   const hasElse = guards.some(({ kind }) => kind === "else");
   const tested = new Set(guards.flatMap((guard) => (guard.kind === "condition" ? comparedIn(guard.condition) : [])));
   for (const guard of guards) {
+    checkpoint();
     if (guard.kind !== "assign" || guard.value.kind === "run") continue;
     if (!hasElse && !(followedByArrow(guard) && tested.has(expressionText(guard.target)))) continue;
     const effect = hasElse ? "so the 'else' is never taken" : "whatever the variable holds";

@@ -1,3 +1,4 @@
+import { checkpoint } from "../../base/limits";
 import type { Expression, Variable } from "../../ir/expression";
 import type { ChannelDeclaration, Model } from "../../ir/model";
 import { counted, type Problems } from "../problems";
@@ -56,6 +57,7 @@ export function checkMessages(model: Model, problems: Problems): void {
     if (channel) sentFormats.add(formats.get(channel));
   }
   for (const step of steps) {
+    checkpoint();
     const { action, span } = step;
     if (action.kind !== "send" && action.kind !== "receive") continue;
     const channel = variableOf(action.channel);

@@ -1,3 +1,4 @@
+import { checkpoint } from "../../base/limits";
 import type { Expression } from "../../ir/expression";
 import type { Action, Location, Model, ProcessType, Transition } from "../../ir/model";
 
@@ -49,6 +50,7 @@ export function plainlyReachedSteps({ initialProcesses, processTypes }: Model): 
   const sent = new Set<string>();
   const waiting = new Map<string, [Transition, ProcessType][]>();
   for (const [step, type] of pending) {
+    checkpoint();
     const missing = needs(step).findLast((key) => !sent.has(key));
     if (missing !== undefined) {
       if (!waiting.has(missing)) waiting.set(missing, []);

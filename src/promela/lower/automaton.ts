@@ -1,3 +1,4 @@
+import { checkpoint } from "../../base/limits";
 import type { Action, Location, ProcessType, Transition } from "../../ir/model";
 import type { Problems } from "../problems";
 import { type ControlGraph, type ControlNode, type Escape, type Mark, markOf } from "./control-graph";
@@ -8,6 +9,7 @@ export type Automaton = Pick<ProcessType, "locations" | "transitions" | "start" 
 
 /** The steps that can be the first from a node, in the order in which they are tried. */
 function firstSteps(node: ControlNode): ControlNode[] {
+  checkpoint();
   return node.kind === "branch" ? node.options.flatMap(firstSteps) : [node];
 }
 
@@ -113,6 +115,7 @@ export function buildAutomaton(graph: ControlGraph, atEnd: Action | undefined, p
   const dStepEntries = numberDStepEntries(nodes);
   const transitions = new Map<ControlNode, Transition>();
   for (const step of nodes) {
+    checkpoint();
     const action = step === final ? atEnd : (step.action ?? (offered.has(step) ? SKIP : undefined));
     if (!action) continue;
     const { node, atomic } = folding.after(step);
@@ -124,6 +127,7 @@ export function buildAutomaton(graph: ControlGraph, atEnd: Action | undefined, p
   const marks = collectMarks(nodes, folding);
   const lowered = new Map(levels.map((level) => [level, level.flatMap((step) => transitions.get(step) ?? [])]));
   const locations = located.map((node): Location => {
+    checkpoint();
     const marked = (mark: Mark): boolean => marks.get(node)?.has(mark) ?? false;
     return {
       span: node.span,

@@ -1,3 +1,4 @@
+import { checkpoint } from "../../base/limits";
 import type { Span } from "../../base/span";
 import type { Action } from "../../ir/model";
 import { checkGuards, checkOpeningLabel } from "../check/guard-slips";
@@ -183,6 +184,7 @@ class BodyBuilder {
   }
 
   private statement(statement: ast.Statement, around: Surroundings): Fragment | undefined {
+    checkpoint();
     const { context, labels, loopExit } = around;
     const { problems } = context.model;
     switch (statement.kind) {

@@ -1,3 +1,4 @@
+import { checkpoint } from "../../base/limits";
 import { constant, type Reference } from "../../ir/expression";
 import { type Action, type Initializer, MAX_CHANNELS } from "../../ir/model";
 import { type Member, type Storage, totalSize } from "../check/data-types";
@@ -18,6 +19,7 @@ function exceededLimit(member: Member, { model, scope }: Context): string | unde
 }
 
 function declare(declaration: ast.Declaration, declarator: ast.Declarator, context: Context): Storage | undefined {
+  checkpoint();
   const { names, scope, model } = context;
   const { name } = declarator;
   const member = lowerMember(declaration.type, declarator, context);

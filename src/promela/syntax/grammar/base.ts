@@ -5,6 +5,7 @@ import {
   isRecognitionException,
   type TokenType,
 } from "chevrotain";
+import { checkpoint } from "../../../base/limits";
 import type { Span } from "../../../base/span";
 
 import { MAX_EXPANDED_TOKENS } from "../../limits";
@@ -63,6 +64,7 @@ export abstract class GrammarBase extends EmbeddedActionsParser {
 
   /** The index of the next lexeme. */
   protected position(): number {
+    checkpoint();
     return this.currIdx + 1;
   }
 

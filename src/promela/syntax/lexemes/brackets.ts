@@ -1,3 +1,4 @@
+import { checkpoint } from "../../../base/limits";
 import { MAX_BLOCK_NESTING, MAX_ERRORS, MAX_NESTING } from "../../limits";
 import type { Problems } from "../../problems";
 import { mismatched, unclosed } from "./bracket-faults";
@@ -77,6 +78,7 @@ export function matchBrackets(input: readonly Lexeme[], problems: Problems): Lex
   }
 
   for (const current of input) {
+    checkpoint();
     if (faults > MAX_FAULTS) break;
     const wanted = OPENERS.get(current.text);
     if (wanted) {

@@ -1,4 +1,5 @@
 import type { TokenType } from "chevrotain";
+import { checkpoint } from "../../../base/limits";
 import { type Lexeme, lexeme, retype } from "./lexeme";
 import { T } from "./vocabulary";
 
@@ -33,6 +34,7 @@ export function resolveContext(input: readonly Lexeme[]): ModelText {
   /** In a process, a name stands for a proctype only after that proctype's heading. */
   const proctypeUses = new Set<Lexeme>();
   for (let at = 0; at < input.length; at++) {
+    checkpoint();
     const current = input[at];
     const previous = lexemes.at(-1);
     // SPIN drops the separators before a closing brace, even that of a list.

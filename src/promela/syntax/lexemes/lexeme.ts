@@ -1,4 +1,5 @@
 import type { IToken, TokenType } from "chevrotain";
+import { checkpoint } from "../../../base/limits";
 import type { Span } from "../../../base/span";
 import { MAX_ERRORS } from "../../limits";
 import type { Token } from "../../preprocess/token";
@@ -26,6 +27,7 @@ export const MAX_FAULTS = 5 * MAX_ERRORS;
 type Placement = Pick<Lexeme, "span" | "site" | "spaced" | "afterLineEnd">;
 
 export function lexeme(type: TokenType, text: string, { span, site, spaced, afterLineEnd }: Placement): Lexeme {
+  checkpoint();
   return {
     tokenType: type,
     tokenTypeIdx: type.tokenTypeIdx as number,
