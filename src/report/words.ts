@@ -117,7 +117,7 @@ export function waitSentences(trace: Trace, maxWaits = MAX_WAITS): string[] {
   return more > 1 ? [...sentences.slice(0, maxWaits), `and ${more} more, which --json lists`] : sentences;
 }
 
-const REASONS: Readonly<Record<InconclusiveReason, string>> = {
+export const REASONS: Readonly<Record<InconclusiveReason, string>> = {
   "time-limit": "the time limit was reached",
   "memory-limit": "the memory limit was reached",
   cancelled: "the search was cancelled",

@@ -134,10 +134,10 @@ test.each(["verify m.pml --shard 3/2", "verify m.pml --max-memory lots", "merge 
   },
 );
 
-test("a damaged or missing code cache is harmless", () => {
+test("a damaged, missing or unreadable code cache is harmless", () => {
   const command = "whorl --version";
   const { status, output } = sandbox.run(
-    `for c in ../dist/*.cache; do echo x > $c; ${command}; rm $c; ${command}; done`,
+    `for c in ../dist/*.cache; do echo x > $c; ${command}; rm $c; ${command}; mkdir $c; ${command}; done`,
   );
-  expect([status, output]).toEqual([0, expect.stringMatching(/^([\d.]+\n)\1$/)]);
+  expect([status, output]).toEqual([0, expect.stringMatching(/^([\d.]+\n)\1\1$/)]);
 });

@@ -1,6 +1,13 @@
 import { expect, test } from "vitest";
 import { type VerifyOptions, verify } from "../../src/index";
+import { casesOf } from "../../src/report/ci/cases";
+import { annotationLines } from "../../src/report/ci/github";
+import { junitPieces } from "../../src/report/ci/junit";
+import { sarifLog } from "../../src/report/ci/sarif";
+import { reportPage } from "../../src/report/html/page-data";
 import { mergeShards, type ShardFile } from "../../src/report/swarm/merge";
+import { problemLines, reportLines } from "../../src/report/text/report-view";
+import { TRACE_VIEWS } from "../../src/report/text/trace-view";
 
 const text = "byte n; init { do :: n < 9 -> n++ :: else -> break od; assert(n != BAD) }";
 
@@ -46,4 +53,46 @@ test("what is not a whole report is refused", async () => {
   for (const text of ["", "null", "[]", whole.slice(0, -5), whole.replace("inconclusive", "violated")]) {
     expect(mergeShards([{ path: "x.json", text }])).toMatchObject({ results: [], errors: [{ file: "x.json" }] });
   }
+});
+
+/** The report's text with one member replaced, for each kind of member and each of a few wrong values. */
+function* damaged(report: object) {
+  const kinds = new Set<string>();
+  function* visit(parent: object, kind: string): Generator<string> {
+    for (const [key, value] of Object.entries(parent)) {
+      const member = `${kind}.${Array.isArray(parent) ? "" : key}`;
+      if (kinds.size < kinds.add(member).size) {
+        for (const wrong of [undefined, null, "x", 0.5, 2 ** 40, [], {}]) {
+          Reflect.set(parent, key, wrong);
+          yield JSON.stringify(report);
+        }
+        Reflect.set(parent, key, value);
+      }
+      if (value instanceof Object) yield* visit(value, member);
+    }
+  }
+  yield* visit(report, "");
+}
+
+test("a damaged report is refused, or else can be shown in every form", async () => {
+  const text = `chan c = [0] of { byte }, d = [1] of { byte }; byte n = 300;
+    proctype Q() { c?n; d!n; d?n; printf("%d", n); n = n; assert(n == 0); c?n }
+    init { run Q(); c!1; false; n++ } ltl live { <> (n == 9) } ltl safe { [] (n != 9) }`;
+  const report = await verify({ text }, { shard: { index: 1, count: 1 }, store: "bitstate", maxMemory: 2 ** 20 });
+  const terminal = { columns: 80, color: false };
+  const refusals = [...damaged(JSON.parse(JSON.stringify(report)))].map((text) => {
+    const merged = mergeShards([{ path: "x.json", text }]);
+    const cases = casesOf(merged);
+    for (const view of TRACE_VIEWS) Array.from(reportLines(merged, view, terminal));
+    Array.from([
+      ...problemLines(merged, terminal),
+      ...junitPieces(cases),
+      ...annotationLines(cases, merged.warnings, String),
+    ]);
+    sarifLog(cases, merged.warnings, { version: "", uriOf: String, firstInput: "x.json" });
+    reportPage(merged, []);
+    return merged.results.length === 0;
+  });
+  expect(new Set(refusals)).toEqual(new Set([true, false]));
+  expect(mergeShards([{ path: "x.json", text: JSON.stringify(report) }]).errors).toEqual([]);
 });

@@ -47,7 +47,7 @@ export function mergeShards(files: readonly ShardFile[]): Report {
 }
 
 function objectionTo(report: Report | undefined, shards: ReadonlyMap<number, ShardReport>): string | undefined {
-  if (!report) return "this is not a whole report of 'whorl verify --json'; was its shard killed?";
+  if (!report) return "this is not a whole report of 'whorl verify --json'; was its shard killed, or the file damaged?";
   if (report.results.length === 0) return "this report has no verdict";
   if (!report.shard) return "this report was made without --shard";
   const { index, count, question } = report.shard;
