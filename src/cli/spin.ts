@@ -6,6 +6,7 @@ import { readIncluded } from "../node/model-file";
 import { writeOutput } from "../node/output-file";
 import { bundlePath } from "../node/resources";
 import { readTextFile } from "../node/text-file";
+import { checkNames } from "../verify/checks";
 import { claimLines, claimsOf } from "./spin/claims";
 import { SPIN_HELP } from "./spin/help";
 import { parsePanOptions } from "./spin/pan-options";
@@ -80,7 +81,7 @@ async function runModel(source: Source, options: SpinOptions): Promise<number> {
   const unwritten = writeOutput("pan", "pan", [panScript([...panCommand(), ...defines], sealed)], "executable");
   if (unwritten) await showWarnings([unwritten]);
   // As in SPIN, -run looks at accept labels unless it is told to do something else.
-  const wantsLabels = model.processTypes.some(({ locations }) => locations.some(({ accept }) => accept));
+  const wantsLabels = checkNames(model).includes("acceptance");
   const acceptance = panOptions.acceptance ?? (wantsLabels && !panOptions.safety && !panOptions.progress);
   return pan(model, source, { ...panOptions, acceptance });
 }

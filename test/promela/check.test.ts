@@ -42,6 +42,28 @@ describe("names and types", () => {
     ["bit b; never { b = 0 } active proctype P() { b = 1 }", "cannot assign 'b', which P uses"],
     ["chan c = [1] of { bit }; init { skip } never { c!1 }", "a never claim only watches"],
     ["bit b; init { skip } trace { b == 1 }", "can hold only sends, receives"],
+    ...[
+      "skip; c!1",
+      "if :: c!0 :: else fi",
+      "atomic { c!1 }",
+      "d_step { c!1 }",
+      "c!!1",
+      "c??1",
+      "c?<1>",
+      "c!1; bit b",
+    ].map((events) => [`chan c = [1] of { bit }; init { c!1 } trace { ${events} }`, "control flow, and not"]),
+    ["typedef T { byte a }; T s; T t = s; init { skip }", "'s' is a structure"],
+    ["typedef T { byte a }; T t = { 5 }; init { skip }", "cannot be given a list"],
+    ["byte a[2] = { 1, 2, third }; init { skip }", "'third' is not declared"],
+    ["byte i, a[2]; init { for (i in a[size]) { skip } }", "'size' is not declared"],
+    ["mtype:f = { a }; mtype:g = { b }; mtype:f x = b; init { skip }", "'b' is not a name of mtype:f"],
+    ["mtype:f = { a }; mtype = { b }; mtype:f x[2]; init { x[1] = b }", "'b' is not a name of mtype:f"],
+    ["mtype:f = { a }; proctype P(mtype m) { skip } init { run P(a) }", "'a' is not a name of the plain mtype"],
+    ["mtype:g y; proctype P(mtype:f m) { skip } init { run P(y) }", "an mtype:g cannot be passed for an mtype:f"],
+    ["init priority 0 { skip }", "must be at least 1"],
+    ["chan c = [1] of { bit }; proctype P() { xs c; c!1 } init { xs c; skip }", "P has an xs for this channel too"],
+    ["init { goto L; { skip; L: assert(false) }; { skip; L: skip } }", "several blocks have a label 'L'"],
+    ["inline f(v) { skip; L: assert(v) } init { goto L; f(0); f(1) }", "several blocks have a label 'L'"],
   ])("refuses %s", (text, message) => {
     expect(errorsOf(text)[0]).toContain(message);
   });
@@ -59,6 +81,9 @@ describe("names and types", () => {
     "inline bump((a)) { a++ } init { byte x; bump(x) }",
     "typedef T { byte a }; chan c = [1] of { byte, byte }; init { T t; c?t.a, t.a }",
     "chan c = [1] of { bit }; init { c!1 } trace { c!_ }",
+    "chan c = [1] of { bit }; init { c!1 } trace { bit b; c!b; end: }",
+    "mtype:f = { a }; mtype m = a; mtype:f x; init { x = m; x = 1; m = a }",
+    "chan c[2] = [1] of { bit }; active proctype P() { xr c[0]; xs c[1]; skip } init { xr c[1]; skip }",
   ])("accepts %s", (text) => {
     expect(errorsOf(text)).toEqual([]);
   });

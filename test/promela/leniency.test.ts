@@ -41,6 +41,17 @@ describe("what SPIN lets pass", () => {
     ["byte b = 7; mtype = { a, b }; init { assert(b == 1) }", "no longer the variable"],
     ["init { assert((1 << 32) - 1 == -1 && -8 >> 32 == -1 && 8 >> 33 == 0) }", "a shift by 32 is undefined in C"],
     ["int x = 1; init { assert(x << 33 == 2) }", "a shift by 33 is undefined in C"],
+    ["chan c = [1] of { byte }; init { c!1 } trace { c!1 + 1 }", "this matches any value"],
+    [
+      "chan c = [2] of { bit }; active proctype P() { xs c; c!1 } init { c!0 }",
+      "does not hold if init comes to its send",
+    ],
+    ["chan c = [2] of { bit }; active [2] proctype P() { xr c; c!1; c?1 }", "if another P comes to its receive"],
+    ["init { { skip; goto L }; { skip; L: assert(false) }; { skip; L: skip } }", "it goes to the last"],
+    ["bit b; init { atomic { b++; accept: b++; b++ } }", "counts only if the process blocks"],
+    ["bit b; init { if :: accept: atomic { b++; b++; b++ } fi }", "counts only if the process blocks"],
+    ["#define B\n#ifdef A || B\ninit { assert(false) }\n#endif\ninit { skip }", "#ifdef ignores the rest"],
+    ["#if 0\n#else if 0\ninit { skip }\n#endif", "#else ignores the rest"],
     ["bit b; init { b++ } ltl p { <> b", "the formula ends with the text"],
   ])("warns of and verifies %s", async (text, warning) => {
     expect(warningsOf(text)[0]).toContain(warning);

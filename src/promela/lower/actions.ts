@@ -1,7 +1,8 @@
 import { constant, type Expression, type ReceiveField } from "../../ir/expression";
 import type { Action, Transition } from "../../ir/model";
+import { ONLY_EVENTS } from "../check/events";
 import { expressionText } from "../check/expression-text";
-import { checkFits } from "../check/value-range";
+import { checkFits, checkSubtype } from "../check/value-range";
 import type * as ast from "../syntax/ast";
 import type { Context, RunAction } from "./context";
 import { SKIP } from "./declarations";
@@ -41,6 +42,7 @@ function lowerAssignment(
   if (name === "_priority") return setPriority(OWN_PID, value, false, context);
   const target = lowerReference(statement.target, context);
   if (!target) return SKIP;
+  if (target.variable.path.length === 1) checkSubtype(value, target.variable.type, statement.span, context.model);
   checkFits(
     value,
     target.variable.type,
@@ -60,6 +62,17 @@ function storesTwice(fields: readonly ReceiveField[]): boolean {
   return new Set(scalars).size < scalars.length;
 }
 
+/** In a trace block only a number or an mtype name must match. The rest becomes a read, which matches any value. */
+function eventValues(written: ast.Expression, anyRead: Expression, context: Context): Expression[] {
+  const isPlain = written.kind === "number" || written.kind === "path";
+  if (!isPlain)
+    context.model.problems.warn(
+      written.span,
+      "as in SPIN, this matches any value; only a number or an mtype name must match",
+    );
+  return lowerArguments([written], context).map((value) => (isPlain && value.kind === "constant" ? value : anyRead));
+}
+
 function lowerAction(statement: BasicStatement, context: Context, hoistedRuns: RunAction[]): Action {
   const mayRun = { ...context, hoistedRuns };
   switch (statement.kind) {
@@ -77,10 +90,10 @@ function lowerAction(statement: BasicStatement, context: Context, hoistedRuns: R
     }
     case "send": {
       const channel = lowerChannel(statement.channel, context);
-      const written = lowerArguments(statement.values, context);
-      // In a trace block only constants must match, and a variable, such as the channel's own, matches any value.
       const values =
-        context.owner === "trace" ? written.map((value) => (value.kind === "constant" ? value : channel)) : written;
+        context.owner === "trace"
+          ? statement.values.flatMap((value) => eventValues(value, channel, context))
+          : lowerArguments(statement.values, context);
       return { kind: "send", channel, values, sorted: statement.sorted };
     }
     case "receive": {
@@ -126,8 +139,8 @@ export function lowerActions(statement: BasicStatement, context: Context): Pick<
     problems.error(statement.span, "a never claim only watches the system, so it cannot change it");
   }
   const isSkip = action.kind === "guard" && action.condition.kind === "constant" && action.condition.value !== 0;
-  if (context.owner === "trace" && action.kind !== "send" && action.kind !== "receive" && !isSkip) {
-    problems.error(statement.span, "a trace or notrace block can hold only sends, receives and control flow");
-  }
+  const isRefused = statement.kind === "condition" && statement.labels.length === 0;
+  if (context.owner === "trace" && !("channel" in action) && !isSkip && !isRefused)
+    problems.error(statement.span, ONLY_EVENTS);
   return actions.map((action, at) => ({ action, text: at === 0 ? statement.text : textAfterRun(statement) }));
 }

@@ -191,7 +191,11 @@ class BodyBuilder {
       case "mtype":
         return problems.error(statement.span, "mtype names must be declared outside any proctype");
       case "exclusive":
-        for (const channel of statement.channels) lowerChannel(channel, context);
+        for (const path of statement.channels) {
+          const use = { direction: statement.direction, channel: lowerChannel(path, context), span: path.span };
+          const { processType } = context;
+          if (processType !== undefined) context.model.exclusiveUses.push({ ...use, processType });
+        }
         return undefined;
       case "declaration":
         return statement.declarators
@@ -206,7 +210,7 @@ class BodyBuilder {
           () => loopExit ?? problems.error(statement.span, "'break' is outside any loop"),
         );
       case "goto":
-        return this.jump(statement, around, () => labels.resolve(statement.label, problems));
+        return this.jump(statement, around, labels.target(statement.label, problems));
       case "if":
       case "do":
         return this.choice(statement.kind, statement, this.writtenOptions(statement.options), around);

@@ -2,6 +2,7 @@ import type { Variable } from "../../ir/expression";
 import type { ProcessType } from "../../ir/model";
 import { actionTargets, processExpressions, visitExpression } from "../../ir/traverse";
 import { scalarsOf, totalSize } from "../check/data-types";
+import { checkEvents } from "../check/events";
 import { Names } from "../check/names";
 import type * as ast from "../syntax/ast";
 import { statementsWithin } from "../syntax/statements-within";
@@ -57,6 +58,7 @@ export function lowerClaim({ kind, name, span, body }: ast.Claim, { model, names
   const scope = scopeDraft("local");
   const context: Context = { model, names: new Names(names), scope, owner: kind === "never" ? "never" : "trace" };
   if (kind === "never") copyAssignedGlobals(body, context);
+  else checkEvents(body, model.problems);
   const automaton = buildAutomaton(buildControlGraph(body, context), undefined, model.problems);
   return {
     name: name?.text ?? kind,

@@ -2,6 +2,7 @@ import type { Span } from "../../base/span";
 import type { Reference, Variable } from "../../ir/expression";
 import type { Action, ChannelDeclaration, Initializer } from "../../ir/model";
 import type { Storage } from "../check/data-types";
+import type { ExclusiveUse } from "../check/exclusive";
 import type { Names } from "../check/names";
 import type { Problems } from "../problems";
 import type { Name } from "../syntax/ast";
@@ -43,6 +44,7 @@ export interface ModelDraft {
   readonly remoteLabels: { readonly process: ProcessSignature; readonly label: Name; readonly locations: number[] }[];
   /** The globals that a never claim assigns, each with a place where it does. */
   readonly claimedGlobals: Map<Variable, Name>;
+  readonly exclusiveUses: ExclusiveUse[];
   usesPriorities: boolean;
   variableCount: number;
   valueCount: number;
@@ -56,6 +58,8 @@ export interface Context {
   readonly scope: ScopeDraft;
   /** "global" covers formulas and declarations outside any body. */
   readonly owner: "global" | "process" | "never" | "trace";
+  /** The index of the proctype, if the owner is a process. */
+  readonly processType?: number;
   /** Set where `run` may appear: it collects the runs, which then go before their statement. */
   readonly hoistedRuns?: RunAction[];
 }

@@ -156,10 +156,11 @@ export function lowerCount(
   return fallback;
 }
 
-export function lowerPriority(node: ast.Expression | undefined, context: Context): number {
+/** A `run` may ask for priority 0, and gets 1. */
+export function lowerPriority(node: ast.Expression | undefined, least: 0 | 1, context: Context): number {
   if (!node) return 1;
   context.model.usesPriorities = true;
-  return lowerConstant(node, "the priority", [0, MAX_PRIORITY], context) || 1;
+  return lowerConstant(node, "the priority", [least, MAX_PRIORITY], context) || 1;
 }
 
 function withoutRuns(context: Context): Context {
@@ -170,7 +171,7 @@ export function lowerRun(node: Node<"run">, context: Context): RunAction | undef
   const process = processNamed(node.process, context);
   const values = lowerArguments(node.arguments, withoutRuns(context));
   if (!process) return undefined;
-  const priority = lowerPriority(node.priority, context);
+  const priority = lowerPriority(node.priority, 0, context);
   const action: RunAction = { kind: "run", processType: process.index, arguments: values, priority };
   context.model.runs.push({ process, action, span: node.span });
   return action;

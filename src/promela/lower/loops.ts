@@ -4,7 +4,7 @@ import { type Storage, scalarType } from "../check/data-types";
 import { expressionText } from "../check/expression-text";
 import type * as ast from "../syntax/ast";
 import type { Context } from "./context";
-import { lowerPlace } from "./expressions";
+import { lowerExpression, lowerPlace } from "./expressions";
 import { bareName } from "./places";
 import { allocate } from "./storage";
 
@@ -116,6 +116,7 @@ function overSource(statement: Statement<"forIn">, context: Context): CountingLo
   if (storage && length === undefined) {
     problems.error(source.span, `'${expressionText(source)}' is neither an array nor a channel`);
   } else if (storage && index) {
+    lowerExpression(index, context);
     problems.warn(index.span, `as in SPIN, this index is ignored: the loop counts through all of '${name.text}'`);
   }
   const count: Count = { counter, from: number(0, span), operator: "<=", to: number((length ?? 1) - 1, span) };

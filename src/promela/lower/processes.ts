@@ -1,7 +1,8 @@
 import type { Expression } from "../../ir/expression";
 import type { ProcessType, Scope } from "../../ir/model";
+import { checkHiddenAccepts } from "../check/marks";
 import { Names } from "../check/names";
-import { checkFits } from "../check/value-range";
+import { checkFits, checkSubtype } from "../check/value-range";
 import { counted } from "../problems";
 import type * as ast from "../syntax/ast";
 import { statementsWithin } from "../syntax/statements-within";
@@ -38,7 +39,13 @@ export function draftProcess(
   signature: ProcessSignature,
   { model, names }: Context,
 ): ProcessDraft {
-  const context: Context = { model, names: new Names(names), scope: signature.locals, owner: "process" };
+  const context: Context = {
+    model,
+    names: new Names(names),
+    scope: signature.locals,
+    owner: "process",
+    processType: signature.index,
+  };
   for (const reference of proctype.parameters.flatMap((declaration) => declareParameters(declaration, context))) {
     signature.parameters.push(reference);
   }
@@ -86,6 +93,7 @@ export function finishProcesses(
     deterministic: proctype.deterministic,
     ...buildAutomaton(graph, { kind: "exit" }, problems),
   }));
+  for (const type of processTypes) checkHiddenAccepts(type, problems);
   const locationsByLabel = processTypes.map(({ locations }) => groupByLabel(locations));
   for (const { process, label, locations } of remoteLabels) {
     for (const location of locationsByLabel[process.index].get(label.text) ?? []) locations.push(location);
@@ -97,7 +105,8 @@ export function finishProcesses(
   return processTypes;
 }
 
-export function checkRuns({ runs, problems }: ModelDraft): void {
+export function checkRuns(model: ModelDraft): void {
+  const { runs, problems } = model;
   // After an error, either list may lack the entries that were refused.
   const complete = !problems.failed;
   for (const { process, action, span } of runs) {
@@ -105,6 +114,7 @@ export function checkRuns({ runs, problems }: ModelDraft): void {
     if (action.arguments.length === parameters.length) {
       for (const [position, { variable }] of parameters.entries()) {
         checkFits(action.arguments[position], variable.type, `'${variable.path[0].name}'`, span, problems);
+        if (variable.path.length === 1) checkSubtype(action.arguments[position], variable.type, span, model, true);
       }
     } else if (complete) {
       const flattened = parameters.some(({ variable }) => variable.path.length > 1)

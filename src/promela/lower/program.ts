@@ -1,5 +1,6 @@
 import type { SourceFile, Span } from "../../base/span";
 import { type Atom, MAX_PROCESSES, type Model, type Property } from "../../ir/model";
+import { checkExclusiveUses } from "../check/exclusive";
 import { Names } from "../check/names";
 import { MAX_STATE_VALUES } from "../check/size-limits";
 import type { Problems } from "../problems";
@@ -125,7 +126,7 @@ class ProgramBuilder {
       context.names.declare(proctype.name, { kind: "proctype" }, context.model.problems);
     const count =
       (proctype.active && lowerCount(proctype.active, "the number of processes", [0, MAX_PROCESSES], 0, context)) ?? 0;
-    const instance = { processType: signature.index, priority: lowerPriority(proctype.priority, context) };
+    const instance = { processType: signature.index, priority: lowerPriority(proctype.priority, 1, context) };
     if (initialProcesses.length + count > MAX_PROCESSES) {
       context.model.problems.error(proctype.name.span, `this starts more processes than the limit of ${MAX_PROCESSES}`);
     } else {
@@ -175,6 +176,7 @@ export function lowerProgram(
     inlineParameters: program.inlineParameters,
     mtypes: new Map(),
     runs: [],
+    exclusiveUses: [],
     remoteLabels: [],
     claimedGlobals: new Map(),
     usesPriorities: false,
@@ -199,5 +201,7 @@ export function lowerProgram(
     text,
     span: expression.span,
   }));
-  return { model: builder.finish(files), expressions, requested };
+  const finished = builder.finish(files);
+  checkExclusiveUses(model.exclusiveUses, finished, problems);
+  return { model: finished, expressions, requested };
 }

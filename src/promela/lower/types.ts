@@ -8,7 +8,7 @@ import {
   MAX_STRUCTURE_DEPTH,
   MAX_UNSIGNED_BITS,
 } from "../check/size-limits";
-import { checkFits } from "../check/value-range";
+import { checkFits, checkSubtype } from "../check/value-range";
 import { counted } from "../problems";
 import type * as ast from "../syntax/ast";
 import type { Context } from "./context";
@@ -77,22 +77,22 @@ function lowerInitial(
     const fields = lowerMessageFormat(initializer.fields, context);
     return capacity === undefined || !fields ? undefined : { kind: "channel", capacity, fields };
   }
-  if (type.kind === "structure") {
-    problems.warn(initializer.span, "a structure gets its initial values from its typedef, so this one is ignored");
-    return undefined;
-  }
   if (initializer.kind === "list" && length === undefined) {
     return problems.error(initializer.span, `'${name.text}' is not an array, so it cannot be given a list`);
   }
   const written = initializer.kind === "list" ? initializer.values : [initializer.value];
+  // What is ignored is read all the same, so that a mistake in it is not.
+  const values = written.map((node) => lowerExpression(node, context)).slice(0, length);
+  if (type.kind === "structure") {
+    problems.warn(initializer.span, "a structure gets its initial values from its typedef, so this one is ignored");
+    return undefined;
+  }
   if (length !== undefined && written.length > length) {
     problems.warn(written[length].span, `'${name.text}' has ${counted(length, "element")}, so the list is cut here`);
   }
-  const values = written.slice(0, length).map((node) => {
-    const value = lowerExpression(node, context);
-    checkFits(value, type.scalar, `'${name.text}'`, node.span, problems);
-    return value;
-  });
+  for (const [at, value] of values.entries())
+    checkFits(value, type.scalar, `'${name.text}'`, written[at].span, problems);
+  if (initializer.kind === "value") checkSubtype(values[0], type.scalar, initializer.span, context.model);
   return { kind: "values", values };
 }
 

@@ -142,11 +142,20 @@ export class Preprocessor {
   }
 
   private holds(name: Token, rest: readonly Token[]): boolean {
-    if (name.text === "else") return true;
+    if (name.text === "else") {
+      this.checkEnd(name, rest[0]);
+      return true;
+    }
     if (name.text.endsWith("def")) {
+      this.checkEnd(name, rest[1]);
       return this.expander.macros.has(this.macroName(name, rest).text) !== name.text.endsWith("ndef");
     }
     return evaluateCondition(name, this.expander.expand(sourceOf(rest), true), this.problems);
+  }
+
+  /** As in `#ifdef A || B` and `#else if C`, which look like conditions. */
+  private checkEnd(directive: Token, extra: Token | undefined): void {
+    if (extra) this.problems.warn(extra, `as in C, #${directive.text} ignores the rest of this line`);
   }
 
   private command(name: Token, rest: readonly Token[]): void {

@@ -114,7 +114,7 @@ export type Statement = { readonly span: Span; readonly text: string; readonly l
   | Declaration
   | MtypeDeclaration
   /** `xr` and `xs` */
-  | { readonly kind: "exclusive"; readonly channels: readonly VariablePath[] }
+  | { readonly kind: "exclusive"; readonly direction: "send" | "receive"; readonly channels: readonly VariablePath[] }
   /** Also `skip`, as the number 1, and a bare `run`. */
   | { readonly kind: "condition"; readonly condition: Expression }
   | { readonly kind: "else" | "break" }

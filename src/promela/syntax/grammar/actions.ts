@@ -147,9 +147,9 @@ export abstract class ActionGrammar extends DeclarationGrammar {
 
   private exclusive(): Bare {
     const channels: VariablePath[] = [];
-    this.CONSUME(T.Exclusive);
+    const direction = this.take(0, T.Exclusive).text === "xs" ? "send" : "receive";
     this.AT_LEAST_ONE_SEP({ SEP: T.Comma, DEF: () => channels.push(this.SUBRULE1(this.path)), ERR_MSG: "a channel" });
-    return { kind: "exclusive", channels };
+    return { kind: "exclusive", direction, channels };
   }
 
   private return(): Bare {
