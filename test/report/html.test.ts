@@ -24,6 +24,11 @@ test("a model's text cannot leave the page's data", async () => {
   expect(html.match(/<\/script|<!--|<img/g)).toEqual(["</script", "</script"]);
 });
 
+test("a page keeps its own limit when the traces are whole, as for --json", async () => {
+  const text = "int n; init { do :: n < 30000 -> n++ :: else -> assert(false) od }";
+  expect((await pageFor(text, { maxSteps: Infinity })).match(/"index":\d/g)).toHaveLength(PAGE_STEPS / 2);
+});
+
 describe.skipIf(skipsBrowser)("in Chromium", () => {
   const sandbox = useSandbox();
   const openFile = useBrowser();
