@@ -33,6 +33,15 @@ const { metafile } = await build({
   metafile: true,
 });
 
+await build({
+  entryPoints: ["src/browser.ts"],
+  outfile: join(dist, "browser.mjs"),
+  bundle: true,
+  platform: "browser",
+  format: "esm",
+  target: "es2023",
+});
+
 // Between them these have messages, shared variables, invariants, cycles, shared code and counterexamples.
 const models = ["needham-schroeder", "turn-lock", "leader-election", "alternating-bit"].map(
   (name) => `models/${name}.pml`,

@@ -102,3 +102,7 @@ export function processExpressions(type: ProcessType): readonly Expression[] {
 export function systemExpressions(model: Model): Expression[] {
   return scopeExpressions(model.globals).concat(...model.processTypes.map(processExpressions));
 }
+
+export function typesRunBy({ transitions }: ProcessType): number[] {
+  return transitions.flatMap(({ action }) => (action.kind === "run" ? action.processType : []));
+}

@@ -6,6 +6,8 @@ const FIRST_LOOK_MILLISECONDS = 100;
 const MILLISECONDS_BETWEEN_LOOKS = 10;
 /** V8 aborts the process when its heap is full, and slows to a crawl well before. */
 const USABLE_HEAP_SHARE = 0.75;
+/** The part of the limit that only new objects can use. */
+const YOUNG_BYTES = 48 * 2 ** 20;
 
 /** Watches what no budget counts: syntax trees, automata, generated code, counterexamples. */
 export function memoryGuard(maxResidentBytes: number): Limits {
@@ -13,7 +15,7 @@ export function memoryGuard(maxResidentBytes: number): Limits {
   const isOver = (): boolean => {
     const v8: typeof import("node:v8") = require("node:v8");
     const { used_heap_size: used, heap_size_limit: limit } = v8.getHeapStatistics();
-    return used > USABLE_HEAP_SHARE * limit || process.memoryUsage.rss() > maxResidentBytes;
+    return used > USABLE_HEAP_SHARE * (limit - YOUNG_BYTES) || process.memoryUsage.rss() > maxResidentBytes;
   };
   return () => {
     const began = performance.now();

@@ -1,8 +1,7 @@
-import { typesRunBy } from "../compile/shape/processes";
 import type { Expression } from "../ir/expression";
 import { writtenVariables } from "../ir/inputs";
 import type { Action, Model, ProcessType } from "../ir/model";
-import { actionExpressions, operands, someExpression, systemExpressions } from "../ir/traverse";
+import { actionExpressions, operands, someExpression, systemExpressions, typesRunBy } from "../ir/traverse";
 import type { ReductionOptions } from "./obstacles";
 import { staysWithinLimits } from "./population";
 import { isRemote } from "./watchers";

@@ -62,10 +62,10 @@ describe("whorl test", () => {
       "-D SHORT --check deadlock",
       "-D WIDE",
     ];
-    const wide = "byte a[5]; active [5] proctype P() { do :: a[_pid] = (a[_pid] + 1) % 11 od }";
+    const wide = "byte a[5]; active [5] proctype P() { do :: a[_pid] = (a[_pid] + 1) % 21 od }";
     const model = `#if SHORT\n${FAILS}\n#elif WIDE\n${wide}\n#else\n${ENDLESS}\n#endif`;
     sandbox.write("slow.pml", comments.map((options) => `// whorl-test: --reduce none ${options}\n`).join("") + model);
-    const { runs } = JSON.parse(sandbox.run("whorl test slow.pml --workers 4 --max-memory 8M --json").output);
+    const { runs } = JSON.parse(sandbox.run("whorl test slow.pml --workers 4 --max-memory 100M --json").output);
     expect(runs).toMatchObject([false, true, true, true].map((passed, index) => ({ passed, line: index + 1 })));
   });
 

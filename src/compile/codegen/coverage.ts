@@ -1,3 +1,4 @@
+import { DEFAULT_MEMORY } from "../../base/memory";
 import type { Model, Transition } from "../../ir/model";
 
 /** "blocked" is a `run` that found every pid in use. */
@@ -14,7 +15,7 @@ export class Coverage {
       this.firstTransitions.push(count);
       count += transitions.length;
     }
-    this.marks = new Uint8Array(new SharedArrayBuffer(2 * count));
+    this.marks = new Uint8Array(DEFAULT_MEMORY.allocate(2 * count));
   }
 
   has(processType: number, transition: Transition, event: CoverageEvent): boolean {

@@ -1,5 +1,6 @@
 import { processKeyName } from "../../ir/instance";
-import { MAX_CHANNELS, MAX_PROCESSES, type Model, type ProcessType } from "../../ir/model";
+import { MAX_CHANNELS, MAX_PROCESSES, type Model } from "../../ir/model";
+import { typesRunBy } from "../../ir/traverse";
 import type { ProcessKey } from "./shape";
 
 /** Appends processes of these types to the pid table, as far as there is room. */
@@ -13,10 +14,6 @@ function stack(model: Model, first: { pid: number; channels: number }, processTy
     channels += own;
   }
   return keys;
-}
-
-export function typesRunBy({ transitions }: ProcessType): number[] {
-  return transitions.flatMap(({ action }) => (action.kind === "run" ? action.processType : []));
 }
 
 /** The initial processes, then those `started`: by default, one for each `run` in the order of the text. */
