@@ -28,7 +28,8 @@ export class ProcessTable {
   private readonly ownerNumbers = new Map<ProcessInstance, number>();
 
   constructor(private readonly instances: Instances) {
-    this.processCount = this.sum((pid) => this.isTaken(pid));
+    // Pids are in use without a gap. Asking only for the youngest tells a symbolic execution that those above are free.
+    this.processCount = { kind: "any", terms: this.forEachPid((pid) => this.atPlace(pid, () => constant(pid + 1))) };
     const local = this.sum((pid) => this.atPlace(pid, ({ process }) => constant(process.channels.length)));
     this.channelCount = binary("+", constant(instances.bare.globals.channels.length), local);
   }
