@@ -1,0 +1,41 @@
+import { Interrupted } from "../../base/limits";
+import { Unsupported } from "../../system/flat/flat-system";
+import { type Check, isSafety } from "../check";
+import type { Engine, Problem, Supervisor } from "../engine";
+import { type CheckResult, unsearched } from "../result";
+import { checkLinear } from "./linear";
+import { checkSafety } from "./safety";
+
+function obstacleSentence(construct: string): string {
+  return `The symbolic engine cannot take ${construct}.`;
+}
+
+function decide(problem: Problem, supervisor: Supervisor): void {
+  /** Does the work for those of the checks that are still wanted. What ends it may spare the next. */
+  function attend<Item extends Check>(checks: readonly Item[], work: (wanted: readonly Item[]) => void): void {
+    const wanted = checks.filter(({ check }) => supervisor.isWanted(check));
+    const giveUp = (result: (check: string) => CheckResult): void =>
+      supervisor.report({ results: wanted.map(({ check }) => result(check)), warnings: [] });
+    try {
+      if (wanted.length > 0) work(wanted);
+    } catch (error) {
+      if (error instanceof Unsupported)
+        giveUp((check) => unsearched(check, "unsupported", [obstacleSentence(error.message)]));
+      else if (error instanceof Interrupted && !supervisor.limits()) giveUp((check) => unsearched(check, error.reason));
+      else throw error;
+    }
+  }
+
+  const { checks } = problem;
+  attend(checks.filter(isSafety), (wanted) => checkSafety(problem, wanted, supervisor));
+  for (const check of checks) {
+    if (check.kind === "ltl" || check.kind === "never") attend([check], () => checkLinear(problem, check, supervisor));
+  }
+}
+
+/** Computes with sets of states, as decision diagrams. */
+export const symbolicEngine: Engine = {
+  name: "symbolic",
+  obstacle: (_, { kind }) => (kind === "refinement" || kind === "ctl" ? obstacleSentence(kind) : undefined),
+  decide,
+};

@@ -1,0 +1,190 @@
+import { entry } from "../../base/memo";
+import type { FlatState, FlatSystem, Rule } from "../../system/flat/flat-system";
+import { alternativesOf } from "../../system/flat/split";
+import { equationOf, type FlatTerm, joinedBy } from "../../system/flat/terms";
+import { type Action, Actions, NOTHING } from "./diagrams/actions";
+import { type Diagram, EMPTY, Forest } from "./diagrams/forest";
+import { EVERYWHERE, FIRST_FREE_KIND, Images, KINDS, type Workspace } from "./diagrams/images";
+import { Region } from "./diagrams/region";
+import { countOf, firstTuple, levelsOf, singleton } from "./diagrams/tuples";
+
+/** Rules, as one action for each level at which some begin. */
+export interface Relation {
+  readonly id: number;
+  readonly events: Int32Array;
+}
+
+export type Direction = "forward" | "backward";
+
+const STEPS = { forward: FIRST_FREE_KIND, backward: FIRST_FREE_KIND + 1 } as const;
+const IMAGES = { forward: FIRST_FREE_KIND + 2, backward: FIRST_FREE_KIND + 3 } as const;
+const FIRST_SATURATION = FIRST_FREE_KIND + 4;
+/** Of the memory, for what remains of rules. They lie on the JavaScript heap, which has a limit of its own. */
+const ACTION_SHARE = 1 / 4;
+const MAX_ACTION_BYTES = 2 ** 29;
+
+/** Sets of the states of a flat system, with its slots in one order, from the root down. */
+export class StateSpace {
+  readonly forest: Forest;
+  private readonly workspace: Workspace;
+  private readonly images: Record<Direction, Images>;
+  private readonly saturations = new Map<string, Images>();
+  private readonly actions = new Map<Rule, Action>();
+  private readonly filters = new Map<FlatTerm, (set: Diagram) => Diagram>();
+  private relationCount = 0;
+
+  constructor(
+    readonly system: FlatSystem,
+    readonly order: readonly number[],
+    maxBytes: number,
+    onProgress?: (moreBytes: number) => void,
+  ) {
+    const levelOf = system.variables.map(() => -1);
+    for (const [level, slot] of order.entries()) levelOf[slot] = level;
+    const actionBytes = Math.min(ACTION_SHARE * maxBytes, MAX_ACTION_BYTES);
+    this.forest = new Forest(maxBytes - actionBytes, onProgress);
+    const actions = new Actions(levelOf, actionBytes);
+    this.workspace = { forest: this.forest, actions, lastWork: 0, lastNode: 0, hasStopped: false };
+    this.images = {
+      forward: new Images(this.workspace, IMAGES.forward, false, undefined),
+      backward: new Images(this.workspace, IMAGES.backward, true, undefined),
+    };
+  }
+
+  /** A measure of the time spent that is the same in every run. */
+  get work(): number {
+    return this.forest.work + this.workspace.actions.work;
+  }
+
+  get bytes(): number {
+    return this.forest.bytes + this.workspace.actions.bytes;
+  }
+
+  setOf(state: FlatState): Diagram {
+    return singleton(
+      this.forest,
+      this.order.map((slot) => state[slot]),
+    );
+  }
+
+  initial(): Diagram {
+    return this.system.initial.reduce((set, state) => this.forest.union(set, this.setOf(state)), EMPTY);
+  }
+
+  /** One state of a set that is not empty. */
+  pick(set: Diagram): FlatState {
+    const state = this.system.initial[0].slice();
+    for (const [level, value] of firstTuple(this.forest, set).entries()) state[this.order[level]] = value;
+    return state;
+  }
+
+  has(set: Diagram, state: FlatState): boolean {
+    return this.order.reduce((node, slot) => this.forest.childOf(node, state[slot]), set) !== EMPTY;
+  }
+
+  count(set: Diagram): bigint {
+    return countOf(this.forest, set);
+  }
+
+  relation(rules: readonly Rule[]): Relation {
+    const byLevel = Array.from({ length: this.order.length + 1 }, (): Action[] => []);
+    for (const rule of rules) byLevel[this.topOf(rule)].push(this.actionOf(rule));
+    return { id: this.relationCount++, events: Int32Array.from(byLevel, (all) => this.workspace.actions.choice(all)) };
+  }
+
+  /** The relation in parts, one for each level, from the bottom up. */
+  partsOf({ events }: Relation): Relation[] {
+    const levels = [...events.keys()].filter((level) => events[level] !== NOTHING).reverse();
+    return levels.map((only) => ({
+      id: this.relationCount++,
+      events: events.map((event, level) => (level === only ? event : NOTHING)),
+    }));
+  }
+
+  /** The states within the bound that are one step from the set. Only forwards can the bound be `EVERYWHERE`. */
+  step(direction: Direction, { id, events }: Relation, set: Diagram, bound: Diagram): Diagram {
+    const lowest = events.findLastIndex((event) => event !== NOTHING);
+    return this.images[direction].step(events.subarray(0, lowest + 1), id * KINDS + STEPS[direction], 0, set, bound);
+  }
+
+  /** The set, which must lie within the bound, and all that paths within the bound lead to. */
+  closure(direction: Direction, relation: Relation, set: Diagram, bound: Diagram): Diagram {
+    const region = new Region(this.forest);
+    for (let reached = set; ; ) {
+      const { part, isWhole } = this.saturate(direction, relation, reached, bound, Infinity, region);
+      if (isWhole) return part;
+      [reached] = region.tidy([part]);
+    }
+  }
+
+  /** As much of the closure as this much work finds before the region must be tidied. */
+  saturate(
+    direction: Direction,
+    relation: Relation,
+    set: Diagram,
+    bound: Diagram,
+    work: number,
+    { lastNode }: Region,
+  ): { readonly part: Diagram; readonly isWhole: boolean } {
+    const { workspace, saturations } = this;
+    if (FIRST_SATURATION + saturations.size === KINDS) {
+      saturations.clear();
+      this.forest.forgetResults();
+    }
+    const images = entry(
+      saturations,
+      `${direction} ${relation.id}`,
+      () => new Images(workspace, FIRST_SATURATION + saturations.size, direction === "backward", relation.events),
+    );
+    Object.assign(workspace, { lastWork: this.work + work, lastNode, hasStopped: false });
+    const part = images.saturate(0, set, bound);
+    const isWhole = !workspace.hasStopped;
+    workspace.hasStopped = false;
+    return { part, isWhole };
+  }
+
+  /** The states of the set in which the condition is true. */
+  where(condition: FlatTerm, set: Diagram): Diagram {
+    return entry(this.filters, condition, () => this.filterFor(this.system.terms.truth(condition)))(set);
+  }
+
+  /** Tells of many rules whether they lead from some state of the set to another within it, or if `mayLeave`, to any. */
+  tester(set: Diagram, mayLeave: boolean): (rule: Rule) => boolean {
+    const levels = levelsOf(this.forest, set);
+    return (rule) => {
+      const [action, top] = [this.actionOf(rule), this.topOf(rule)];
+      const leads = (node: Diagram): boolean =>
+        this.images.forward.image(action, top, node, mayLeave ? EVERYWHERE : node) !== EMPTY;
+      return set !== EMPTY && levels[top].some(leads);
+    };
+  }
+
+  private actionOf(rule: Rule): Action {
+    return entry(this.actions, rule, () => this.workspace.actions.of(rule));
+  }
+
+  private topOf(rule: Rule): number {
+    const action = this.actionOf(rule);
+    return Math.min(this.order.length, this.workspace.actions.tops[action]);
+  }
+
+  /** Alternatives are tested each at its own level. So the negation of many, as in a deadlock, is a difference. */
+  private filterFor(condition: FlatTerm): (set: Diagram) => Diagram {
+    const { terms } = this.system;
+    if (condition.kind === "constant") return (set) => (condition === terms.true ? set : EMPTY);
+    const [required, excluded]: FlatTerm[][] = [[], []];
+    for (const part of joinedBy("&&", condition)) {
+      const equation = equationOf(part);
+      const isDenial = equation?.value === 0 && equation.term.kind === "binary" && equation.term.operator === "||";
+      if (isDenial) excluded.push(equation.term);
+      else required.push(part);
+    }
+    const alternatives = alternativesOf(terms, terms.all(required));
+    const relation = this.relation(alternatives.map((guard) => ({ guard, writes: [] })));
+    return (set) =>
+      excluded.reduce(
+        (rest, other) => this.forest.difference(rest, this.where(other, rest)),
+        required.length === 0 ? set : this.step("forward", relation, set, EVERYWHERE),
+      );
+  }
+}

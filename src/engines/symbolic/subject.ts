@@ -1,0 +1,38 @@
+/** All that the engine knows of the model's language. */
+
+import { type Diagnostic, diagnostic } from "../../base/diagnostic";
+import { instancesFor, ModelLowering, type Purpose } from "../../compile/lower/model-lowering";
+import { simplify } from "../../compile/simplify/simplify";
+import { processExpressions } from "../../ir/traverse";
+import type { TransitionSystem } from "../../system/system";
+import type { Problem } from "../engine";
+import type { Verification } from "../result";
+
+export interface Subject {
+  readonly system: TransitionSystem;
+  /** What is worth saying about the events that happen and those that do not. */
+  coverage(happens: (event: number) => boolean): Pick<Verification, "unreached" | "warnings">;
+}
+
+export function subjectOf({ model, reduce }: Problem, purpose: Purpose): Subject {
+  const { claim, invariants = [], labels = [] } = purpose;
+  const observed = [...invariants, ...labels, ...(claim ? processExpressions(claim.body) : [])];
+  const simplified = simplify(model, { observed, reduce });
+  const lowering = new ModelLowering(instancesFor(simplified, purpose), purpose);
+  const coverage: Subject["coverage"] = (happens) => {
+    const warnings: Diagnostic[] = [];
+    const unreached = simplified.processTypes.flatMap(({ name, transitions }, type) =>
+      transitions.flatMap((transition) => {
+        const { span, text, action } = transition;
+        if (happens(lowering.events.numberOf(type, transition, "blocked"))) {
+          warnings.push(diagnostic(span, "this run blocks when 255 processes are alive"));
+        }
+        return action.kind === "exit" || happens(lowering.events.numberOf(type, transition, "ran"))
+          ? []
+          : { process: name, span, text };
+      }),
+    );
+    return { unreached, warnings };
+  };
+  return { system: lowering.system(), coverage };
+}
