@@ -20,6 +20,8 @@ export const MAX_BLOCK_NESTING = 128;
 export const MAX_NESTING = 256;
 /** Operators each applied to the result of the next. A run of one associative operator adds only its logarithm. */
 export const MAX_EXPRESSION_DEPTH = 500;
+/** Points in all bodies together: statements, and where choices open and close, with `for` and `select` written out. */
+export const MAX_CONTROL_POINTS = 1_000_000;
 /** Reading stops after this many errors. */
 export const MAX_ERRORS = 20;
 /** Further warnings are left out. */

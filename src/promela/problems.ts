@@ -72,6 +72,11 @@ export class Problems {
     this.error(name.span, message + didYouMean(name.text, known));
   }
 
+  /** Whether `unknown` has been given this message. */
+  hasReported(message: string): boolean {
+    return this.unknownNames.has(message);
+  }
+
   duplicate(what: string, name: Word, first: Span): undefined {
     this.error(name.span, `${what} '${name.text}' is already declared`, { span: first, message: "declared here" });
   }
@@ -111,6 +116,7 @@ export class Budget {
   ) {}
 
   spend(amount: number, span: Span, subject = "the model"): void {
+    checkpoint(amount);
     checkpoint(amount);
     this.spent += amount;
     if (this.spent <= this.limit) return;

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { attempt, Interrupted } from "../../src/base/limits";
 import { sourceFile } from "../../src/promela/preprocess/tokenize";
 import { parseLtl } from "../../src/promela/syntax/standalone-formula";
 import { check } from "../verify/support";
@@ -215,5 +216,26 @@ describe("a formula that quantifies over pairs of processes", () => {
       active [8] proctype P() { do :: turn == _pid; busy[_pid] = 1; busy[_pid] = 0; turn = (turn + 1) % 8 od }
       ltl next_one { [] (${pids.map((i) => `(busy[${i}] -> ${someone(i)})`).join(" && ")}) }`;
     expect((await check(text)).verdicts["ltl:next_one"]).toBe(verdict);
+  });
+});
+
+describe("a long model", () => {
+  it("shares the locations of a label among all references to it", () => {
+    const { processTypes } = modelOf("active proctype P() { skip; busy: skip } init { P@busy; P@busy }");
+    const [first, second] = processTypes[1].transitions.map(({ action }) => action.condition?.locations);
+    expect(first).toEqual([1]);
+    expect(second).toBe(first);
+  });
+
+  it.each([
+    ["plain text", `int x; init { ${"x++;".repeat(20_000)} }`],
+    ["a macro", `#define M ${"x++;".repeat(200)}\nint x; init { ${"M ".repeat(200)} }`],
+  ])("stops loading %s at a limit", (_, text) => {
+    expect(
+      attempt(
+        () => "time-limit",
+        () => modelOf(text),
+      ),
+    ).toBeInstanceOf(Interrupted);
   });
 });

@@ -51,6 +51,7 @@ export function plainlyReachedSteps({ initialProcesses, processTypes }: Model): 
   const waiting = new Map<string, [Transition, ProcessType][]>();
   for (const [step, type] of pending) {
     checkpoint();
+    checkpoint();
     const missing = needs(step).findLast((key) => !sent.has(key));
     if (missing !== undefined) {
       if (!waiting.has(missing)) waiting.set(missing, []);

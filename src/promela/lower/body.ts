@@ -121,6 +121,7 @@ class BodyBuilder {
   ): ControlNode {
     const { insideAtomic, dStep } = around;
     const { span, text } = source;
+    this.context.model.controlPoints.spend(1, span);
     const node = {
       kind,
       span,

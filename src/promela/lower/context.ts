@@ -4,7 +4,7 @@ import type { Action, ChannelDeclaration, Initializer } from "../../ir/model";
 import type { Storage } from "../check/data-types";
 import type { ExclusiveUse } from "../check/exclusive";
 import type { Names } from "../check/names";
-import type { Problems } from "../problems";
+import type { Budget, Problems } from "../problems";
 import type { Name } from "../syntax/ast";
 
 /** The globals, or the locals of one process type, as they are collected. */
@@ -13,12 +13,14 @@ export interface ScopeDraft {
   readonly variables: Variable[];
   readonly channels: ChannelDeclaration[];
   readonly initializers: Initializer[];
+  /** The constant initial values that later declarations of the same variables give. */
+  readonly replacedValues: Map<Variable, Initializer["values"]>;
   /** The first declaration of each name in any block, for remote references. */
   readonly byName: Map<string, Storage>;
 }
 
 export function scopeDraft(kind: ScopeDraft["kind"]): ScopeDraft {
-  return { kind, variables: [], channels: [], initializers: [], byName: new Map() };
+  return { kind, variables: [], channels: [], initializers: [], replacedValues: new Map(), byName: new Map() };
 }
 
 /** What others may know of a proctype. It is filled in when the proctype is lowered. */
@@ -41,10 +43,14 @@ export interface ModelDraft {
   /** Checked at the end, since a proctype may be declared after its first `run`. */
   readonly runs: { readonly process: ProcessSignature; readonly action: RunAction; readonly span: Span }[];
   /** `locations` is filled in at the end: naming a label can change which locations there are. */
-  readonly remoteLabels: { readonly process: ProcessSignature; readonly label: Name; readonly locations: number[] }[];
+  readonly remoteLabels: Map<
+    string,
+    { readonly process: ProcessSignature; readonly label: Name; readonly locations: number[] }
+  >;
   /** The globals that a never claim assigns, each with a place where it does. */
   readonly claimedGlobals: Map<Variable, Name>;
   readonly exclusiveUses: ExclusiveUse[];
+  readonly controlPoints: Budget;
   usesPriorities: boolean;
   variableCount: number;
   valueCount: number;

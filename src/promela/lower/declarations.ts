@@ -57,19 +57,12 @@ function redeclared(
   return { variable, values: member.initial?.values ?? [constant(0)] };
 }
 
-function replaceInitialValues(initializer: Initializer, { model }: Context): void {
-  const { initializers } = model.globals;
-  const at = initializers.findIndex(({ variable }) => variable === initializer.variable);
-  if (at < 0) initializers.unshift(initializer);
-  else initializers[at] = initializer;
-}
-
 /** Globals, and the locals that open a body. */
 export function declareAtCreation(declaration: ast.Declaration, context: Context): void {
   for (const declarator of declaration.declarators) {
     const again = redeclared(declaration, declarator, context);
     if (again?.values.every(({ kind }) => kind === "constant")) {
-      replaceInitialValues(again, context);
+      context.model.globals.replacedValues.set(again.variable, again.values);
       continue;
     }
     const storage = declare(declaration, declarator, context);
@@ -100,7 +93,7 @@ function assignAll({ variable, values }: Initializer): Action {
 export function declareLate(declaration: ast.Declaration, declarator: ast.Declarator, context: Context): Action {
   const again = redeclared(declaration, declarator, context);
   if (again) {
-    replaceInitialValues({ ...again, values: [constant(0)] }, context);
+    context.model.globals.replacedValues.set(again.variable, [constant(0)]);
     return assignAll(again);
   }
   const storage = declare(declaration, declarator, context);

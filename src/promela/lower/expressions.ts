@@ -1,3 +1,5 @@
+import { checkpoint } from "../../base/limits";
+import { entry } from "../../base/memo";
 import { constant, type Expression, type ReceiveField, type Reference } from "../../ir/expression";
 import { MAX_PRIORITY } from "../../ir/model";
 import { checkShift } from "../check/value-range";
@@ -197,8 +199,12 @@ function lowerRemote(node: Node<"remoteLabel" | "remoteRead">, context: Context)
   const pid = node.pid && lowerExpression(node.pid, context);
   if (!process) return undefined;
   if (node.kind === "remoteLabel") {
-    const locations: number[] = [];
-    remoteLabels.push({ process, label: node.label, locations });
+    const { label } = node;
+    const { locations } = entry(remoteLabels, `${process.index}@${label.text}`, () => ({
+      process,
+      label,
+      locations: [],
+    }));
     return { kind: "remoteLabel", processType: process.index, pid, locations };
   }
   const [{ name }] = node.variable.segments;
@@ -222,6 +228,7 @@ function lowerConnective(node: Node<"temporalUnary" | "temporalBinary">, context
 }
 
 export function lowerExpression(node: ast.Expression, context: Context): Expression {
+  checkpoint();
   switch (node.kind) {
     case "number":
       return constant(node.value | 0);

@@ -1,3 +1,4 @@
+import { checkpoint } from "../../base/limits";
 import type { ControlNode } from "./control-graph";
 
 /** Where a step leads, and whether the process keeps control after it. */
@@ -36,6 +37,7 @@ export class JumpFolding {
   }
 
   after(step: ControlNode): Arrival {
+    checkpoint();
     const { next = step, dStep, keepsControl } = step;
     if (!dStep) return { node: this.settle(next, keepsControl), atomic: keepsControl };
     const node = this.followInDStep(next);

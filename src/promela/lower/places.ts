@@ -22,11 +22,12 @@ function reportUndeclared(name: ast.Name, { model, names, owner }: Context): und
   const { problems, processes } = model;
   if (PREDEFINED_NAMES.includes(name.text)) return problems.error(name.span, `'${name.text}' cannot be used here`);
   if (processes.has(name.text)) return problems.error(name.span, `'${name.text}' is a proctype, not a variable`);
-  if (owner !== "process") {
+  const message = `'${name.text}' is not declared`;
+  if (owner !== "process" && !problems.hasReported(message)) {
     const holder = [...processes.values()].find(({ locals }) => locals.byName.has(name.text))?.name.text;
     if (holder) return problems.error(name.span, `'${name.text}' is local to ${holder}; write ${holder}:${name.text}`);
   }
-  return problems.unknown(name, `'${name.text}' is not declared`, names.visible());
+  return problems.unknown(name, message, names.visible());
 }
 
 const NOT_VARIABLES = { mtype: "an mtype constant", typedef: "a type", proctype: "a proctype" };

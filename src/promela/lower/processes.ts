@@ -23,8 +23,10 @@ export interface ProcessDraft {
   readonly graph: ControlGraph;
 }
 
-export function finishScope({ variables, channels, initializers }: ScopeDraft): Scope {
-  return { variables, channels, initializers };
+export function finishScope({ variables, channels, initializers, replacedValues }: ScopeDraft): Scope {
+  const replaced = [...replacedValues].map(([variable, values]) => ({ variable, values }));
+  const kept = initializers.filter(({ variable }) => !replacedValues.has(variable));
+  return { variables, channels, initializers: [...replaced, ...kept] };
 }
 
 function receivesIntoPid(statement: ast.Statement): boolean {
@@ -77,7 +79,7 @@ export function finishProcesses(
   { problems, remoteLabels }: ModelDraft,
 ): ProcessType[] {
   const nodesByLabel = drafts.map(({ graph }) => groupByLabel(graph.nodes));
-  for (const { process, label } of remoteLabels) {
+  for (const { process, label } of remoteLabels.values()) {
     const known = nodesByLabel[process.index];
     const nodes =
       known.get(label.text) ??
@@ -95,7 +97,7 @@ export function finishProcesses(
   }));
   for (const type of processTypes) checkHiddenAccepts(type, problems);
   const locationsByLabel = processTypes.map(({ locations }) => groupByLabel(locations));
-  for (const { process, label, locations } of remoteLabels) {
+  for (const { process, label, locations } of remoteLabels.values()) {
     for (const location of locationsByLabel[process.index].get(label.text) ?? []) locations.push(location);
     if (locations.length === 0 && !problems.failed) {
       const reason = "the label is on the guard of an option, or cannot be reached";

@@ -3,7 +3,8 @@ import { type Atom, MAX_PROCESSES, type Model, type Property } from "../../ir/mo
 import { checkExclusiveUses } from "../check/exclusive";
 import { Names } from "../check/names";
 import { MAX_STATE_VALUES } from "../check/size-limits";
-import type { Problems } from "../problems";
+import { MAX_CONTROL_POINTS } from "../limits";
+import { Budget, type Problems } from "../problems";
 import type * as ast from "../syntax/ast";
 import { checkClaimedGlobals, lowerClaim } from "./claims";
 import { type Context, type ModelDraft, type ProcessSignature, scopeDraft } from "./context";
@@ -176,8 +177,9 @@ export function lowerProgram(
     inlineParameters: program.inlineParameters,
     mtypes: new Map(),
     runs: [],
+    controlPoints: new Budget(problems, MAX_CONTROL_POINTS, "statements"),
     exclusiveUses: [],
-    remoteLabels: [],
+    remoteLabels: new Map(),
     claimedGlobals: new Map(),
     usesPriorities: false,
     variableCount: 0,

@@ -1,3 +1,4 @@
+import { checkpoint } from "../../base/limits";
 import type { Span } from "../../base/span";
 import { type Expression, elementCount, type PathSegment } from "../../ir/expression";
 import type { Initializer } from "../../ir/model";
@@ -13,6 +14,7 @@ export function allocate(
   context: Context,
   outer: readonly PathSegment[] = [],
 ): Storage {
+  checkpoint();
   const { name, length, type } = member;
   const path = [...outer, length === undefined ? { name: name.text } : { name: name.text, length }];
   if (type.kind === "structure") {

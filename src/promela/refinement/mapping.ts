@@ -1,3 +1,4 @@
+import { checkpoint } from "../../base/limits";
 import { didYouMean } from "../../base/suggest";
 import { constant, type Expression, elementCount, elementName, type Variable } from "../../ir/expression";
 import type { ChannelDeclaration, Model } from "../../ir/model";
@@ -26,6 +27,7 @@ export function globalElements(model: Model): Map<string, Element> {
   const channels = new Map(model.globals.channels.map((one) => [elementName(one.variable, one.element), one]));
   for (const variable of model.globals.variables) {
     for (let number = 0; number < elementCount(variable); number++) {
+      checkpoint();
       let stride = elementCount(variable);
       const indices = variable.dimensions.map((length) => {
         stride /= length;

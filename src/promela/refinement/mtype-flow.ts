@@ -1,3 +1,4 @@
+import { checkpoint } from "../../base/limits";
 import { entry } from "../../base/memo";
 import type { Expression, Reference, ScalarType, Variable } from "../../ir/expression";
 import type { Action, ChannelDeclaration, MessageField, Model } from "../../ir/model";
@@ -59,6 +60,7 @@ export class MtypeFlow {
     const actions = storingActions(model);
     this.pending = new Set(actions);
     for (const action of this.pending) {
+      checkpoint();
       this.pending.delete(action);
       this.current = action;
       this.apply(action);

@@ -1,3 +1,4 @@
+import { checkpoint } from "../../base/limits";
 import { constant, type Expression, type ScalarType } from "../../ir/expression";
 import type { Model } from "../../ir/model";
 import type { Observed } from "../../ir/refinement";
@@ -106,6 +107,7 @@ export class Observer {
     value: Expression,
     subject = name,
   ): Observed {
+    checkpoint(10);
     const wanted = this.wanted.of(read);
     const mtype = wanted.mtypes.at(0) ?? (type?.name === "mtype" ? (type.subtype ?? "") : undefined);
     const names = mtype === undefined ? [] : this.wanted.namesOf(mtype);

@@ -65,6 +65,7 @@ export abstract class GrammarBase extends EmbeddedActionsParser {
   /** The index of the next lexeme. */
   protected position(): number {
     checkpoint();
+    checkpoint();
     return this.currIdx + 1;
   }
 

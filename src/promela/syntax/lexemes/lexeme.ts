@@ -28,6 +28,7 @@ type Placement = Pick<Lexeme, "span" | "site" | "spaced" | "afterLineEnd">;
 
 export function lexeme(type: TokenType, text: string, { span, site, spaced, afterLineEnd }: Placement): Lexeme {
   checkpoint();
+  checkpoint();
   return {
     tokenType: type,
     tokenTypeIdx: type.tokenTypeIdx as number,
