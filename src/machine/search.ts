@@ -1,10 +1,11 @@
 import type { Limits } from "../base/limits";
 import type { Memory } from "../base/memory";
+import type { StateSequence } from "./state-sequence";
 
 export type StoreKind = "exact" | "compact" | "bitstate";
 export type Fairness = "none" | "weak" | "strong";
 
-/** A thread that runs `serveSearch` of src/parallel/worker. Threads are passed in, since only the host can start one. */
+/** A thread that runs `serveSearches` of search/parallel/worker. Threads are passed in, since only the host can start one. */
 export interface SearchThread {
   post(message: unknown): void;
   /** The thread threw, ran out of memory or ended without being asked to. The error keeps its own properties. */
@@ -23,12 +24,15 @@ export interface SearchSettings {
   readonly memory: Memory;
   /** Threads in all, this one included. */
   readonly workers: number;
+  /** While another engine runs too: the bytes of `maxBytes` that it holds, and the threads that it leaves. */
+  readonly lentBytes?: () => number;
+  readonly workersNow?: () => number;
   readonly startThread: () => SearchThread;
-  /** The search is large from this many states, or fewer wide ones: only then does it start threads. */
+  /** The search is large from this many states, or fewer wide ones: only then does it hunt, and start threads. */
   readonly largeFrom: number;
   /**
-   * Breadth-first search runs alone for this long. Until V8 has optimised its code, a thread or a scout would only
-   * compete with the compiler, and many searches are over by then.
+   * Breadth-first search starts no thread for this long. Until V8 has optimised its code, one would only compete with
+   * the compiler, and many searches are over by then.
    */
   readonly warmUpMilliseconds: number;
   /** An earlier attempt stored a sample of the states and did not finish, so the search is not tiny. */
@@ -40,7 +44,7 @@ export interface SearchSettings {
 /** Consecutive states of a machine, from an initial one. */
 export interface Path {
   /** Empty if the goal was met by `Machine.start` itself. */
-  readonly states: readonly Int32Array[];
+  readonly states: StateSequence;
   /** For a lasso, the last state equals the one at this index. */
   readonly cycleStart?: number;
   /** Where it matters, as under fairness: `movers[i]` makes the step from state i. */
@@ -83,7 +87,10 @@ export type SearchEnd =
 
 /** A search that runs in slices, so that its caller can report progress, watch the clock and cancel. */
 export interface Search<Finding = Path> {
-  /** Works for about this long, or until it has stored about `maxStates`. Undefined means "call again". */
+  /**
+   * Works for about this long, or until it has stored about `maxStates` or found a goal. Undefined means "call again".
+   * After an exception it cannot go on, but its findings and statistics stand.
+   */
   advance(milliseconds: number, maxStates: number): Promise<SearchEnd | undefined>;
   /** By goal: a `Status` bit for a safety search, `ClaimEnded` for any violation that a cycle search finds. */
   readonly findings: ReadonlyMap<number, Finding>;

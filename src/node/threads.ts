@@ -6,15 +6,19 @@ export function startThread(entry: string | URL): SearchThread {
   const worker = new Worker(entry);
   // A search that is dropped without being closed must not keep the process alive.
   worker.unref();
-  let isTerminated = false;
+  let mayExit = false;
   return {
     post: (message) => worker.postMessage(message),
     onDeath(listener): void {
-      worker.on("error", listener);
-      worker.on("exit", (code) => isTerminated || listener(new Error(`it exited with status ${code}`)));
+      worker.on("error", (error: NodeJS.ErrnoException) => {
+        mayExit = true;
+        // A thread that the system refused to start has taken no work, so the search can do without it.
+        if (error.code !== "ERR_WORKER_INIT_FAILED") listener(error);
+      });
+      worker.on("exit", (code) => mayExit || listener(new Error(`it exited with status ${code}`)));
     },
     terminate(): void {
-      isTerminated = true;
+      mayExit = true;
       void worker.terminate();
     },
   };

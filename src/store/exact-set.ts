@@ -1,41 +1,44 @@
-import type { Budget, Region } from "./memory";
-import { StoreKeeper } from "./store-keeper";
-import { Visit, type VisitedSet } from "./visited-set";
+import type { SearchEnd } from "../machine/search";
+import { type Budget, Region } from "./memory";
+import { ABSENT, StateList } from "./state-list";
+import type { VisitedSet, VisitedTable } from "./visited-set";
 
-/** An exact store with a byte of marks for each state. */
-export class ExactSet implements VisitedSet {
-  count = 0;
-  private readonly keeper: StoreKeeper;
+/** For one thread. Every state that is looked up is stored, and a key is its index + 1 and the mark's bit. */
+export class ExactSet implements VisitedSet, VisitedTable {
+  readonly table = this;
+  concurrent = false;
+  private readonly states: StateList;
   private readonly marks: Region;
+  /** Some state was passed over for lack of room. */
+  private isFull = false;
 
   constructor(words: number, budget: Budget) {
-    this.keeper = new StoreKeeper(words, budget);
-    this.marks = this.keeper.addColumn(8);
+    this.states = new StateList(words, budget);
+    this.marks = new Region(budget);
   }
 
-  add(states: Int32Array, offset: number, mark: number): Visit {
-    const id = this.keeper.intern(states, offset);
-    if (id < 0) return Visit.Full;
-    if (this.isMarked(id, mark)) return Visit.Seen;
-    this.marks.words[id >>> 2] |= markBit(id, mark);
-    if (mark === 0) this.count++;
-    return Visit.New;
+  lookUp(states: Int32Array, count: number, mark: number, keys: Int32Array): void {
+    for (let at = 0; at < count; at++) {
+      const index = this.marks.extend(this.states.length + 1)
+        ? this.states.add(states, at * this.states.width)
+        : ABSENT;
+      this.isFull ||= index === ABSENT;
+      keys[2 * at] = index === ABSENT || this.marks.words[index] & (1 << mark) ? 0 : index + 1;
+      keys[2 * at + 1] = 1 << mark;
+    }
   }
 
-  has(states: Int32Array, offset: number, mark: number): boolean {
-    const id = this.keeper.intern(states, offset);
-    return id >= 0 && this.isMarked(id, mark);
+  add(number: number, bit: number): boolean {
+    const isNew = (this.marks.words[number - 1] & bit) === 0;
+    this.marks.words[number - 1] |= bit;
+    return isNew;
   }
 
-  coverage(): undefined {
-    return undefined;
+  roomFor(_entries: number, wanted: number): number {
+    return this.isFull ? 0 : wanted;
   }
 
-  private isMarked(id: number, mark: number): boolean {
-    return (this.marks.words[id >>> 2] & markBit(id, mark)) !== 0;
+  conclude(): SearchEnd {
+    return { kind: this.isFull ? "out-of-memory" : "complete" };
   }
-}
-
-function markBit(id: number, mark: number): number {
-  return 1 << (8 * (id & 3) + mark);
 }

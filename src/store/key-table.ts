@@ -1,16 +1,10 @@
+import { copyWords } from "../base/words";
 import { fixedWords } from "../machine/fixed-words";
+import { createDuplicateCache, createEmptyCache, type DuplicateCache, type KeyBatch } from "./duplicate-cache";
 import { createProber, type Prober } from "./prober";
-import { type Rows, rowsOf } from "./rows";
-import {
-  createGroup,
-  createOpenSieve,
-  createSieve,
-  type Group,
-  lineBitsFor,
-  MAX_SIFTED_WORDS,
-  type Sieve,
-} from "./sieve";
+import { rowsOf } from "./rows";
 import { specialise } from "./specialise";
+import { batchSizeFor, CACHE_WORDS, HUGE_MISS_RATIO, HUGE_SLOTS, MAX_CACHED_WORDS } from "./tuning";
 
 /** The arrays of a table. Once they are shared memory, each thread can put its own `KeyTable` over them. */
 export interface TableMemory {
@@ -21,34 +15,25 @@ export interface TableMemory {
   readonly slots: Int32Array;
   /** A bit for each id that a thread took and did not use. */
   readonly holes: Int32Array;
+  /** The table is, or is likely to become, too large for the cache. Its arrays then stay where they are. */
+  readonly isLarge: boolean;
 }
 
 export const Header = { Words: 0, Slots: 1, IdLimit: 2, NextId: 3, HoleCount: 4, Length: 5 } as const;
 
-/** Keys whose cache misses are overlapped, unless they are so wide that they would flood the cache. */
-const GROUP = 512;
-const GROUP_WORDS = 1 << 13;
-/**
- * From this many slots, a sieve that outgrows the core's own cache is still cheaper than the table. It pays if the
- * usual one lets through this many keys for each that is new.
- */
-const HUGE_SLOTS = 1 << 25;
-const LEAKY_RATIO = 1.5;
-
+/** The code and the buffers for one `TableMemory` and one width of key. */
 interface Kernel {
   readonly words: number;
   readonly memory: TableMemory;
-  readonly rows: Rows;
-  readonly groupSize: number;
-  readonly group: Group;
-  readonly sieve: Sieve;
-  readonly openSieve: Sieve;
+  readonly batch: KeyBatch;
+  readonly cache: DuplicateCache;
   readonly prober: Prober;
 }
 
 /**
  * Gives keys of a fixed width dense ids. Threads need no lock: each writes a new key under an id of its own, and
- * then publishes the id by compare-and-swap. `TableKeeper` makes room.
+ * then publishes the id by compare-and-swap; the loser of a race compares keys and takes the winner's id. So a key has
+ * one id, the same in every thread and for ever. `TableAllocator` makes room.
  */
 export class KeyTable {
   /** Ids taken at a time while other threads insert too; 0 when alone. */
@@ -56,9 +41,9 @@ export class KeyTable {
   /** The ids that this thread may use: the next, and the end. */
   private readonly block = fixedWords(2);
   /** Counted while this thread is alone. */
-  private strangerCount = 0;
+  private missCount = 0;
   private addedCount = 0;
-  private hasLargeSieve = false;
+  private hasHugeCache = false;
   private latestKernel: Kernel | undefined;
 
   constructor(public memory: TableMemory) {}
@@ -93,57 +78,52 @@ export class KeyTable {
     this.blockSize = 0;
   }
 
-  /**
-   * Finds or adds consecutive keys and writes their ids. False if it ran out of ids: make room and repeat.
-   * Keys that a `Thinner` has passed are not sifted again.
-   */
-  insertAll(source: Int32Array, offset: number, count: number, ids?: Int32Array, areThinned = false): boolean {
+  /** Finds or adds consecutive keys and writes their ids. False if it ran out of ids: make room and repeat. */
+  insertAll(source: Int32Array, offset: number, count: number, ids?: Int32Array): boolean {
     const { block } = this;
     const { header } = this.memory;
     if (header[Header.Slots] === 0) return count === 0;
-    const { kernel } = this;
-    const { words, rows, groupSize, group, prober } = kernel;
-    const sieve = areThinned ? kernel.openSieve : kernel.sieve;
+    const { words, batch, cache, prober } = this.kernel;
     const alone = this.blockSize === 0;
     if (alone) {
       block[0] = header[Header.NextId];
       block[1] = header[Header.IdLimit];
     }
     let fits = true;
-    for (let first = 0; fits && first < count; first += groupSize) {
-      const size = Math.min(groupSize, count - first);
+    for (let first = 0; fits && first < count; first += batch.ids.length) {
+      const size = Math.min(batch.ids.length, count - first);
       const from = offset + first * words;
-      // Depth-first searches bring one key at a time, and making a view costs more than copying that.
-      if (size === 1) rows.copy(source, from, group.keys, 0);
-      else group.keys.set(source.subarray(from, from + size * words));
-      const strangers = sieve.sift(size);
-      if (alone) this.strangerCount += strangers;
-      fits = prober.insert(strangers, header[Header.Slots], alone);
-      if (fits) sieve.learn(strangers);
-      else kernel.sieve.forget();
-      if (fits && ids) sieve.writeIds(size, ids, first);
+      // A narrow level brings one key at a time, and making a view costs more than copying that.
+      if (size === 1) copyWords(source, from, batch.keys, 0, words);
+      else batch.keys.set(source.subarray(from, from + size * words));
+      const misses = cache.filter(size);
+      if (alone) this.missCount += misses;
+      fits = prober.insert(misses, header[Header.Slots], alone);
+      if (fits) cache.learn(misses);
+      else cache.clear();
+      if (fits && ids) cache.writeIds(size, ids, first);
     }
     if (alone) {
       this.addedCount += block[0] - header[Header.NextId];
       header[Header.NextId] = block[0];
-      this.reviewSieve();
+      this.reviewCache();
     }
     return fits;
   }
 
   /** Enters these ids into slots that were cleared. */
   index(from: number, to: number): void {
-    const { groupSize, prober } = this.kernel;
+    const { batch, prober } = this.kernel;
     const slotCount = this.memory.header[Header.Slots];
-    for (let first = from; first < to; first += groupSize) {
-      prober.index(first, Math.min(groupSize, to - first), slotCount, this.blockSize === 0);
+    for (let first = from; first < to; first += batch.ids.length) {
+      prober.index(first, Math.min(batch.ids.length, to - first), slotCount, this.blockSize === 0);
     }
   }
 
-  private reviewSieve(): void {
-    if (this.hasLargeSieve || this.memory.header[Header.Slots] < HUGE_SLOTS) return;
-    this.hasLargeSieve = this.strangerCount > LEAKY_RATIO * this.addedCount;
-    if (this.hasLargeSieve) this.latestKernel = undefined;
+  private reviewCache(): void {
+    if (this.hasHugeCache || this.memory.header[Header.Slots] < HUGE_SLOTS) return;
+    this.hasHugeCache = this.missCount > HUGE_MISS_RATIO * this.addedCount;
+    if (this.hasHugeCache) this.latestKernel = undefined;
   }
 
   private get kernel(): Kernel {
@@ -154,29 +134,21 @@ export class KeyTable {
     return this.latestKernel;
   }
 
-  /** Shared arrays never move and belong to a table of some size, so code is worth compiling for them alone. */
   private createKernel(): Kernel {
-    const { hasLargeSieve } = this;
-    const { header, keys, slots, holes } = this.memory;
+    const { memory, block } = this;
+    const { header, keys, slots, holes, isLarge } = memory;
     const words = header[Header.Words];
-    const isSettled = slots.buffer instanceof SharedArrayBuffer;
-    const groupSize = Math.min(isSettled ? GROUP : GROUP / 8, Math.ceil(GROUP_WORDS / words));
+    const size = Math.ceil(batchSizeFor(words) / (isLarge ? 1 : 8));
+    const column = (): Int32Array => new Int32Array(size);
+    const batch = { keys: new Int32Array(size * words), offsets: column(), hashes: column(), ids: column() };
     const rows = rowsOf(words);
-    const group = createGroup(new Int32Array(groupSize * words), words);
-    const prepared = <Factory extends (...parameters: never[]) => unknown>(factory: Factory): Factory =>
-      isSettled ? specialise(factory) : factory;
-    const openSieve = prepared(createOpenSieve)(words, group, rows);
-    const sieve =
-      words > MAX_SIFTED_WORDS
-        ? openSieve
-        : prepared(createSieve)(words, group, rows, lineBitsFor(words) + (hasLargeSieve ? 6 : isSettled ? 0 : -6));
+    const prepare: typeof specialise = isLarge ? specialise : (factory) => factory;
+    const cacheWords = CACHE_WORDS[this.hasHugeCache ? "huge" : isLarge ? "large" : "small"];
+    const createCache = words > MAX_CACHED_WORDS ? createEmptyCache : createDuplicateCache;
+    const cache = prepare(createCache)(words, batch, rows, cacheWords);
     const takeBlock = (): boolean => this.takeBlock();
-    const prober = prepared(createProber)(
-      { words, keys, slots, holes, isLarge: isSettled, block: this.block, takeBlock },
-      group,
-      rows,
-    );
-    return { words, memory: this.memory, rows, groupSize, group, sieve, openSieve, prober };
+    const prober = prepare(createProber)({ words, keys, slots, holes, isLarge, block, takeBlock }, batch, rows);
+    return { words, memory, batch, cache, prober };
   }
 
   private takeBlock(): boolean {

@@ -1,5 +1,6 @@
 import { avalanche, rehashWords, scaleFor } from "./hash";
 import { type Rows, rowsOf } from "./rows";
+import type { VisitedTable } from "./visited-set";
 
 export interface LossyMemory {
   /** How many `fingerprints` slots and `bits` words are in use. The bits, if there are any, replace the others. */
@@ -9,7 +10,11 @@ export interface LossyMemory {
   readonly bits: Int32Array;
 }
 
-export const Size = { Fingerprints: 0, Bits: 1 } as const;
+export enum Size {
+  Fingerprints,
+  Bits,
+}
+
 export const BITS_PER_STATE = 3;
 const MARKS = 8;
 
@@ -17,14 +22,14 @@ const MARKS = 8;
  * One thread's access to a set that keeps only a 64-bit fingerprint of each state (Wolper and Leroy's hash
  * compaction), or only a few bits chosen by it (Holzmann's bitstate hashing). `LossySet` makes room.
  */
-export class LossyTable {
+export class LossyTable implements VisitedTable {
   /** Whether other threads insert at the same time. */
   concurrent = false;
   private readonly rows: Rows;
   /** By mark. */
   private readonly seeds: Int32Array;
-  /** A fingerprint, and a word that keeps the compiler from dropping the loads that only warm the cache. */
-  private readonly scratch = new Int32Array(3);
+  /** Keeps the compiler from dropping the loads that only warm the cache. */
+  private readonly touched = new Int32Array(1);
 
   constructor(
     public memory: LossyMemory,
@@ -35,33 +40,29 @@ export class LossyTable {
     this.seeds = Int32Array.from({ length: MARKS }, (_, mark) => avalanche((MARKS * variant + mark) | 0));
   }
 
-  /** Whether the state seemed to have the mark. With `insert`, it has afterwards. */
-  visit(states: Int32Array, offset: number, mark: number, insert: boolean): boolean {
-    const { scratch } = this;
-    this.fingerprint(states, offset, mark, scratch, 0);
-    return this.visitBy(scratch[0], scratch[1], insert);
-  }
-
-  /** Writes two words. */
-  fingerprint(states: Int32Array, offset: number, mark: number, target: Int32Array, at: number): void {
-    const seed = this.seeds[mark];
-    target[at] = this.rows.hash(states, offset, seed) || 1;
-    target[at + 1] = rehashWords(states, offset, this.words, seed) || 1;
-  }
-
-  /** Zeroes the first word of each of these fingerprints that is in the table. Their cache misses overlap. */
-  screen(sought: Int32Array, from: number, to: number): void {
+  lookUp(states: Int32Array, count: number, mark: number, keys: Int32Array): void {
+    const { words, rows } = this;
     const { sizes, fingerprints } = this.memory;
+    const seed = this.seeds[mark];
+    for (let index = 0; index < count; index++) {
+      keys[2 * index] = rows.hash(states, index * words, seed) || 1;
+      keys[2 * index + 1] = rehashWords(states, index * words, words, seed) || 1;
+    }
     // Testing bits takes no branch, so only linear probing needs its places fetched first.
     if (sizes[Size.Bits] === 0) {
       let sum = 0;
-      for (let at = from; at < to; at += 2) sum |= fingerprints[2 * homeOf(sought[at], sizes[Size.Fingerprints])];
-      this.scratch[2] = sum;
+      for (let at = 0; at < 2 * count; at += 2) sum |= fingerprints[2 * homeOf(keys[at], sizes[Size.Fingerprints])];
+      this.touched[0] = sum;
     }
-    for (let at = from; at < to; at += 2) sought[at] &= +this.visitBy(sought[at], sought[at + 1], false) - 1;
+    for (let at = 0; at < 2 * count; at += 2) keys[at] &= +this.visit(keys[at], keys[at + 1], false) - 1;
   }
 
-  visitBy(high: number, low: number, insert: boolean): boolean {
+  add(high: number, low: number): boolean {
+    return !this.visit(high, low, true);
+  }
+
+  /** Whether the fingerprint seemed to be in the table. With `insert`, it is afterwards. */
+  private visit(high: number, low: number, insert: boolean): boolean {
     return this.memory.sizes[Size.Bits] > 0
       ? this.visitBits(high, low, insert)
       : this.visitFingerprint(high, low, insert);
@@ -71,7 +72,7 @@ export class LossyTable {
    * A state's bits lie within one kilobyte, since finding a page of memory takes longer than reading it.
    * Two threads may undo each other's bit. That only makes one of them search a state again.
    */
-  visitBits(high: number, low: number, insert: boolean): boolean {
+  private visitBits(high: number, low: number, insert: boolean): boolean {
     const { sizes, bits } = this.memory;
     const size = sizes[Size.Bits];
     const first = ((high >>> 0) * scaleFor(size)) >>> 0;
@@ -86,10 +87,9 @@ export class LossyTable {
     return isSet !== 0;
   }
 
-  visitFingerprint(high: number, low: number, insert: boolean): boolean {
+  private visitFingerprint(high: number, low: number, insert: boolean): boolean {
     const { sizes, fingerprints } = this.memory;
     const size = sizes[Size.Fingerprints];
-    if (size === 0) return false;
     let place = homeOf(high, size);
     for (;;) {
       // Threads claim each half of a slot separately. Whoever writes the second half owns it.

@@ -1,5 +1,5 @@
+import type { KeyBatch } from "./duplicate-cache";
 import type { Rows } from "./rows";
-import type { Group } from "./sieve";
 
 /** See `TableMemory` and `KeyTable`. */
 export interface ProberParts {
@@ -7,35 +7,34 @@ export interface ProberParts {
   readonly keys: Int32Array;
   readonly slots: Int32Array;
   readonly holes: Int32Array;
-  /** Whether the table is, or is likely to become, too large for the cache. */
   readonly isLarge: boolean;
   readonly block: Int32Array;
   readonly takeBlock: () => boolean;
 }
 
 /**
- * Linear probing for a group of keys at a time. Each access that will miss the cache is first made for the whole
- * group in a loop that does nothing else, so that the processor waits for many at once.
+ * Linear probing for a batch of keys at a time. Each access that will miss the cache is first made for the whole
+ * batch in a loop that does nothing else, so that the processor waits for many at once.
  */
 export interface Prober {
-  /** Gives the first `count` strangers their ids. False if ids ran out. */
+  /** Gives the first `count` misses of the duplicate cache their ids. False if ids ran out. */
   insert(count: number, slotCount: number, alone: boolean): boolean;
   /** Enters stored keys, known to be distinct, into the slots. */
   index(firstId: number, count: number, slotCount: number, alone: boolean): void;
 }
 
 /** Self-contained, for `specialise`. */
-export function createProber(parts: ProberParts, group: Group, rows: Rows): Prober {
+export function createProber(parts: ProberParts, batch: KeyBatch, rows: Rows): Prober {
   const { words, takeBlock } = parts;
   const { hash, difference, copy } = rows;
-  const groupSize = group.hashes.length;
+  const batchSize = batch.hashes.length;
   const scratch = {
     // Touching goes four at a time, and may run past the end.
-    places: new Int32Array(groupSize + 3),
-    /** The strangers that must probe on; after probing, those that have stopped at a slot with their tag. */
-    doubtful: new Int32Array(groupSize),
+    places: new Int32Array(batchSize + 3),
+    /** The keys that must probe on; after probing, those that have stopped at a slot with their tag. */
+    pending: new Int32Array(batchSize),
     /** How many have stopped at the end of a cache line instead, and then which. */
-    crossing: new Int32Array(1 + groupSize),
+    crossing: new Int32Array(1 + batchSize),
     /** Keeps the compiler from dropping the loads that only warm the cache. */
     touched: new Int32Array(1),
   };
@@ -45,7 +44,7 @@ export function createProber(parts: ProberParts, group: Group, rows: Rows): Prob
 
   const touchSlots = (count: number, slotCount: number): void => {
     const { slots } = parts;
-    const { hashes } = group;
+    const { hashes } = batch;
     const { places } = scratch;
     const scale = slotCount / 2 ** 31;
     for (let i = 0; i < count; i++) places[i] = (hashes[i] >>> 1) * scale;
@@ -57,14 +56,14 @@ export function createProber(parts: ProberParts, group: Group, rows: Rows): Prob
   };
 
   /**
-   * Probes for each doubtful stranger, up to an empty slot, where it is added, or to one with its tag, where it
-   * stays doubtful. Returns how many do, or -1 if ids ran out. In a large table it also stops before the next cache
+   * Probes for each pending key, up to an empty slot, where it is added, or to one with its tag, where it
+   * stays pending. Returns how many do, or -1 if ids ran out. In a large table it also stops before the next cache
    * line, which would be a miss that overlaps no other. Where lines begin is a guess: glibc puts 16 bytes first.
    */
   const probe = (count: number, slotCount: number, alone: boolean): number => {
     const { keys, slots, block } = parts;
-    const { keys: sought, offsets, hashes, ids } = group;
-    const { places, doubtful, crossing } = scratch;
+    const { keys: sought, offsets, hashes, ids } = batch;
+    const { places, pending, crossing } = scratch;
     const idBits = idBitsFor(slotCount);
     const tagMask = -1 << idBits;
     const lineMask = parts.isLarge ? 15 : -1;
@@ -73,7 +72,7 @@ export function createProber(parts: ProberParts, group: Group, rows: Rows): Prob
     let left = 0;
     let crossed = 0;
     for (let n = 0; n < count; n++) {
-      const i = doubtful[n];
+      const i = pending[n];
       const tag = hashes[i] << idBits;
       for (let place = places[i]; ; ) {
         const entry = slots[place];
@@ -91,7 +90,7 @@ export function createProber(parts: ProberParts, group: Group, rows: Rows): Prob
         if ((entry & tagMask) === tag) {
           ids[i] = (entry & ~tagMask) - 1;
           places[i] = place;
-          doubtful[left++] = i;
+          pending[left++] = i;
           break;
         }
         if (((place + 4) & lineMask) === 0) {
@@ -105,31 +104,31 @@ export function createProber(parts: ProberParts, group: Group, rows: Rows): Prob
     return left;
   };
 
-  /** Compares the doubtful strangers with the keys that they met. Returns how many differ or crossed, and must probe on. */
+  /** Compares each pending key with the stored one that has its tag. Returns how many must probe on. */
   const compare = (count: number): number => {
     const { keys, slots } = parts;
-    const { keys: sought, offsets, ids } = group;
-    const { doubtful, crossing, places } = scratch;
+    const { keys: sought, offsets, ids } = batch;
+    const { pending, crossing, places } = scratch;
     const crossed = crossing[0];
     let sum = 0;
     for (let n = 1; n <= crossed; n++) sum |= slots[places[crossing[n]]];
-    for (let n = 0; n < count; n++) sum |= keys[ids[doubtful[n]] * words];
+    for (let n = 0; n < count; n++) sum |= keys[ids[pending[n]] * words];
     scratch.touched[0] = sum;
     let left = 0;
     for (let n = 0; n < count; n++) {
-      const i = doubtful[n];
-      doubtful[left] = i;
+      const i = pending[n];
+      pending[left] = i;
       left += +(difference(sought, offsets[i], keys, ids[i] * words) !== 0);
     }
-    for (let n = 1; n <= crossed; n++) doubtful[left++] = crossing[n];
+    for (let n = 1; n <= crossed; n++) pending[left++] = crossing[n];
     return left;
   };
 
   return {
     insert(count, slotCount, alone): boolean {
-      const { doubtful } = scratch;
+      const { pending } = scratch;
       touchSlots(count, slotCount);
-      for (let i = 0; i < count; i++) doubtful[i] = i;
+      for (let i = 0; i < count; i++) pending[i] = i;
       for (let left = count; left > 0; left = compare(left)) {
         left = probe(left, slotCount, alone);
         if (left < 0) return false;
@@ -138,7 +137,7 @@ export function createProber(parts: ProberParts, group: Group, rows: Rows): Prob
     },
     index(firstId, count, slotCount, alone): void {
       const { keys, slots, holes } = parts;
-      const { hashes } = group;
+      const { hashes } = batch;
       const { places } = scratch;
       const idBits = idBitsFor(slotCount);
       for (let i = 0; i < count; i++) hashes[i] = hash(keys, (firstId + i) * words, 0);

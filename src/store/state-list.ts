@@ -1,3 +1,5 @@
+import { checkpoint } from "../base/limits";
+import { StateSequence } from "../machine/state-sequence";
 import { type Budget, Region } from "./memory";
 import { type Rows, rowsOf } from "./rows";
 
@@ -18,7 +20,7 @@ export class StateList {
   private readonly rows: Rows;
 
   constructor(
-    private readonly width: number,
+    readonly width: number,
     budget: Budget,
   ) {
     this.records = new Region(budget);
@@ -41,6 +43,11 @@ export class StateList {
     return this.words.slice(offset, offset + this.width);
   }
 
+  /** Copies of the first states. */
+  sequence(length: number): StateSequence {
+    return StateSequence.from(this.width, length, (index) => this.words.subarray(this.offsetOf(index)));
+  }
+
   indexOf(states: Int32Array, offset: number): number {
     return this.find(states, offset, this.rows.hash(states, offset, 0));
   }
@@ -60,16 +67,13 @@ export class StateList {
     return this.length++;
   }
 
-  pop(): void {
-    const record = --this.length * this.stride;
+  /** Drops the latest states, and keeps their memory for those to come. */
+  truncate(length: number): void {
     const { words } = this.records;
-    this.buckets.words[words[record + HASH] & (this.buckets.length - 1)] = words[record + EARLIER];
-  }
-
-  /** Keeps the memory for the states to come. */
-  clear(): void {
-    this.length = 0;
-    this.buckets.words.fill(0, 0, this.buckets.length);
+    while (this.length > length) {
+      const record = --this.length * this.stride;
+      this.buckets.words[words[record + HASH] & (this.buckets.length - 1)] = words[record + EARLIER];
+    }
   }
 
   private find(states: Int32Array, offset: number, hash: number): number {
@@ -94,7 +98,10 @@ export class StateList {
   private growBuckets(): boolean {
     if (!this.buckets.ensure(Math.max(FIRST_BUCKETS, 2 * this.length))) return false;
     this.buckets.words.fill(0, 0, this.length);
-    for (let index = 0; index < this.length; index++) this.link(index);
+    for (let index = 0; index < this.length; index++) {
+      checkpoint();
+      this.link(index);
+    }
     return true;
   }
 }

@@ -1,5 +1,6 @@
 import type { KeyTable, TableMemory } from "./key-table";
 import { ROOT_WORDS, Tree } from "./tree";
+import { batchSizeFor } from "./tuning";
 
 /** What another thread needs to build its own `StateStore`. */
 export interface StoreMemory {
@@ -11,17 +12,21 @@ export interface StoreMemory {
 /** The value of `foldedBelow` once the whole store is compressed. */
 export const ALL_FOLDED = 2 ** 31 - 1;
 
-/** Work on a range of slots or ids that threads can divide among them. */
-export const Chore = { ClearRoots: 0, IndexRoots: 1, ClearNodes: 2, IndexNodes: 3 } as const;
-export type Chore = (typeof Chore)[keyof typeof Chore];
+/** The work of rehashing, on a range of slots or ids that threads can divide among them. */
+export enum Rehash {
+  ClearRoots,
+  IndexRoots,
+  ClearNodes,
+  IndexNodes,
+}
 
 /**
- * One thread's access to an exact set of states with dense ids. States are kept as they come until `StoreKeeper`
+ * One thread's access to an exact set of states with dense ids. States are kept as they come until `StoreAllocator`
  * decides to compress them, which changes no id.
  */
 export class StateStore {
-  /** How many states can be loaded at once: enough to overlap cache misses, few enough to stay in the cache. */
-  readonly seats: number;
+  /** How many states can be loaded at once, each at a batch index of its own. */
+  readonly batchSize: number;
   /** The array into which the latest `load` points. */
   loaded: Int32Array;
   private compressor: Tree | undefined;
@@ -33,7 +38,7 @@ export class StateStore {
     /** One element: states with lower ids are stored as the roots of trees. */
     private readonly foldedBelow: Int32Array,
   ) {
-    this.seats = Math.max(8, Math.min(400, Math.floor(8192 / words)));
+    this.batchSize = batchSizeFor(words);
     this.loaded = roots.memory.keys;
   }
 
@@ -47,21 +52,21 @@ export class StateStore {
   }
 
   get tree(): Tree {
-    this.compressor ??= new Tree(this.words, this.seats, this.nodes);
+    this.compressor ??= new Tree(this.words, this.batchSize, this.nodes);
     return this.compressor;
   }
 
-  /** Returns the state's offset in `loaded`, valid until the seat is used again or the store grows. */
-  load(id: number, seat: number): number {
+  /** Returns the state's offset in `loaded`, valid until the batch index is used again or the store grows. */
+  load(id: number, index: number): number {
     const { keys } = this.roots.memory;
     if (id >= this.foldedBelow[0]) {
       this.loaded = keys;
       return id * this.words;
     }
     const { tree } = this;
-    tree.unfold(keys, id * ROOT_WORDS, seat);
+    tree.unfold(keys, id * ROOT_WORDS, index);
     this.loaded = tree.states;
-    return seat * this.words;
+    return index * this.words;
   }
 
   copyOf(id: number): Int32Array {
@@ -71,24 +76,17 @@ export class StateStore {
 
   /**
    * Finds or adds consecutive states and writes their ids. It is quickest if state i differs little from the one
-   * loaded into `seats[i]`. False if the store is full: make room and repeat.
+   * loaded at the batch index `parents[i]`. False if the store is full: make room and repeat.
    */
-  insertAll(
-    states: Int32Array,
-    offset: number,
-    count: number,
-    seats: Int32Array,
-    ids?: Int32Array,
-    areThinned = false,
-  ): boolean {
-    if (!this.isCompressed) return this.roots.insertAll(states, offset, count, ids, areThinned);
-    const roots = this.tree.fold(states, offset, count, seats);
+  insertAll(states: Int32Array, offset: number, count: number, parents: Int32Array, ids?: Int32Array): boolean {
+    if (!this.isCompressed) return this.roots.insertAll(states, offset, count, ids);
+    const roots = this.tree.fold(states, offset, count, parents);
     return roots !== undefined && this.roots.insertAll(roots, 0, count, ids);
   }
 
-  doChore(chore: Chore, from: number, to: number): void {
-    const table = chore === Chore.ClearRoots || chore === Chore.IndexRoots ? this.roots : this.nodes;
-    if (chore === Chore.ClearRoots || chore === Chore.ClearNodes) table.memory.slots.fill(0, from, to);
+  rehash(task: Rehash, from: number, to: number): void {
+    const table = task === Rehash.ClearRoots || task === Rehash.IndexRoots ? this.roots : this.nodes;
+    if (task === Rehash.ClearRoots || task === Rehash.ClearNodes) table.memory.slots.fill(0, from, to);
     else table.index(from, to);
   }
 }

@@ -1,24 +1,23 @@
-import type { Coverage } from "../machine/search";
-
-export const Visit = {
-  New: 0,
-  Seen: 1,
-  /** The budget has no room for another state, and nothing was stored. */
-  Full: 2,
-} as const;
-export type Visit = (typeof Visit)[keyof typeof Visit];
+import type { SearchEnd } from "../machine/search";
 
 /**
- * What a depth-first search remembers. A state carries up to eight independent marks, numbered from 0, which are
- * never taken off. In a lossy set each mark costs as much as a state, and one that was never set may seem to be.
+ * One thread's access to what a depth-first search remembers. A state carries up to eight independent marks, which
+ * are never taken off. In a lossy table each mark costs as much as a state, and one that was never set may seem to be.
  */
+export interface VisitedTable {
+  /** Whether other threads add at the same time. */
+  concurrent: boolean;
+  /** Writes a key of two words for each of the first states. Its first word is 0 if the state has the mark already. */
+  lookUp(states: Int32Array, count: number, mark: number, keys: Int32Array): void;
+  /** Sets the mark that a key stands for. False if it has been set since the key was looked up. */
+  add(high: number, low: number): boolean;
+}
+
+/** Owns the memory of a table. `entries` counts the marks that have been added. */
 export interface VisitedSet {
-  add(states: Int32Array, offset: number, mark: number): Visit;
-  has(states: Int32Array, offset: number, mark: number): boolean;
-  /** States that were given mark 0. */
-  readonly count: number;
-  /** What a lossy set has put to use of the memory that it took. */
-  readonly bytes?: number;
-  /** Undefined if the set is exact. `transitions` are those that the search followed. */
-  coverage(transitions: number): Coverage | undefined;
+  readonly table: VisitedTable;
+  /** Makes room for up to `wanted` more marks, and returns for how many. */
+  roomFor(entries: number, wanted: number): number;
+  /** What it means that a search has nothing left to visit. */
+  conclude(entries: number, states: number, transitions: number): SearchEnd;
 }

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Claims } from "../../src/engines/explicit/ctl/claims";
-import { CtlSearch } from "../../src/engines/explicit/ctl/ctl-search";
+import { createCtlSearch } from "../../src/engines/explicit/ctl/ctl-search";
 import { Labelling } from "../../src/engines/explicit/ctl/labelling";
+import { NormalForm } from "../../src/engines/explicit/ctl/normal-form";
 import type { CtlFormula } from "../../src/ir/formula";
 import { NO_MOVER } from "../../src/machine/machine";
 import type { Fairness } from "../../src/machine/search";
-import { Subgraph } from "../../src/search/scc/subgraph";
+import { Subgraph } from "../../src/search/graph/subgraph";
 import { Budget } from "../../src/store/memory";
 import { ctlFormulas } from "../support/ctl-formulas";
 import {
@@ -86,7 +86,7 @@ async function ask(
     code: { ...plain.code, probeCount: 2 },
     probe: (states: Int32Array, offset: number) => Int32Array.of(label(states[offset]) & 1, label(states[offset]) & 2),
   };
-  const search = new CtlSearch(
+  const search = createCtlSearch(
     machine,
     { formulas, atomTexts: ["p", "q"], fairness },
     toySettings({ maxBytes: bytes }),
@@ -106,7 +106,7 @@ test.each(["none", "weak", "strong"] as const)("agrees with the definition on ra
           const answer = answers[index];
           expect(answer?.kind).toBe(isTrue(graph, fairness, formula, 0) ? "holds" : "fails");
           if (!answer?.path) return;
-          const nodes = answer.path.states.map((state) => state[0]);
+          const nodes = Array.from(answer.path.states, (state) => state[0]);
           expect(isPathOf(toyOf(graph), answer.path)).toBe(true);
           if (answer.path.cycleStart !== undefined) expect(isFairLasso(graph, answer.path, fairness)).toBe(true);
           if (!("operand" in formula)) return;
@@ -130,12 +130,12 @@ test("whatever part of a graph decides is true of the whole", () => {
       const part = new Subgraph(machine, "weak", new Budget(1 << 20));
       for (const node of nodesOf(kripke)) part.add(Int32Array.of(node), 0);
       for (const node of nodesOf(kripke)) {
-        if (((unexpanded >> node) & 1) === 0) part.record(node, 0, machine.expand(Int32Array.of(node), 0, 0), false);
+        if (((unexpanded >> node) & 1) === 0) part.record(node, machine.expand(Int32Array.of(node), 0, 0), false);
       }
       const atoms = [0, 1].map((atom) => Uint8Array.from(kripke.labels, (label) => (label >> atom) & 1));
       const labelling = new Labelling({ graph: part.graph(), complete: false, fairness: "weak", atoms });
       for (const value of [true, false]) {
-        const task = labelling.label(new Claims().of(formula, value));
+        const task = labelling.label(new NormalForm().of(formula, value));
         let step = task.next();
         while (!step.done) step = task.next();
         step.value.forEach((sure, node) => {

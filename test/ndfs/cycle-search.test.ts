@@ -2,13 +2,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { ClaimClass, Status } from "../../src/machine/machine";
 import type { Fairness, SearchSettings } from "../../src/machine/search";
-import { createDepthFirst } from "../../src/ndfs/create-depth-first";
 import { createCycleSearch } from "../../src/ndfs/cycle-search";
-import { FairSearch } from "../../src/ndfs/fair-search";
-import { SharedVisits } from "../../src/ndfs/shared-visits";
-import { starvedProcesses } from "../../src/search/scc/lasso";
-import { LossySet } from "../../src/store/lossy-set";
-import { Budget } from "../../src/store/memory";
+import { starvedProcesses } from "../../src/search/graph/lasso";
 import {
   fairSubsets,
   isFair,
@@ -71,7 +66,7 @@ async function agreesWithOracle(
   expect(end.kind).toBe(path || (settings.store ?? "exact") === "exact" ? "complete" : "lossy");
   if (!path) return;
   expect(isPathOf(toy, path)).toBe(true);
-  const nodes = path.states.map((state) => state[0]);
+  const nodes = Array.from(path.states, (state) => state[0]);
   if (path.cycleStart === undefined) expect(nodes.at(-1)).toBe(graph.ended);
   else {
     expect(isFairLasso(graph, path, fairness)).toBe(true);
@@ -82,6 +77,7 @@ async function agreesWithOracle(
 const MODES: readonly Partial<SearchSettings>[] = [
   { store: "exact" },
   { store: "exact", largeFrom: 2 },
+  { store: "exact", largeFrom: 2, isSampled: true },
   { store: "compact", variant: 3 },
   { store: "bitstate", maxBytes: 1 << 17 },
 ];
@@ -103,39 +99,13 @@ describe.each(MODES)("against trying every subset of a random graph, with %o", (
     ));
 });
 
-test.each([
-  ["none", false],
-  ["none", true],
-  ["weak", false],
-  ["strong", false],
-] as const)("searches that share a table miss nothing in any interleaving: fairness %s, weak %s", (fairness, weak) =>
-  fc.assert(
-    fc.property(weak ? weakGraphs : graphs, fc.infiniteStream(fc.noBias(fc.nat(2))), (graph, turns) => {
-      const set = new LossySet(1, new Budget(1 << 16), 0);
-      set.roomFor(100);
-      const searches = [0, 1, 2].map((thread) => {
-        const machine = toyMachine(toyOf(graph));
-        const visits = new SharedVisits(machine, set.table, 1 << 16);
-        return createDepthFirst(machine, { fairness, weak }, visits, { bytes: 1 << 16, windowBytes: 1 << 16 }, thread);
-      });
-      const ends: (string | undefined)[] = searches.map(() => undefined);
-      for (const thread of turns) {
-        ends[thread] = searches[thread].run(1, Number.POSITIVE_INFINITY)?.kind;
-        if (!ends.includes(undefined)) break;
-      }
-      expect(ends.includes("violated")).toBe(isViolated(graph, fairness));
-    }),
-    { seed: 7, numRuns: 400 },
-  ),
-);
-
 test("the starved processes of a lasso are none exactly if it is fair", () =>
   fc.assert(
     fc.asyncProperty(graphs, async (graph) => {
       const toy = toyOf(graph);
       const { path } = await search(toy, "weak");
       if (path?.cycleStart === undefined) return;
-      const nodes = path.states.slice(path.cycleStart).map((state) => state[0]);
+      const nodes = Array.from(path.states.slice(path.cycleStart), (state) => state[0]);
       const stronglyFair = isFair(graph, nodes, path.movers?.slice(path.cycleStart) ?? [], "strong");
       expect(starvedIn(toyMachine(toy), path, "weak")).toEqual([]);
       expect(starvedIn(toyMachine(toy), path, "strong").length === 0).toBe(stronglyFair);
@@ -157,7 +127,7 @@ test("an unfair lasso is shortened to one counter's cycle, and starves the other
 test("a claim that ends before any step gives an empty path", async () => {
   for (const fairness of FAIRNESS) {
     const toy = { ...allEnabled(countersToy(1, 2), 1), initial: [], startStatus: Status.ClaimEnded };
-    expect((await search(toy, fairness)).path).toEqual({ states: [] });
+    expect((await search(toy, fairness)).path?.states.length).toBe(0);
   }
 });
 
@@ -178,7 +148,7 @@ test.each(["weak", "strong"] as const)(
   },
 );
 
-test("the scout finds a deep cycle that breadth-first search never reaches", async () => {
+test("a hunter finds a deep cycle that breadth-first search never reaches", async () => {
   const tree: Toy = {
     words: 2,
     initial: [[0, 0]],
@@ -219,7 +189,7 @@ describe("a space without accepting cycles", () => {
   });
 });
 
-test("a fair search that must empty its window again and again still returns a real lasso", () => {
+test("a fair search that must empty its window again and again still returns a real lasso", async () => {
   // A comb: dead-end teeth of 40 states along a spine, which ends in a loop.
   const comb: Toy = {
     words: 2,
@@ -232,8 +202,8 @@ test("a fair search that must empty its window again and again still returns a r
     enabled: ([, tooth]) => (tooth < 40 ? 1 : 0),
     classify: () => ON_CYCLE,
   };
-  const outcome = new FairSearch(toyMachine(comb), "weak", "bitstate", 225_000, 50_000, 0).run(1e6, 1e6);
-  expect(outcome?.kind === "violated" && isPathOf(comb, outcome.path) && outcome.path.cycleStart).toBe(200);
+  const { path } = await search(comb, "weak", { store: "bitstate", maxBytes: 300_000 });
+  expect(isPathOf(comb, path) && path?.cycleStart).toBe(200);
 });
 
 function starvedIn(machine, path, fairness) {

@@ -72,13 +72,7 @@ describe.each(["safety", "cycles"] as const)("random models, searched as if larg
         const stressOf = () => ({ store, workers, reduce: dice.chance(0.5) });
         return workers === 1
           ? agreeUntil("expansions by the main thread", 6, samples[kind], dice, stressOf)
-          : agreeUntil(
-              store === "exact" && workers === 2 ? "threads started" : "expansions by workers",
-              1,
-              samples[kind],
-              dice,
-              stressOf,
-            );
+          : agreeUntil("expansions by workers", 1, samples[kind], dice, stressOf);
       },
     );
   });
@@ -86,7 +80,9 @@ describe.each(["safety", "cycles"] as const)("random models, searched as if larg
   test.for(FAILURES.map((failure) => ({ ...failure, failure, dice: new Dice(++seeds) })))(
     "get no wrong verdict after a failure: $kind in $thread",
     async ({ failure, dice }) => {
-      for (const store of ["exact", dice.pick(["compact", "bitstate"] as const)] as const) {
+      // A table of bits fits any budget.
+      const lossy = failure.kind === "small budget" ? "compact" : dice.pick(["compact", "bitstate"] as const);
+      for (const store of ["exact", lossy] as const) {
         await agreeUntil("failures", 1, samples[kind], dice, () => ({
           store,
           workers: dice.between(needsWorkers(failure) ? 2 : 1, 4),

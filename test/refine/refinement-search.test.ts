@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { RefinementSearch } from "../../src/engines/explicit/refine/refinement-search";
+import { createRefinementSearch } from "../../src/engines/explicit/refine/refinement-search";
 import { type Machine, NO_MOVER, Status } from "../../src/machine/machine";
 import type { Fairness } from "../../src/machine/search";
 import {
@@ -34,7 +34,7 @@ function probed(toy: Toy, valueAt: (node: number) => number): Machine {
 
 async function refine(implementation: Machine, specification: Machine, fairness: Fairness) {
   const machines = { implementation, specification, translate: () => {} };
-  const search = new RefinementSearch(machines, fairness, toySettings({ maxBytes: 1 << 22 }), () => {});
+  const search = createRefinementSearch(machines, fairness, toySettings({ maxBytes: 1 << 22 }));
   return { end: await runToEnd(search), found: search.findings.get(Status.ClaimEnded) };
 }
 

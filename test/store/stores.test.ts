@@ -1,12 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { createSafetySearch } from "../../src/search/safety/safety-search";
-import { createVisitedSet } from "../../src/store/create-visited-set";
+import { DEFAULT_MEMORY } from "../../src/base/memory";
+import { createSafetySearch } from "../../src/search/safety-search";
+import { ExactSet } from "../../src/store/exact-set";
 import { Header, KeyTable } from "../../src/store/key-table";
 import { LossySet } from "../../src/store/lossy-set";
-import { Budget, Region, sharedWords } from "../../src/store/memory";
-import { StoreKeeper } from "../../src/store/store-keeper";
-import { Visit } from "../../src/store/visited-set";
+import { Budget, Region } from "../../src/store/memory";
+import { StoreAllocator } from "../../src/store/store-allocator";
+import type { VisitedSet } from "../../src/store/visited-set";
 import { countersToy, runToEnd, toyMachine, toySettings } from "../support/toy-machine";
 
 /** Distinct for distinct indices, with few values in each part, among them -1 and 0. */
@@ -16,7 +17,45 @@ function stateFor(index: number, words: number): Int32Array {
   return state;
 }
 
+/** The state's id, or -1 if there is no room. */
+function intern(allocator: StoreAllocator, state: Int32Array): number {
+  const ids = new Int32Array(1);
+  return allocator.insert(state, 0, 1, ids) ? ids[0] : -1;
+}
+
+/** Adds marks one at a time, as a depth-first search does. */
+function visiting(set: VisitedSet) {
+  const key = new Int32Array(2);
+  const visits = {
+    entries: 0,
+    has(state: Int32Array, mark = 0): boolean {
+      set.table.lookUp(state, 1, mark, key);
+      return key[0] === 0;
+    },
+    add(state: Int32Array, mark = 0): "new" | "seen" | "full" {
+      if (set.roomFor(visits.entries, 1) === 0) return "full";
+      if (visits.has(state, mark) || !set.table.add(key[0], key[1])) return "seen";
+      visits.entries++;
+      return "new";
+    },
+  };
+  return visits;
+}
+
 describe("a region", () => {
+  test("reserves little where address space is short, and moves when it must", () => {
+    let space = 64 << 20;
+    const allocate = (bytes: number) => {
+      space -= bytes;
+      return DEFAULT_MEMORY.allocate(bytes);
+    };
+    const budget = new Budget(2 ** 34, { allocate, addressSpace: () => space });
+    const region = new Region(budget);
+    let length = 1 << 17;
+    for (; region.ensure(length); length *= 2) region.words[length - 1] = length;
+    expect([length, region.words[(1 << 17) - 1], budget.moves > 0, space >= 0]).toEqual([1 << 24, 1 << 17, true, true]);
+  });
+
   test("keeps its contents as it grows and moves to shared memory", () => {
     const region = new Region(new Budget(1 << 24));
     let filled = 0;
@@ -44,13 +83,13 @@ describe("the exact store", () => {
     fc.assert(
       fc.property(cases, ([words, indices]) => {
         // Little enough memory that most widths are compressed part of the way through.
-        const keeper = new StoreKeeper(words, new Budget(150_000));
+        const allocator = new StoreAllocator(words, new Budget(150_000));
         const ids = new Map<number, number>();
         for (const index of indices) if (!ids.has(index)) ids.set(index, ids.size);
-        expect(indices.map((index) => keeper.intern(stateFor(index, words), 0))).toEqual(
+        expect(indices.map((index) => intern(allocator, stateFor(index, words)))).toEqual(
           indices.map((i) => ids.get(i)),
         );
-        expect([...ids].every(([index, id]) => `${keeper.store.copyOf(id)}` === `${stateFor(index, words)}`)).toBe(
+        expect([...ids].every(([index, id]) => `${allocator.store.copyOf(id)}` === `${stateFor(index, words)}`)).toBe(
           true,
         );
       }),
@@ -59,122 +98,121 @@ describe("the exact store", () => {
   });
 
   test("gives each key of a large table one id, whichever batch it comes in", () => {
-    const [count, batch] = [600_000, 1000];
-    const keeper = new StoreKeeper(2, new Budget(1 << 26));
+    const [count, batch] = [300_000, 1000];
+    const allocator = new StoreAllocator(2, new Budget(1 << 26));
     const [keys, ids] = [new Int32Array(2 * batch), new Int32Array(batch)];
     const known = new Int32Array(count).fill(-1);
     let changed = 0;
-    for (let first = 0; first < 2 * count; first += batch) {
-      // Each index comes twice in a row, and the second pass is not sifted.
+    for (let first = 0; first < 4 * count; first += batch) {
+      // Each index comes twice in a row, and again long after the duplicate cache has forgotten it.
       const indexAt = (place: number) => ((first + place) >> 1) % count;
       for (let place = 0; place < batch; place++) keys.set([indexAt(place), 7], 2 * place);
-      for (const isThinned of [first % 3000 === 0, true]) {
-        while (!keeper.store.roots.insertAll(keys, 0, batch, ids, isThinned)) {
-          for (const step of keeper.makeRoom()) if (step) keeper.store.doChore(step.chore, 0, step.count);
-        }
-        ids.forEach((id, place) => {
-          if (known[indexAt(place)] >= 0 && known[indexAt(place)] !== id) changed++;
-          known[indexAt(place)] = id;
-        });
-      }
+      allocator.insert(keys, 0, batch, ids);
+      ids.forEach((id, place) => {
+        if (known[indexAt(place)] >= 0 && known[indexAt(place)] !== id) changed++;
+        known[indexAt(place)] = id;
+      });
     }
-    expect([changed, keeper.store.roots.keyCount, new Set(known).size]).toEqual([0, count, count]);
+    expect([changed, allocator.store.roots.keyCount, new Set(known).size]).toEqual([0, count, count]);
   });
 
-  test("keeps its ids when a huge table changes to a larger sieve", () => {
+  test("keeps its ids when a huge table changes to a larger duplicate cache", () => {
     const count = 100_000;
-    const header = sharedWords(Header.Length);
+    const header = new Int32Array(Header.Length);
     header.set([1, 1 << 25, count]);
     const table = new KeyTable({
       header,
-      keys: sharedWords(count),
-      slots: sharedWords(1 << 25),
-      holes: sharedWords(count),
+      keys: new Int32Array(count),
+      slots: new Int32Array(1 << 25),
+      holes: new Int32Array(count),
+      isLarge: true,
     });
     const keys = Int32Array.from({ length: count }, (_, index) => 7 * index);
     const passes = Array.from({ length: 4 }, () => {
       const ids = new Int32Array(count);
       return table.insertAll(keys, 0, count, ids) && ids.every((id, index) => table.memory.keys[id] === keys[index]);
     });
-    expect([table.keyCount, table.hasLargeSieve, ...passes]).toEqual([count, true, true, true, true, true]);
+    expect([table.keyCount, ...passes]).toEqual([count, true, true, true, true]);
   });
 
   test.each([3, 4, 7, 20, 300])("fits more states of %i words than it could uncompressed", (words) => {
     const maxBytes = 1 << 20;
     const budget = new Budget(maxBytes);
-    const keeper = new StoreKeeper(words, budget);
+    const allocator = new StoreAllocator(words, budget);
     let count = 0;
-    while (keeper.intern(stateFor(count, words), 0) === count) count++;
-    expect(keeper.store.isCompressed).toBe(true);
+    while (intern(allocator, stateFor(count, words)) === count) count++;
+    expect(allocator.store.isCompressed).toBe(true);
     expect(count).toBeGreaterThan(maxBytes / (4 * words + 4));
     expect(budget.used).toBeLessThanOrEqual(maxBytes);
-    for (const id of [0, 1, count >> 1, count - 1]) expect(keeper.store.copyOf(id)).toEqual(stateFor(id, words));
+    for (const id of [0, 1, count >> 1, count - 1]) expect(allocator.store.copyOf(id)).toEqual(stateFor(id, words));
   });
 
   test("leaves alone states that share nothing", () => {
-    const keeper = new StoreKeeper(8, new Budget(1 << 18));
+    const allocator = new StoreAllocator(8, new Budget(1 << 18));
     let count = 0;
-    while (keeper.intern(new Int32Array(8).fill(count).with(0, -count), 0) === count) count++;
-    expect(keeper.store.isCompressed).toBe(false);
+    while (intern(allocator, new Int32Array(8).fill(count).with(0, -count)) === count) count++;
+    expect(allocator.store.isCompressed).toBe(false);
     expect(count).toBeGreaterThan(2 ** 18 / 40);
   });
 
   test("can still be read if memory runs out while it is compressed", () => {
     const budget = new Budget(1 << 21);
-    const keeper = new StoreKeeper(40, budget);
+    const allocator = new StoreAllocator(40, budget);
     const stateOf = (index: number): Int32Array => new Int32Array(40).with(0, index);
     let count = 0;
-    for (; 160 * count <= 1 << 19; count++) keeper.intern(stateOf(count), 0);
-    const steps = keeper.makeRoom();
+    for (; 160 * count <= 1 << 19; count++) intern(allocator, stateOf(count));
+    const steps = allocator.makeRoom();
     let step = steps.next();
     for (; !step.done; step = steps.next()) {
-      if (step.value) keeper.store.doChore(step.value.chore, 0, step.value.count);
-      else budget.take(budget.free);
+      if (step.value) allocator.store.rehash(step.value.task, 0, step.value.count);
+      else budget.used = budget.maxBytes;
     }
-    expect([step.value, keeper.store.isCompressed, keeper.intern(stateOf(0), 0)]).toEqual([false, true, -1]);
-    for (let id = 0; id < count; id++) expect(keeper.store.copyOf(id)).toEqual(stateOf(id));
+    expect([step.value, allocator.store.isCompressed]).toEqual([false, true]);
+    for (let id = 0; id < count; id++) expect(allocator.store.copyOf(id)).toEqual(stateOf(id));
   });
 });
 
 describe.each(["exact", "compact", "bitstate"] as const)("a visited set that is %s", (kind) => {
-  const { code } = toyMachine(countersToy(3, 2));
+  const setIn = (budget: Budget) => (kind === "exact" ? new ExactSet(3, budget) : new LossySet(kind, 3, budget, 0));
 
   test("keeps marks apart, across growth", () => {
-    const set = createVisitedSet(kind, code, new Budget(1 << 26), 0);
+    const set = setIn(new Budget(1 << 26));
+    const visits = visiting(set);
     const states = Array.from({ length: 20_000 }, (_, index) => stateFor(index, 3));
-    expect(states.every((state, index) => set.add(state, 0, index % 8) === Visit.New)).toBe(true);
-    expect(states.every((state, index) => set.add(state, 0, index % 8) === Visit.Seen)).toBe(true);
-    expect(states.some((state, index) => set.has(state, 0, (index + 1) % 8))).toBe(false);
-    expect(set.count).toBe(2500);
-    expect(set.coverage(0)?.store).toBe(kind === "exact" ? undefined : kind);
+    expect(states.every((state, index) => visits.add(state, index % 8) === "new")).toBe(true);
+    expect(states.every((state, index) => visits.add(state, index % 8) === "seen")).toBe(true);
+    expect(states.some((state, index) => visits.has(state, (index + 1) % 8))).toBe(false);
+    expect(set.conclude(20_000, 2500, 0).kind).toBe(kind === "exact" ? "complete" : "lossy");
   });
 
   test("stays within its budget", () => {
     const budget = new Budget(50_000);
-    const set = createVisitedSet(kind, code, budget, 0);
-    const visits = Array.from({ length: 10_000 }, (_, index) => set.add(stateFor(index, 3), 0, 0));
-    expect(visits.includes(Visit.Full)).toBe(kind !== "bitstate");
+    const visits = visiting(setIn(budget));
+    const results = Array.from({ length: 10_000 }, (_, index) => visits.add(stateFor(index, 3)));
+    expect(results.includes("full")).toBe(kind !== "bitstate");
     expect(budget.used).toBeLessThanOrEqual(50_000);
   });
 });
 
 describe("bitstate", () => {
   test("uses little of a large table for few states, and forgets none when it moves to bits", () => {
-    const set = new LossySet(2, new Budget(1 << 25), 0, 1 << 25);
+    const budget = new Budget(1 << 25);
+    const visits = visiting(new LossySet("bitstate", 2, budget, 0));
     const states = Array.from({ length: 150_000 }, (_, index) => stateFor(index, 2));
-    for (const state of states.slice(0, 100)) set.add(state, 0, 0);
-    expect(set.bytes).toBeLessThan(10_000);
-    for (const state of states) set.add(state, 0, 0);
-    expect(set.bytes).toBeGreaterThan(0.99 * 2 ** 25);
-    expect(states.every((state) => set.has(state, 0, 0))).toBe(true);
+    for (const state of states.slice(0, 100)) visits.add(state);
+    expect(budget.used).toBeLessThan(10_000);
+    for (const state of states) visits.add(state);
+    expect(budget.used).toBeGreaterThan(0.99 * 2 ** 25);
+    expect(states.every((state) => visits.has(state))).toBe(true);
   });
 
   test.each([2, 4, 16])("estimates the share that it stored of states with %i bits each", (bits) => {
     const offered = 80_000;
-    const set = new LossySet(2, new Budget(1 << 20), 0, (offered * bits) / 8);
-    for (let index = 0; index < offered; index++) set.add(stateFor(index, 2), 0, 0);
-    expect(set.coverage(offered)).toMatchObject({
-      estimatedCoverage: { high: expect.closeTo(set.count / offered, 2) },
+    const set = new LossySet("bitstate", 2, new Budget((offered * bits) / 8), 0);
+    const visits = visiting(set);
+    for (let index = 0; index < offered; index++) visits.add(stateFor(index, 2));
+    expect(set.conclude(visits.entries, visits.entries, offered)).toMatchObject({
+      coverage: { estimatedCoverage: { high: expect.closeTo(visits.entries / offered, 2) } },
     });
   });
 

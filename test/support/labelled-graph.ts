@@ -86,7 +86,7 @@ export function toyOf(graph: LabelledGraph): Toy {
 /** Whether the path is a lasso of the graph whose movers are real and whose cycle is fair. */
 export function isFairLasso(graph: LabelledGraph, path: Path, fairness: Fairness): boolean {
   const { cycleStart, movers = [] } = path;
-  const nodes = path.states.map((state) => state[0]);
+  const nodes = Array.from(path.states, (state) => state[0]);
   if (cycleStart === undefined || cycleStart >= nodes.length - 1 || nodes[cycleStart] !== nodes.at(-1)) return false;
   const takesEdge = (to: number, index: number): boolean =>
     graph.edges[nodes[index]].some((edge) => edge.to === to && (fairness === "none" || edge.mover === movers[index]));

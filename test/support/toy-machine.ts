@@ -1,6 +1,15 @@
+import { UNLIMITED } from "../../src/base/limits";
+import { DEFAULT_MEMORY } from "../../src/base/memory";
 import type { Machine, MachineCode } from "../../src/machine/machine";
 import { Status } from "../../src/machine/machine";
 import type { Path, Search, SearchEnd, SearchSettings } from "../../src/machine/search";
+import type { BreadthFirstSearch } from "../../src/search/bfs/breadth-first";
+import type { Recording } from "../../src/search/bfs/recorder";
+import { type Analysis, RecordingSearch } from "../../src/search/bfs/recording-search";
+import { Goals } from "../../src/search/goals";
+import type { StateGraph } from "../../src/search/graph/state-graph";
+import { SlicedSearch } from "../../src/search/strategy";
+import { Budget } from "../../src/store/memory";
 
 type State = readonly number[];
 
@@ -105,6 +114,8 @@ export function toySettings(overrides: Partial<SearchSettings> = {}): SearchSett
     store: "exact",
     maxBytes: 1 << 28,
     deadline: Number.POSITIVE_INFINITY,
+    limits: UNLIMITED,
+    memory: DEFAULT_MEMORY,
     workers: 1,
     startThread: () => {
       throw new Error("this search should start no thread");
@@ -128,9 +139,33 @@ export async function runToEnd<Finding>(search: Search<Finding>): Promise<Search
 }
 
 /** Whether the path starts in an initial state and takes only steps of the toy. */
-export function isPathOf(toy: Toy, path: Path): boolean {
-  return path.states.every((state, index) => {
-    const choices = index === 0 ? toy.initial : toy.next([...path.states[index - 1]]);
-    return choices.some((choice) => choice.every((word, place) => word === state[place]));
-  });
+export function isPathOf(toy: Toy, path: Path | undefined): boolean {
+  return (
+    path !== undefined &&
+    [...path.states].every((state, index) => {
+      const choices = index === 0 ? toy.initial : toy.next([...path.states.at(index - 1)]);
+      return choices.some((choice) => choice.every((word, place) => word === state[place]));
+    })
+  );
+}
+
+/** A breadth-first search that records the whole graph, which it gives once it is complete. */
+export function recordingSearch(toy: Toy, recording: Recording, settings: SearchSettings) {
+  const machine = toyMachine(toy);
+  const recorded: { graph: StateGraph; search: BreadthFirstSearch }[] = [];
+  const analysis: Analysis = {
+    ...recording,
+    bytesPerState: 0,
+    bytesPerEdge: 0,
+    analyse: (graph, search, isComplete) => isComplete && recorded.push({ graph, search }) > 0,
+  };
+  const budget = new Budget(settings.maxBytes, settings.memory);
+  const create = () => new RecordingSearch(machine, new Goals(machine, 0), settings, budget, analysis);
+  return { search: new SlicedSearch<Path>(new Map(), settings.limits, create), recorded };
+}
+
+export function edgesOf(graph: StateGraph, node: number): number[] {
+  const edges: number[] = [];
+  for (let edge = graph.begin(node); edge < graph.end(node); edge += graph.stride) edges.push(edge);
+  return edges;
 }

@@ -1,9 +1,7 @@
 // The entry point of a worker thread, as in src/node, but with a machine that can be made to fail.
 import { getEnvironmentData, parentPort } from "node:worker_threads";
 import { createMachine } from "../../src/machine/runtime";
-import { createJob, type Order } from "../../src/ndfs/orders";
-import type { Enlistment } from "../../src/search/parallel/round";
-import { serveSearch } from "../../src/search/parallel/worker";
+import { serveSearches } from "../../src/search/parallel/worker";
 import { Injector, WORKER_DATA, type WorkerData } from "./injector";
 
 const { failure, counts, isReady } = getEnvironmentData(WORKER_DATA) as WorkerData;
@@ -15,8 +13,4 @@ const createFailingMachine: typeof createMachine = (...parameters) => {
   return machine;
 };
 
-parentPort?.once("message", (enlistment: Enlistment<Order>) =>
-  serveSearch(enlistment, (order, thread) =>
-    createJob(order, thread, createFailingMachine(order.code, order.deadline)),
-  ),
-);
+parentPort?.once("message", serveSearches(createFailingMachine));

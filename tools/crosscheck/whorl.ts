@@ -5,7 +5,7 @@ import type { CheckResult } from "../../src/engines/result";
 import type { Model } from "../../src/ir/model";
 import type { Fairness } from "../../src/machine/search";
 import { loadModel } from "../../src/promela/load";
-import { createSafetySearch } from "../../src/search/safety/safety-search";
+import { createSafetySearch } from "../../src/search/safety-search";
 import { confirmViolation } from "../../src/trace/confirm/confirm";
 import type { VerifyOptions } from "../../src/verify/options";
 import { verifyModel } from "../../src/verify/verify";

@@ -70,7 +70,7 @@ export class Explainer {
     let cycleChoice: number | undefined;
     for (let index = 0; index + 1 < states.length; index++) {
       if (index === cycleStart) cycleChoice = choices.length;
-      const [from, to] = [states[index], states[index + 1]];
+      const [from, to] = [states.at(index), states.at(index + 1)];
       if (readRaw(to, diverged, 0) !== 0) {
         const loop = this.endlessLoop(from);
         return { choices: [...choices, ...loop.choices], cycleStart: choices.length + (loop.cycleStart ?? 0) };
@@ -85,7 +85,7 @@ export class Explainer {
       }
       append(choicesOf(route));
     }
-    const last = states.at(-1);
+    const last = states.length > 0 && states.at(-1);
     if (toFailure && last) {
       const route = this.route(last, undefined, ({ failure }) => failure !== undefined);
       if (!route) throw new Error("no step from the path's last state fails");

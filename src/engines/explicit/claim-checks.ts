@@ -7,8 +7,8 @@ import type { Expression } from "../../ir/expression";
 import { Status } from "../../machine/machine";
 import type { Fairness, Path } from "../../machine/search";
 import { createCycleSearch } from "../../ndfs/cycle-search";
-import { createSafetySearch } from "../../search/safety/safety-search";
-import { starvedProcesses } from "../../search/scc/lasso";
+import { starvedProcesses } from "../../search/graph/lasso";
+import { createSafetySearch } from "../../search/safety-search";
 import { type Verdict, type Verification, vacuityWarning } from "../result";
 import { ClaimGroups, type ObservingClaim } from "./compilation/claim-groups";
 import type { Experience } from "./compilation/experience";
@@ -62,7 +62,7 @@ function starvation(
 ): Attempt["starved"] {
   const starved = new Map<Fairness, string>();
   if (lasso.cycleStart === undefined || fairness === "strong") return starved;
-  const state = lasso.states[lasso.cycleStart];
+  const state = lasso.states.at(lasso.cycleStart);
   for (const stronger of fairness === "none" ? (["weak", "strong"] as const) : (["strong"] as const)) {
     const names = starvedProcesses(machine, lasso, stronger, explainer.enabledIn).map(
       (pid) => `${placeIn(state, context.layout.slots[pid])?.process.type.name ?? "process"} (pid ${pid})`,

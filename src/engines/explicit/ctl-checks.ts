@@ -8,7 +8,7 @@ import { atomExpressions } from "../claims";
 import type { CheckResult, Verdict, Verification } from "../result";
 import { Compiler } from "./compilation/compiler";
 import type { Experience } from "./compilation/experience";
-import { type CtlAnswer, CtlSearch } from "./ctl/ctl-search";
+import { type CtlAnswer, createCtlSearch } from "./ctl/ctl-search";
 import { type ExplicitOptions, supervisorOf } from "./options";
 import { blockedRunWarnings, resultOf, verdictWithoutFinding } from "./results";
 import { type Outcome, runJob } from "./session";
@@ -69,7 +69,7 @@ export async function checkCtl(
     {
       checks: checks.map(({ check }) => check),
       source: new Compiler({ model, machine: { probes, fair: fairness !== "none" } }, experience, options),
-      search: (machine, settings) => new CtlSearch(machine, questions, settings),
+      search: (machine, settings) => createCtlSearch(machine, questions, settings),
       isViolation: ({ kind }) => kind !== "holds",
       conclude: (outcome) => ({ answered: answersIn(outcome), warnings: blockedRunWarnings(outcome) }),
       decided: (outcome) => answersIn(outcome).flatMap(({ result, faulty }) => (faulty ? [] : result)),

@@ -9,8 +9,8 @@ import { Compiler } from "./compilation/compiler";
 import type { Experience } from "./compilation/experience";
 import type { ExplicitOptions } from "./options";
 import { accountOf } from "./refine/account";
-import { type Counterexample, RefinementSearch } from "./refine/refinement-search";
-import { RestartingSearch, SpecificationOutgrown, withOwnMisses } from "./refine/restart";
+import { type Counterexample, createRefinementSearch } from "./refine/refinement-search";
+import { RestartingSearch, withOwnMisses } from "./refine/restart";
 import { SpecificationCompiler, sideOf } from "./refine/sides";
 import { blockedRunWarnings, resultOf, verdictWithoutFinding } from "./results";
 import { type Outcome, runJob } from "./session";
@@ -35,16 +35,12 @@ export function checkRefinement(
 
   function search(implementation: Machine, settings: SearchSettings): Search<Counterexample> {
     let workWords = 0;
-    const keepAlive = (): void => {
-      // Starting again hands control to the caller, who watches the clock.
-      if (Date.now() > settings.deadline) throw new SpecificationOutgrown({ kind: "loopStates" });
-    };
     const start = (): Search<Counterexample> => {
       const code = compiler.compile();
       options.onCode?.(code.source);
       workWords = code.workWords;
       const specification = withOwnMisses(createMachine(code, settings.deadline));
-      return new RefinementSearch({ implementation, specification, translate }, fairness, settings, keepAlive);
+      return createRefinementSearch({ implementation, specification, translate }, fairness, settings);
     };
     return new RestartingSearch(start, (miss) => {
       learner.learn(miss);

@@ -6,7 +6,7 @@ import { operands, processExpressions } from "../../ir/traverse";
 import { MAX_INVARIANTS, Status } from "../../machine/machine";
 import type { Path } from "../../machine/search";
 import { isLast } from "../../por/effects";
-import { createSafetySearch } from "../../search/safety/safety-search";
+import { createSafetySearch } from "../../search/safety-search";
 import type { SafetyCheck } from "../check";
 import { atomExpressions, not } from "../claims";
 import { type Verdict, type Verification, vacuityWarning } from "../result";

@@ -1,4 +1,54 @@
-import { awaitChange, Control, type Enlistment, type Job, signal, takePart } from "./round";
+import type { Machine, MachineCode } from "../../machine/machine";
+import { type BreadthFirstJob, joinBreadthFirst } from "../bfs/expander";
+import { type DepthFirstJob, joinDepthFirst } from "../dfs/driver";
+import { awaitChange, Control, type Job, performChunk, signal } from "./round";
+
+/** All that a worker needs to help with a search: plain data and shared memory. */
+export type JobDescription = BreadthFirstJob | DepthFirstJob;
+
+export interface StartMessage {
+  readonly control: Int32Array;
+  /** From 1; the main thread is 0. */
+  readonly thread: number;
+  readonly code: MachineCode;
+  readonly deadline: number;
+  readonly job: JobDescription;
+}
+
+/**
+ * What a worker thread does with its one message: it joins every round that it finds open, until it is terminated.
+ * Any exception ends the thread, so its machine is never used again. See `WorkerPool` for what follows.
+ */
+export function serveSearches(
+  createMachine: (code: MachineCode, deadline: number) => Machine,
+): (message: StartMessage) => never {
+  return ({ control, thread, code, deadline, job: description }) => {
+    restoreLongArrays(description);
+    const machine = createMachine(code, deadline);
+    const job =
+      description.kind === "breadth-first"
+        ? joinBreadthFirst(description, thread, machine)
+        : joinDepthFirst(description, machine);
+    for (;;) {
+      const rounds = Atomics.load(control, Control.Rounds);
+      const threads = Atomics.load(control, Control.Threads);
+      if (thread >= threads) awaitChange(control, Control.Threads, threads);
+      else if (Atomics.load(control, Control.Open) === 0) awaitChange(control, Control.Rounds, rounds);
+      else joinRound(control, thread, job);
+    }
+  };
+}
+
+function joinRound(control: Int32Array, thread: number, job: Job): void {
+  Atomics.add(control, Control.Active, 1);
+  // The round may have ended meanwhile, before the main thread could see this one join.
+  if (Atomics.load(control, Control.Open) !== 0) {
+    job.join(control[Control.To] - control[Control.From]);
+    while (performChunk(control, thread, job));
+    job.leave();
+  }
+  signal(control, Control.Active, -1);
+}
 
 /**
  * A message keeps only the low 32 bits of a typed array's length in bytes, though its buffer arrives whole.
@@ -9,27 +59,5 @@ function restoreLongArrays(data: object): void {
     if (value instanceof Int32Array && value.buffer.byteLength >= 2 ** 32) {
       Object.assign(data, { [key]: new Int32Array(value.buffer) });
     } else if (typeof value === "object" && value !== null && !ArrayBuffer.isView(value)) restoreLongArrays(value);
-  }
-}
-
-/**
- * The life of a worker thread: it joins every round that it finds open, until it is terminated. An exception ends the
- * thread while it still counts as active, so its round never completes and its machine is never used again.
- */
-export function serveSearch<Order extends object>(
-  { control, thread, order }: Enlistment<Order>,
-  createJob: (order: Order, thread: number) => Job,
-): never {
-  restoreLongArrays(order);
-  const job = createJob(order, thread);
-  for (;;) {
-    const bell = Atomics.load(control, Control.Bell);
-    if (Atomics.load(control, Control.Open) === 0) {
-      if (!job.assist?.()) awaitChange(control, Control.Bell, bell, Number.POSITIVE_INFINITY);
-      continue;
-    }
-    Atomics.add(control, Control.Active, 1);
-    if (Atomics.load(control, Control.Open) !== 0) takePart(control, thread, job, () => false);
-    signal(control, Control.Active, -1);
   }
 }

@@ -1,12 +1,12 @@
 import { checkpoint } from "../../base/limits";
 import { isTooRoomy } from "../../compile/shape/room";
 import { SpecificationCompiler } from "../../engines/explicit/refine/sides";
-import { NO_STATES, Specification, SpecificationFull } from "../../engines/explicit/refine/specification";
+import { NO_STATES, Specification } from "../../engines/explicit/refine/specification";
 import { type Refinement, translationOf } from "../../ir/refinement";
 import { Outgrown } from "../../machine/machine";
 import { createMachine } from "../../machine/runtime";
 import type { Fairness } from "../../machine/search";
-import { Budget } from "../../store/memory";
+import { Budget, OutOfMemory } from "../../store/memory";
 import type { Letter } from "./execute";
 import type { Word } from "./word";
 
@@ -31,10 +31,10 @@ export function departs(word: Word, refinement: Refinement, fairness: Fairness):
     const code = compiler.compile();
     const machine = createMachine(code, Number.POSITIVE_INFINITY);
     try {
-      const specification = new Specification(machine, fairness, new Budget(MAX_BYTES), () => checkpoint(1000));
+      const specification = new Specification(machine, fairness, new Budget(MAX_BYTES));
       return cannotFollow(specification, word, valuesOf, fairness);
     } catch (error) {
-      if (error instanceof SpecificationFull) return undefined;
+      if (error instanceof OutOfMemory) return undefined;
       if (!(error instanceof Outgrown)) throw error;
       compiler.learner.learn(error.miss);
       if (isTooRoomy(compiler.learner.room, code.workWords, MAX_BYTES)) return undefined;

@@ -1,14 +1,20 @@
+import { checkpoint } from "../../../base/limits";
 import type { CtlFormula } from "../../../ir/formula";
 import { type Machine, NO_MOVER, Status } from "../../../machine/machine";
-import type { Fairness, Path, Search, SearchEnd, SearchSettings, SearchStatistics } from "../../../machine/search";
-import { AnalysisSchedule } from "../../../search/scc/analysis-schedule";
-import { lassoOf } from "../../../search/scc/lasso";
-import { RecordingSearch } from "../../../search/scc/recording-search";
-import { StateGraph } from "../../../search/scc/state-graph";
-import { accountOf } from "./account";
-import { type Claim, Claims } from "./claims";
+import type { Fairness, Path, Search, SearchSettings } from "../../../machine/search";
+import { StateSequence } from "../../../machine/state-sequence";
+import type { BreadthFirstSearch } from "../../../search/bfs/breadth-first";
+import { type Analysis, RecordingSearch } from "../../../search/bfs/recording-search";
+import { Goals } from "../../../search/goals";
+import { type GraphSource, lassoOf, statesAlong } from "../../../search/graph/lasso";
+import type { StateGraph } from "../../../search/graph/state-graph";
+import { SlicedSearch } from "../../../search/strategy";
+import { Budget } from "../../../store/memory";
+import type { StateStore } from "../../../store/state-store";
 import { type Evidence, findEvidence } from "./evidence";
+import { explain } from "./explanation";
 import { LABELLING_BYTES_PER_EDGE, LABELLING_BYTES_PER_NODE, Labelling, type Structure, type Task } from "./labelling";
+import { NormalForm, type Subformula } from "./normal-form";
 
 /** Formulas whose atoms are the machine's probes. */
 export interface CtlQuestions {
@@ -25,99 +31,81 @@ export interface CtlAnswer {
   readonly account: string;
 }
 
-/** A machine without a claim has one initial state. */
+/** A machine without a never claim has one initial state. */
 const START = 0;
-/** Memory is held back for this many times the edges seen so far. */
-const EDGE_MARGIN = 1.25;
 
 /**
- * Records the whole graph of a machine that has no claim and keeps all branching, and labels it. A formula that part
- * of the graph decides is answered sooner. Findings are by the formula's index.
+ * Records the whole graph of a machine that has no never claim and keeps all branching, and labels it. A formula that
+ * part of the graph decides is answered sooner. Findings are by the formula's index.
  */
-export class CtlSearch implements Search<CtlAnswer> {
-  readonly findings = new Map<number, CtlAnswer>();
-  private readonly search: RecordingSearch;
-  private readonly schedule = new AnalysisSchedule();
-  private readonly claims: readonly { readonly holds: Claim; readonly fails: Claim }[];
-  private analysis: Task<void> | undefined;
-  private explored: SearchEnd | undefined;
+export function createCtlSearch(
+  machine: Machine,
+  questions: CtlQuestions,
+  settings: SearchSettings,
+): Search<CtlAnswer> {
+  const analysis = new CtlAnalysis(machine, questions);
+  const budget = new Budget(settings.maxBytes, settings.memory, settings.lentBytes);
+  return new SlicedSearch(
+    analysis.answers,
+    settings.limits,
+    () => new RecordingSearch(machine, new Goals(machine, 0), settings, budget, analysis),
+  );
+}
+
+class CtlAnalysis implements Analysis {
+  readonly answers = new Map<number, CtlAnswer>();
+  readonly onlyMayCycle = false;
+  readonly movers: boolean;
+  readonly bytesPerState: number;
+  readonly bytesPerEdge = LABELLING_BYTES_PER_EDGE;
+  private readonly sides: readonly { readonly holds: Subformula; readonly fails: Subformula }[];
 
   constructor(
     private readonly machine: Machine,
     private readonly questions: CtlQuestions,
-    settings: SearchSettings,
   ) {
-    const claims = new Claims();
-    this.claims = questions.formulas.map((formula) => ({
-      holds: claims.of(formula, true),
-      fails: claims.of(formula, false),
+    const form = new NormalForm();
+    this.sides = questions.formulas.map((formula) => ({
+      holds: form.of(formula, true),
+      fails: form.of(formula, false),
     }));
-    const recording = { onlyMayCycle: false, movers: questions.fairness !== "none" };
-    const bytesPerState = LABELLING_BYTES_PER_NODE + 2 * claims.count + machine.code.probeCount;
-    this.search = new RecordingSearch(machine, 0, { ...settings, store: "exact" }, recording, bytesPerState);
+    this.movers = questions.fairness !== "none";
+    this.bytesPerState = LABELLING_BYTES_PER_NODE + 2 * form.count + machine.code.probeCount;
   }
 
-  async advance(milliseconds: number, maxStates: number): Promise<SearchEnd | undefined> {
-    const until = performance.now() + milliseconds;
-    do {
-      if (!this.analysis) await this.explore(Math.max(0, until - performance.now()), maxStates);
-      else if (this.analysis.next().done) this.analysis = undefined;
-      if (this.findings.size === this.claims.length) return { kind: "complete" };
-      if (this.explored && !this.analysis) return this.explored;
-    } while (performance.now() < until && (this.analysis || this.statistics().states < maxStates));
-    return undefined;
-  }
-
-  statistics(): SearchStatistics {
-    return this.search.statistics();
-  }
-
-  close(): void {
-    this.search.exploration.close();
-  }
-
-  private async explore(milliseconds: number, maxStates: number): Promise<void> {
-    const edgeBytes = Math.ceil(this.statistics().transitions * EDGE_MARGIN) * LABELLING_BYTES_PER_EDGE;
-    const end = await this.search.advance(milliseconds, Math.min(maxStates, this.schedule.nextSize), edgeBytes);
-    this.explored = end;
-    if (end ? end.kind !== "thread-died" : this.schedule.isDue(this.statistics().states)) {
-      this.analysis = this.analyse(end?.kind === "complete");
-    }
-  }
-
-  private *analyse(complete: boolean): Task<void> {
-    const structure = this.evaluateAtoms(complete);
-    if (structure.graph.size === 0) {
-      for (const index of complete ? this.claims.keys() : []) {
-        this.findings.set(index, { kind: "fails", path: { states: [] }, account: "The model cannot start." });
-      }
-      return;
-    }
+  *analyse(graph: StateGraph, { store, levels }: BreadthFirstSearch, complete: boolean): Task<boolean> {
+    const { answers, sides, machine, questions } = this;
+    const structure = this.evaluateAtoms(graph, store, complete);
     const labelling = new Labelling(structure);
-    for (const [index, { holds, fails }] of this.claims.entries()) {
-      if (this.findings.has(index)) continue;
-      if ((yield* labelling.label(holds))[START])
-        this.findings.set(index, yield* this.answer("holds", labelling, holds));
-      else if ((yield* labelling.label(fails))[START]) {
-        this.findings.set(index, yield* this.answer("fails", labelling, fails));
+    const source = { machine, graph, fairness: questions.fairness, stateOf: (node: number) => store.copyOf(node) };
+    for (const [index, { holds, fails }] of sides.entries()) {
+      if (answers.has(index)) continue;
+      if (graph.size === 0) {
+        const path = { states: new StateSequence(store.words) };
+        if (complete) answers.set(index, { kind: "fails", path, account: "The model cannot start." });
+      } else if ((yield* labelling.label(holds))[START]) {
+        answers.set(index, yield* this.answer("holds", labelling, holds, source));
+      } else if ((yield* labelling.label(fails))[START]) {
+        answers.set(index, yield* this.answer("fails", labelling, fails, source));
       } else if (complete && structure.faulty) {
-        const path = { states: this.search.exploration.pathTo(structure.faulty.indexOf(1)) };
+        const path = { states: levels.pathTo(structure.faulty.indexOf(1)) };
         const account = "The run reaches a state where a condition of the formula is a run-time error.";
-        this.findings.set(index, { kind: "faulty", path, account });
+        answers.set(index, { kind: "faulty", path, account });
       }
     }
+    return answers.size === sides.length;
   }
 
-  private evaluateAtoms(complete: boolean): Structure {
+  private evaluateAtoms(graph: StateGraph, store: StateStore, complete: boolean): Structure {
     const { machine } = this;
-    const { exploration } = this.search;
-    const graph = new StateGraph(exploration.graph());
     const atoms = Array.from({ length: machine.code.probeCount }, () => new Uint8Array(graph.size));
     let faulty: Uint8Array | undefined;
     for (let node = 0; node < graph.size; node++) {
+      checkpoint();
       if (!graph.isRecorded(node)) continue;
       machine.status[0] = 0;
-      const values = exploration.probe(node);
+      const offset = store.load(node, 0);
+      const values = machine.probe(store.loaded, offset);
       for (let atom = 0; atom < atoms.length; atom++) atoms[atom][node] = values[atom] === 0 ? 0 : 1;
       if (machine.status[0] & Status.RunTimeError) {
         faulty ??= new Uint8Array(graph.size);
@@ -127,20 +115,23 @@ export class CtlSearch implements Search<CtlAnswer> {
     return { graph, complete, fairness: this.questions.fairness, atoms, faulty };
   }
 
-  private *answer(kind: "holds" | "fails", labelling: Labelling, claim: Claim): Task<CtlAnswer> {
-    const evidence = yield* findEvidence(labelling, claim, START);
-    const account = accountOf(evidence, this.questions.atomTexts, this.questions.fairness);
+  private *answer(
+    kind: "holds" | "fails",
+    labelling: Labelling,
+    subformula: Subformula,
+    source: GraphSource,
+  ): Task<CtlAnswer> {
+    const evidence = yield* findEvidence(labelling, subformula, START);
+    const account = explain(evidence, this.questions.atomTexts, this.questions.fairness);
     if (kind === "holds" && evidence.stages.length === 0) return { kind, account };
-    return { kind, account, path: this.pathOf(evidence, labelling.structure.graph) };
+    return { kind, account, path: pathOf(evidence, source) };
   }
+}
 
-  private pathOf({ stem, cycle }: Evidence, graph: StateGraph): Path {
-    const stateOf = (node: number): Int32Array => this.search.exploration.stateOf(node);
-    const states = stem.nodes.map(stateOf);
-    if (!cycle) return { states };
-    const source = { machine: this.machine, graph, fairness: this.questions.fairness, stateOf };
-    const lasso = lassoOf(source, states.slice(0, -1), cycle);
-    if (cycle.edges.length > 0) return lasso;
-    return { ...lasso, states: [...states, stateOf(cycle.nodes[0])], movers: lasso.movers?.concat(NO_MOVER) };
-  }
+function pathOf({ stem, cycle }: Evidence, source: GraphSource): Path {
+  const states = statesAlong(source, stem);
+  if (!cycle) return { states };
+  const lasso = lassoOf(source, states, cycle);
+  if (cycle.edges.length > 0) return lasso;
+  return { ...lasso, states: states.concat(states.slice(states.length - 1)), movers: lasso.movers?.concat(NO_MOVER) };
 }

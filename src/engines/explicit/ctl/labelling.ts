@@ -1,10 +1,11 @@
+import { checkpoint } from "../../../base/limits";
 import type { Fairness } from "../../../machine/search";
-import { ANALYSIS_BYTES_PER_NODE, type FairComponents, findFairComponents } from "../../../search/scc/components";
-import type { StateGraph } from "../../../search/scc/state-graph";
-import type { Claim } from "./claims";
+import { ANALYSIS_BYTES_PER_NODE, type FairComponents, findFairComponents } from "../../../search/graph/components";
+import type { StateGraph } from "../../../search/graph/state-graph";
+import type { Subformula } from "./normal-form";
 import { Predecessors } from "./predecessors";
 
-/** Besides two bytes for each claim and one for each atom. */
+/** Besides two bytes for each subformula and one for each atom. */
 export const LABELLING_BYTES_PER_NODE = ANALYSIS_BYTES_PER_NODE + 8;
 export const LABELLING_BYTES_PER_EDGE = 4;
 
@@ -20,33 +21,33 @@ export interface Structure {
 }
 
 /** Work that its caller can interrupt at each `yield`. */
-export type Task<Result> = Generator<void, Result>;
+export type Task<Result> = Generator<undefined, Result>;
 
 /**
- * Labels a graph with claims, each in time linear in the graph (Clarke, Emerson and Sistla, "Automatic verification
+ * Labels a graph with subformulas, each in time linear in the graph (Clarke, Emerson and Sistla, "Automatic verification
  * of finite-state concurrent systems using temporal logic specifications", 1986). Any finite path can go on fairly,
- * so fairness matters only for staying somewhere for ever.
+ * so fairness matters only to EG.
  *
- * On an incomplete graph a claim has two sets: where it surely holds, and where it possibly does, which takes in every
+ * On an incomplete graph a subformula has two sets: where it surely holds, and where it possibly does, which takes in every
  * unexpanded state (Bruns and Godefroid, "Model checking partial state spaces with 3-valued temporal logics", 1999).
  * An atom without a value is treated likewise.
  */
 export class Labelling {
-  private readonly sure = new Map<Claim, Uint8Array>();
-  private readonly possible: Map<Claim, Uint8Array>;
+  private readonly sure = new Map<Subformula, Uint8Array>();
+  private readonly possible: Map<Subformula, Uint8Array>;
   private predecessors: Predecessors | undefined;
 
   constructor(readonly structure: Structure) {
     this.possible = structure.complete && !structure.faulty ? this.sure : new Map();
   }
 
-  /** 1 for each node where the claim surely (or possibly) holds. */
-  *label(claim: Claim, surely: boolean = true): Task<Uint8Array> {
+  /** 1 for each node where the subformula surely (or possibly) holds. */
+  *label(subformula: Subformula, surely: boolean = true): Task<Uint8Array> {
     const known = surely ? this.sure : this.possible;
-    let set = known.get(claim);
+    let set = known.get(subformula);
     if (!set) {
-      set = this.settleUnexpanded(yield* this.compute(claim, surely), surely);
-      known.set(claim, set);
+      set = this.settleUnexpanded(yield* this.compute(subformula, surely), surely);
+      known.set(subformula, set);
       yield;
     }
     return set;
@@ -58,28 +59,33 @@ export class Labelling {
     return findFairComponents(graph, { fairness, accepting: false, within });
   }
 
-  private *compute(claim: Claim, surely: boolean): Task<Uint8Array> {
+  private *compute(subformula: Subformula, surely: boolean): Task<Uint8Array> {
     const { graph, atoms, faulty } = this.structure;
-    switch (claim.kind) {
+    switch (subformula.kind) {
       case "constant":
-        return new Uint8Array(graph.size).fill(Number(claim.value));
+        return new Uint8Array(graph.size).fill(Number(subformula.value));
       case "atom": {
-        const set = claim.value ? atoms[claim.index].slice() : complement(atoms[claim.index]);
-        return faulty ? set.map((bit, node) => (faulty[node] ? Number(!surely) : bit)) : set;
+        const set = subformula.value ? atoms[subformula.index].slice() : complement(atoms[subformula.index]);
+        for (let node = 0; faulty && node < set.length; node++) if (faulty[node]) set[node] = Number(!surely);
+        return set;
       }
-      case "deny":
-        return complement(yield* this.label(claim.denied, !surely));
-      case "both":
-      case "either":
-        return combine(yield* this.label(claim.left, surely), yield* this.label(claim.right, surely), claim.kind);
-      case "next":
-        return beforeSome(graph, yield* this.label(claim.goal, surely));
-      case "reach": {
-        const along = claim.along && (yield* this.label(claim.along, surely));
-        return this.leadingTo((yield* this.label(claim.goal, surely)).slice(), along);
+      case "not":
+        return complement(yield* this.label(subformula.operand, !surely));
+      case "and":
+      case "or":
+        return combine(
+          yield* this.label(subformula.left, surely),
+          yield* this.label(subformula.right, surely),
+          subformula.kind,
+        );
+      case "EX":
+        return beforeSome(graph, yield* this.label(subformula.goal, surely));
+      case "EU": {
+        const along = subformula.along && (yield* this.label(subformula.along, surely));
+        return this.leadingTo((yield* this.label(subformula.goal, surely)).slice(), along);
       }
-      case "stay": {
-        const along = yield* this.label(claim.along, surely);
+      case "EG": {
+        const along = yield* this.label(subformula.along, surely);
         return this.leadingTo(this.restingPlaces(along), along);
       }
     }
@@ -91,6 +97,7 @@ export class Labelling {
     const cycles = this.cyclesWithin(within);
     const places = new Uint8Array(graph.size);
     for (let node = 0; node < graph.size; node++) {
+      checkpoint();
       if (!graph.hasEdges(node) || cycles?.has(node)) places[node] = within[node];
     }
     return places;
@@ -105,7 +112,10 @@ export class Labelling {
   private settleUnexpanded(set: Uint8Array, surely: boolean): Uint8Array {
     const { graph, complete } = this.structure;
     const value = surely || complete ? 0 : 1;
-    for (let node = 0; node < graph.size; node++) if (!graph.isRecorded(node)) set[node] = value;
+    for (let node = 0; node < graph.size; node++) {
+      checkpoint();
+      if (!graph.isRecorded(node)) set[node] = value;
+    }
     return set;
   }
 }
@@ -116,8 +126,8 @@ function complement(set: Uint8Array): Uint8Array {
   return result;
 }
 
-function combine(left: Uint8Array, right: Uint8Array, kind: "both" | "either"): Uint8Array {
-  const needed = kind === "both" ? 2 : 1;
+function combine(left: Uint8Array, right: Uint8Array, kind: "and" | "or"): Uint8Array {
+  const needed = kind === "and" ? 2 : 1;
   const result = new Uint8Array(left.length);
   for (let node = 0; node < left.length; node++) result[node] = left[node] + right[node] >= needed ? 1 : 0;
   return result;
@@ -127,6 +137,7 @@ function combine(left: Uint8Array, right: Uint8Array, kind: "both" | "either"): 
 function beforeSome(graph: StateGraph, goal: Uint8Array): Uint8Array {
   const result = new Uint8Array(graph.size);
   for (let node = 0; node < graph.size; node++) {
+    checkpoint();
     let found = graph.hasEdges(node) ? 0 : goal[node];
     for (let edge = graph.begin(node), end = graph.end(node); edge < end && found === 0; edge += graph.stride) {
       found = goal[graph.target(edge)];

@@ -1,4 +1,5 @@
-import type { StateGraph } from "../../../search/scc/state-graph";
+import { checkpoint } from "../../../base/limits";
+import type { StateGraph } from "../../../search/graph/state-graph";
 
 /** A graph's edges turned round, in compressed rows. */
 export class Predecessors {
@@ -11,11 +12,13 @@ export class Predecessors {
     const { size, stride } = graph;
     const first = new Uint32Array(size + 1);
     for (let node = 0; node < size; node++) {
+      checkpoint();
       for (let edge = graph.begin(node), end = graph.end(node); edge < end; edge += stride) first[graph.target(edge)]++;
     }
     for (let node = 0; node < size; node++) first[node + 1] += first[node];
     const sources = new Int32Array(first[size]);
     for (let node = 0; node < size; node++) {
+      checkpoint();
       for (let edge = graph.begin(node), end = graph.end(node); edge < end; edge += stride) {
         sources[--first[graph.target(edge)]] = node;
       }
@@ -32,6 +35,7 @@ export class Predecessors {
     for (let node = 0; node < set.length; node++) if (set[node] !== 0) queue[queued++] = node;
     for (let head = 0; head < queued; head++) {
       const node = queue[head];
+      checkpoint();
       for (let place = first[node], end = first[node + 1]; place < end; place++) {
         const source = sources[place];
         if (set[source] !== 0 || along?.[source] === 0) continue;

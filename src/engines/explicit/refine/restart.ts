@@ -2,7 +2,7 @@ import { type Machine, type Miss, Outgrown } from "../../../machine/machine";
 import type { Search, SearchEnd, SearchStatistics } from "../../../machine/search";
 
 /** Not an `Outgrown`, which would teach the implementation's layout the specification's lesson. */
-export class SpecificationOutgrown extends Error {
+class SpecificationOutgrown extends Error {
   constructor(readonly miss: Miss) {
     super("the specification's layout has no room");
   }

@@ -1,30 +1,26 @@
+import { checkpoint } from "../../../base/limits";
 import { sameWords } from "../../../base/words";
 import type { Machine } from "../../../machine/machine";
 import type { Fairness } from "../../../machine/search";
-import { findFairComponents } from "../../../search/scc/components";
-import { Subgraph } from "../../../search/scc/subgraph";
-import { type Budget, Region } from "../../../store/memory";
+import { findFairComponents } from "../../../search/graph/components";
+import { Subgraph } from "../../../search/graph/subgraph";
+import { type Budget, OutOfMemory, Region } from "../../../store/memory";
 import { ABSENT, StateList } from "../../../store/state-list";
 
 /** The set of no states: the specification cannot follow. */
 export const NO_STATES = 0;
 
-/** Ends a search from inside an expansion, which has no other way to say so. */
-export class SpecificationFull extends Error {}
-
 /** What is known of a list: 0 until it is computed, then its value plus one. */
 const Memo = { Closure: 0, MayRest: 1, Size: 2 } as const;
 /** Of a state. `Stamp` is the last closure that took it in. */
 const Known = { Observation: 0, Stamp: 1, Size: 2 } as const;
-/** States between two calls of `keepAlive`. */
-const PULSE = 4096;
 
 /**
  * The subset construction over a specification, made as far as it is asked for. A set holds all the states in which
  * the specification can be after some observed behaviour. They look alike, and steps that change nothing observed
  * stay within the set. What is observed is the machine's probes.
  *
- * A set is a sorted list of (state, rest) cells, each stored once, so equal sets have equal numbers.
+ * It throws `OutOfMemory` when the budget is spent. A set is a sorted list of (state, rest) cells, each stored once, so equal sets have equal numbers.
  */
 export class Specification {
   private readonly explored: Subgraph;
@@ -39,12 +35,10 @@ export class Specification {
   private readonly pair = new Int32Array(2);
   private closures = 0;
 
-  /** `keepAlive` is called now and then during long work, and may throw. */
   constructor(
     private readonly machine: Machine,
     private readonly fairness: Fairness,
     budget: Budget,
-    private readonly keepAlive: () => void,
   ) {
     this.explored = new Subgraph(machine, "none", budget);
     this.known = new Region(budget);
@@ -106,7 +100,7 @@ export class Specification {
     for (let node = 0; node < scratch.states.length; node++) {
       const end = machine.expand(scratch.states.words, scratch.states.offsetOf(node), 0);
       if (end === 0) return true;
-      need(scratch.record(node, 0, end, false));
+      need(scratch.record(node, end, false));
     }
     return findFairComponents(scratch.graph(), { fairness: this.fairness, accepting: false }) !== undefined;
   }
@@ -120,7 +114,6 @@ export class Specification {
       const stamp = ++this.closures;
       for (const member of members) this.known.words[member * Known.Size + Known.Stamp] = stamp;
       for (let place = 0; place < members.length; place++) {
-        if (place % PULSE === PULSE - 1) this.keepAlive();
         for (const next of this.stepsFrom(members[place])) {
           const mark = next * Known.Size + Known.Stamp;
           if (this.observationOf(next) !== observation || this.known.words[mark] === stamp) continue;
@@ -139,10 +132,9 @@ export class Specification {
   }
 
   private stepsFrom(state: number): Int32Array {
-    const { explored, machine } = this;
-    if (!explored.isRecorded(state)) {
-      need(explored.record(state, 0, machine.expand(explored.states.words, explored.states.offsetOf(state), 0), true));
-    }
+    const { explored } = this;
+    checkpoint();
+    if (!explored.isRecorded(state)) need(explored.expand(state, true));
     return explored.edgesOf(state);
   }
 
@@ -170,12 +162,14 @@ export class Specification {
   private membersOf(list: number): number[] {
     const members: number[] = [];
     for (let rest = list; rest !== NO_STATES; rest = this.cells.words[this.cells.offsetOf(rest - 1) + 1]) {
+      checkpoint();
       members.push(this.firstOf(rest));
     }
     return members;
   }
 
   private intern(pairs: StateList, first: number, second: number): number {
+    checkpoint();
     this.pair[0] = first;
     this.pair[1] = second;
     return need(pairs.add(this.pair, 0));
@@ -193,6 +187,6 @@ export class Specification {
 }
 
 function need<Result extends number | boolean>(result: Result): Result {
-  if (result === ABSENT || result === false) throw new SpecificationFull();
+  if (result === ABSENT || result === false) throw new OutOfMemory();
   return result;
 }
