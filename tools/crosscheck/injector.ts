@@ -1,3 +1,4 @@
+import { Interrupted } from "../../src/base/limits";
 import { type Machine, Outgrown, Status } from "../../src/machine/machine";
 
 /** What a machine can be made to do in place of expanding a state. Only a worker can exit. */
@@ -11,24 +12,29 @@ const MACHINE_FAILURES = {
   "no memory": (): never => {
     throw new RangeError("Array buffer allocation failed");
   },
+  cancellation: (): never => {
+    throw new Interrupted("cancelled");
+  },
   exit: (): never => process.exit(1),
 };
 
-/** Every kind of failure, and the threads that can have it. */
+/** Every kind of failure, the threads that can have it, and the worst that it may lead to. */
 export const FAILURES = [
-  { kind: "throw", thread: "main" },
-  { kind: "throw", thread: "worker" },
-  { kind: "full buffer", thread: "main" },
-  { kind: "full buffer", thread: "worker" },
-  { kind: "no memory", thread: "main" },
-  { kind: "no memory", thread: "worker" },
-  { kind: "exit", thread: "worker" },
-  { kind: "refused allocations", thread: "main" },
-  { kind: "refused threads", thread: "main" },
-  { kind: "small budget", thread: "main" },
+  { kind: "throw", thread: "main", excuses: "error" },
+  { kind: "throw", thread: "worker", excuses: "error" },
+  { kind: "full buffer", thread: "main", excuses: "nothing" },
+  { kind: "full buffer", thread: "worker", excuses: "nothing" },
+  { kind: "no memory", thread: "main", excuses: "error" },
+  { kind: "no memory", thread: "worker", excuses: "error" },
+  { kind: "exit", thread: "worker", excuses: "inconclusive" },
+  { kind: "cancellation", thread: "main", excuses: "inconclusive" },
+  { kind: "refused allocations", thread: "main", excuses: "inconclusive" },
+  { kind: "refused threads", thread: "main", excuses: "nothing" },
+  { kind: "small budget", thread: "main", excuses: "inconclusive" },
+  { kind: "short address space", thread: "main", excuses: "inconclusive" },
 ] as const;
 
-/** It comes after so many expansions, allocations or threads. A small budget is larger for a larger number. */
+/** It comes after so many expansions, allocations or threads. A budget or address space grows with the number. */
 export type Failure = (typeof FAILURES)[number] & { readonly after: number };
 
 const EVENTS = [

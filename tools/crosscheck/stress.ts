@@ -57,8 +57,8 @@ function symptomOf(
 }
 
 /**
- * Whorl must give the plain search's answers under stress. After a failure it may give fewer, or throw, but it must
- * end, stop its threads and leave alone the machine that failed. A full buffer is no excuse: it must start again.
+ * Whorl must give the plain search's answers under stress. Some failures excuse fewer answers or an exception, but it
+ * must always end, stop its threads and leave alone the machine that failed.
  */
 export async function compareUnderStress(
   model: Model,
@@ -78,14 +78,14 @@ export async function compareUnderStress(
     }
     const disagreed = (symptom: string, facts?: object): Comparison =>
       disagreement(symptom, { options, failure, events, ...facts });
-    const mayGiveUp = events.failures > 0 && failure?.kind !== "full buffer";
+    const excuses = failure && (events.failures > 0 || failure.kind === "small budget") ? failure.excuses : "nothing";
     if (ending.kind === "hang") return disagreed("a hang");
-    if (ending.kind === "error" && !(mayGiveUp && failure?.kind !== "small budget")) {
+    if (ending.kind === "error" && excuses !== "error") {
       return disagreed(`a crash: ${ending.error}`, { stack: (ending.error as Error).stack });
     }
     for (const [index, result] of ending.kind === "results" ? ending.results.entries() : []) {
       const actual = answerOf(model, options, result);
-      const symptom = symptomOf(group[index], result, actual, stress, mayGiveUp || failure?.kind === "small budget");
+      const symptom = symptomOf(group[index], result, actual, stress, excuses !== "nothing");
       if (symptom) return disagreed(symptom, { expected: group[index], actual: actual ?? result });
     }
     if (events["uses of a machine that has thrown"] > 0) return disagreed("a machine is used after it has thrown");

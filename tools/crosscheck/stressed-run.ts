@@ -1,17 +1,21 @@
 import { setEnvironmentData } from "node:worker_threads";
+import { DEFAULT_MEMORY, type Memory } from "../../src/base/memory";
 import type { CheckResult } from "../../src/engines/result";
 import type { Model } from "../../src/ir/model";
 import type { Machine } from "../../src/machine/machine";
 import type { SearchThread } from "../../src/machine/search";
 import type { VerifyOptions } from "../../src/verify/options";
 import { type Event, type Failure, Injector, sharedWords, WORKER_DATA, type WorkerData } from "./injector";
-import { verify } from "./whorl";
+import { MAX_BYTES, verify } from "./whorl";
 
 export type Ending =
   | { readonly kind: "results"; readonly results: readonly CheckResult[] }
   | { readonly kind: "error"; readonly error: unknown }
   | { readonly kind: "hang" };
 
+/** Scarce memory ranges from too little for any search to enough for most small ones. */
+const LEAST_BYTES = 2000;
+const BYTES_GROWTH = 1.2;
 const HANG_MILLISECONDS = 50_000;
 const START_MILLISECONDS = 10_000;
 /** Before each expansion the main thread waits so long for a worker to make one, until so many in a row were in vain. */
@@ -79,19 +83,27 @@ export async function runStressed(
   };
 
   const { startThread } = options;
-  const allocator = SharedArrayBuffer;
-  globalThis.SharedArrayBuffer = new Proxy(allocator, {
-    construct(target, parameters): object {
+  const scarceBytes = (kind: Failure["kind"]): number | undefined =>
+    failure?.kind === kind ? Math.round(LEAST_BYTES * BYTES_GROWTH ** failure.after) : undefined;
+  const memory: Memory = {
+    allocate(bytes): ArrayBufferLike {
       injector.request("refused allocations");
-      return Reflect.construct(target, parameters);
+      return DEFAULT_MEMORY.allocate(bytes);
     },
-  });
+    addressSpace(): number {
+      const bytes = scarceBytes("short address space");
+      if (bytes !== undefined) injector.count("failures");
+      return bytes ?? Number.POSITIVE_INFINITY;
+    },
+  };
   const signal = AbortSignal.timeout(HANG_MILLISECONDS);
   const ending = await new Promise<Ending>((resolve) => {
     signal.onabort = () => resolve({ kind: "hang" });
     verify(model, {
       ...options,
-      ...(failure?.kind === "small budget" && { maxBytes: Math.round(2000 * 1.2 ** failure.after) }),
+      maxBytes: scarceBytes("small budget") ?? MAX_BYTES,
+      memory,
+      limits: () => (failure?.kind === "cancellation" && injector.events.failures > 0 ? "cancelled" : undefined),
       signal,
       startThread: startThread && (() => workers.start(startThread)),
       tuning: { ...options.tuning, wrapMachine },
@@ -100,7 +112,6 @@ export async function runStressed(
       (error) => resolve({ kind: "error", error }),
     );
   });
-  globalThis.SharedArrayBuffer = allocator;
   if (failure?.kind === "small budget" && ranOutOfMemory(ending)) injector.count("failures");
   return { ending, events: injector.events, leavesThreads: workers.areRunning };
 }

@@ -27,7 +27,7 @@ export interface AuditedAnswer extends Answer {
 
 const NO_GOALS = 0;
 /** Searches reserve address space by this limit, and with too much reserved the process cannot start SPIN. */
-const MAX_BYTES = 2 ** 27;
+export const MAX_BYTES = 2 ** 27;
 const MAX_MILLISECONDS = 120_000;
 
 export function load(text: string): ReturnType<typeof loadModel> {
