@@ -17,12 +17,6 @@ export interface Obligation {
   readonly disabled: Diagram;
 }
 
-/** States among which all fair cycles of a set lie, and from each of which the moves lead to one. */
-export interface Hull {
-  readonly set: Diagram;
-  readonly moves: Moves;
-}
-
 /** Round a cycle every slot comes back to its value. So a command is on none if it takes a slot where none leads back. */
 function returning(commands: readonly FlatCommand[]): readonly FlatCommand[] {
   const changes = new Map<number, { command: FlatCommand; from: number | undefined; to: number | undefined }[]>();
@@ -62,7 +56,8 @@ export class FairCycles {
     private readonly isAccepting: (location: number) => boolean = () => true,
   ) {}
 
-  hullOf(within: Diagram, allMoves: Moves, trimsBothWays = false): Hull {
+  /** States among which all fair cycles of the set lie, and each of which leads to one. */
+  hullOf(within: Diagram, allMoves: Moves, trimsBothWays = false): Diagram {
     const { product } = this;
     const { forest } = product.space;
     const region = new Region(forest);
@@ -88,26 +83,26 @@ export class FairCycles {
         if (trimsBothWays) set = product.step("forward", moves, set, set);
       }
     }
-    return { set, moves };
+    return set;
   }
 
   /** A path through `within` into a hull that is not empty, and once round a fair cycle. */
-  lasso(from: Diagram, moves: Moves, within: Diagram, start: Hull): { path: Visit[]; cycleStart: number } {
+  lasso(from: Diagram, moves: Moves, within: Diagram, start: Diagram): { path: Visit[]; cycleStart: number } {
     const { product } = this;
     const { forest } = product.space;
     const stored = (set: Diagram): Diagram => product.map(set, (part) => forest.intersection(part, this.stored));
     // The nearest component is tried first. Those that lead to no other are fair, so the descent ends.
     for (let hull = start; ; ) {
-      const path = pathFrom(product, from, moves, stored(hull.set), within);
+      const path = pathFrom(product, from, moves, stored(hull), within);
       const cycleStart = path.length - 1;
       const entrance = product.setOf(path[cycleStart]);
-      const ahead = product.closure("forward", hull.moves, entrance, hull.set);
-      const component = product.closure("backward", hull.moves, entrance, ahead);
-      if (this.hullOf(component, hull.moves).set === component) {
-        this.goRound(path, hull.moves, component);
+      const ahead = product.closure("forward", moves, entrance, hull);
+      const component = product.closure("backward", moves, entrance, ahead);
+      if (this.hullOf(component, moves) === component) {
+        this.goRound(path, moves, component);
         return { path, cycleStart };
       }
-      hull = this.hullOf(forest.difference(ahead, component), hull.moves, true);
+      hull = this.hullOf(forest.difference(ahead, component), moves, true);
     }
   }
 

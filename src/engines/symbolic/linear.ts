@@ -56,7 +56,7 @@ function acceptedRun(exploration: Exploration, claim: Claim, fairness: Fairness)
       product.map(reached, (part, at) => (componentOf[at] === component ? part : EMPTY)),
       moves,
     );
-    if (hull.set === EMPTY) continue;
+    if (hull === EMPTY) continue;
     const { path, cycleStart } = cycles.lasso(start, moves, reached, hull);
     return runOf(path, cycleStart);
   }

@@ -36,7 +36,7 @@ export function divergentStates(exploration: Exploration): Diagram {
   const inner = space.forest.difference(reached, stored);
   if (inner === EMPTY) return EMPTY;
   const product = new Product(space);
-  const [cycles] = product.partsOf(new FairCycles(product, [], stored).hullOf(product.join([inner]), moves).set);
+  const [cycles] = product.partsOf(new FairCycles(product, [], stored).hullOf(product.join([inner]), moves));
   return space.step("backward", moves.relation, space.closure("backward", moves.relation, cycles, inner), stored);
 }
 

@@ -7,7 +7,7 @@ import type { StateVariable, VariableTable } from "../variable";
 import { type FlatState, type Observation, Unsupported } from "./flat-system";
 import type { Guesses } from "./guesses";
 import { Path } from "./path";
-import type { FlatTerm, Terms } from "./terms";
+import { type FlatTerm, isTruth, type Terms } from "./terms";
 
 const MAX_CASES = 2 ** 16;
 
@@ -181,7 +181,7 @@ export abstract class Evaluator {
       case "any":
         return this.any(term.terms());
       case "sum":
-        return term.terms().reduce((sum, part) => terms.binary("+", sum, this.value(part)), terms.false);
+        return term.terms().reduce((sum, part) => terms.binary("+", sum, this.summand(this.value(part))), terms.false);
       case "find":
         return this.find(term);
       case "enabled":
@@ -223,7 +223,7 @@ export abstract class Evaluator {
     }, terms.false);
   }
 
-  /** A location is no index, and most locations give the same. So this is a sum of cases, which nothing splits. */
+  /** A location is no index, and most locations give the same. So the tests are inequalities, which nothing splits. */
   private byControl(on: FlatTerm, branch: (value: number) => FlatTerm): FlatTerm {
     const { terms } = this;
     const byResult = new Map<FlatTerm, FlatTerm[]>();
@@ -232,14 +232,21 @@ export abstract class Evaluator {
       const result = this.where(isMeant, () => branch(value));
       entry(byResult, result, () => []).push(isMeant);
     }
-    const groups = [...byResult].sort((a, b) => b[1].length - a[1].length);
-    const others = terms.all(groups.slice(1).flatMap(([, cases]) => cases.map((isMeant) => terms.not(isMeant))));
-    const isTruth = groups.every(([result]) => result.low >= 0 && result.high <= 1);
-    return groups.reduce((sum, [result, cases], index) => {
-      const isMeant = index === 0 ? others : terms.any(cases);
-      if (isTruth) return terms.or(sum, terms.and(isMeant, result));
-      return terms.binary("+", sum, terms.binary("*", isMeant, result));
-    }, terms.false);
+    const [usual, ...others] = [...byResult].sort((a, b) => b[1].length - a[1].length);
+    return others.reduce((rest, [result, cases]) => {
+      const isOther = terms.all(cases.map((isMeant) => terms.not(isMeant)));
+      if (!isTruth(rest) || !isTruth(result)) return terms.conditional(isOther, rest, result);
+      if (rest === terms.true) return terms.or(isOther, result);
+      return terms.or(terms.and(isOther, rest), terms.and(terms.any(cases), result));
+    }, usual?.[0] ?? terms.false);
+  }
+
+  /** A choice among constants as arithmetic. A switch on a sum then has a case for each total, not for each way to it. */
+  private summand(term: FlatTerm): FlatTerm {
+    const { terms } = this;
+    if (term.kind !== "conditional") return term;
+    const scaled = (condition: FlatTerm, part: FlatTerm): FlatTerm => terms.binary("*", condition, this.summand(part));
+    return terms.binary("+", scaled(term.condition, term.whenTrue), scaled(terms.not(term.condition), term.whenFalse));
   }
 
   private any(parts: readonly Term[]): FlatTerm {
@@ -253,12 +260,11 @@ export abstract class Evaluator {
       isOpen = terms.and(isOpen, terms.not(value));
       if (isOpen === terms.false) break;
     }
-    return values.reduceRight((later, value) => {
-      const isScaled =
-        value.kind === "binary" && value.operator === "*" && value.left.low === 0 && value.left.high === 1;
-      if (isScaled && value.right.kind === "constant") return terms.conditional(value.left, value.right, later);
-      return terms.conditional(value, value.low === 0 && value.high === 1 ? terms.true : value, later);
-    }, terms.false);
+    const before = (later: FlatTerm, value: FlatTerm): FlatTerm => {
+      if (value.kind !== "conditional") return terms.conditional(value, isTruth(value) ? terms.true : value, later);
+      return terms.conditional(value.condition, before(later, value.whenTrue), before(later, value.whenFalse));
+    };
+    return values.reduceRight(before, terms.false);
   }
 
   private binary({ operator, left, right }: TermOf<"binary">): FlatTerm {

@@ -133,12 +133,16 @@ export class Executor extends Evaluator {
       }
       case "do":
         return this.perform(command.updates, 0, () => this.run(command.next));
-      case "take":
+      case "take": {
+        const { top } = path;
+        path.take();
         if (!isAsking) this.perform(command.updates, 0, () => this.run(command.next));
+        path.undo(top);
         return terms.true;
+      }
       case "step": {
         const { top } = path;
-        path.execute({ ...command.source, joins: command.joins });
+        path.name({ ...command.source, joins: command.joins });
         const isExecutable = this.run(command.next);
         path.undo(top);
         return isExecutable;
@@ -170,7 +174,7 @@ export class Executor extends Evaluator {
   protected note({ owner, role, storage }: StateVariable, slot: number, value: FlatTerm): void {
     const { path, guesses } = this;
     if (storage === "temporary") return;
-    const isNew = owner && owner.process !== this.resumed && !path.steps.some(({ pid }) => pid === owner.process);
+    const isNew = owner && owner.process !== this.resumed && !path.involves(owner.process);
     if (isNew && role === "control") {
       const { pid, transition } = path.steps.at(-1) ?? {};
       const before = [...path.store.keys()].filter((other) => this.variables.owners[other].role === "control").length;
@@ -250,7 +254,7 @@ export class Executor extends Evaluator {
   private fault(condition: FlatTerm, isError: boolean): void {
     if (this.asking.length > 0) return;
     this.assuming(condition, () => {
-      this.found.faults.push({ guard: this.path.guard(), steps: [...this.path.steps], isError });
+      this.found.faults.push({ guard: this.path.guard(), steps: this.path.steps, isError });
       return condition;
     });
   }
@@ -378,6 +382,6 @@ export class Executor extends Evaluator {
       const { storage } = this.variables.owners[slot];
       if (storage === "state" || (storage === "scratch" && cut !== 0)) writes.push({ slot, value: path.given(value) });
     }
-    this.found.branches.push({ guard, writes, process: this.process, steps: [...path.steps], cut });
+    this.found.branches.push({ guard, writes, process: this.process, steps: path.steps, cut });
   }
 }

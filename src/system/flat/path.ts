@@ -5,7 +5,8 @@ import { equationOf, type FlatTerm, type Terms } from "./terms";
 export class Path {
   /** The slots that have been written, in terms of the state before. */
   readonly store = new Map<number, FlatTerm>();
-  readonly steps: FlatStep[] = [];
+  /** The statements named, and undefined wherever one was taken. */
+  private readonly named: (FlatStep | undefined)[] = [];
   private readonly conditions: FlatTerm[] = [];
   /** The constants that the conditions make of terms. */
   private readonly facts = new Map<FlatTerm, FlatTerm>();
@@ -26,8 +27,23 @@ export class Path {
     this.set(this.store, slot, value);
   }
 
-  execute(step: FlatStep): void {
-    this.append(this.steps, step);
+  /** A statement that is named and not taken is only there to be blamed, and the next one takes its place. */
+  get steps(): FlatStep[] {
+    const { named } = this;
+    return named.filter((step, at): step is FlatStep => step !== undefined && named[at + 1]?.joins !== step.joins);
+  }
+
+  name(step: FlatStep): void {
+    this.append(this.named, step);
+  }
+
+  take(): void {
+    this.append(this.named, undefined);
+  }
+
+  /** Whether a statement of the process is named. */
+  involves(process: number): boolean {
+    return this.named.findLast((step) => step?.pid === process) !== undefined;
   }
 
   /** The term, simplified by what is assumed. */

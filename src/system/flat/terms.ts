@@ -237,7 +237,7 @@ export class Terms {
   }
 }
 
-function isTruth({ low, high }: Range): boolean {
+export function isTruth({ low, high }: Range): boolean {
   return low >= 0 && high <= 1;
 }
 
