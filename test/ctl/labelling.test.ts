@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { NormalForm } from "../../src/engines/ctl/normal-form";
 import { createCtlSearch } from "../../src/engines/explicit/ctl/ctl-search";
 import { Labelling } from "../../src/engines/explicit/ctl/labelling";
-import { NormalForm } from "../../src/engines/explicit/ctl/normal-form";
 import type { CtlFormula } from "../../src/ir/formula";
 import { NO_MOVER } from "../../src/machine/machine";
 import type { Fairness } from "../../src/machine/search";

@@ -5,6 +5,7 @@ import { Explainer } from "../../compile/stepper/explain";
 import type { CtlFormula } from "../../ir/formula";
 import type { CtlCheck } from "../check";
 import { atomExpressions } from "../claims";
+import { ctlVerdict } from "../ctl/explanation";
 import type { CheckResult, Verdict, Verification } from "../result";
 import { Compiler } from "./compilation/compiler";
 import type { Experience } from "./compilation/experience";
@@ -30,9 +31,7 @@ function shiftAtoms(formula: CtlFormula, by: number): CtlFormula {
 function verdictOf({ text }: CtlCheck, answer: CtlAnswer, outcome: Outcome<CtlAnswer>): Verdict {
   if (!answer.path) return { kind: "holds" };
   const run = new Explainer(outcome.context, outcome.machine).run(answer.path);
-  const claim = { holds: "holds", fails: "fails", faulty: "cannot be decided" }[answer.kind];
-  const account = { summary: `${text} ${claim}. ${answer.account}` };
-  return answer.kind === "holds" ? { kind: "holds", witness: run, account } : { kind: "violated", run, account };
+  return ctlVerdict(text, answer.kind, run, answer.account);
 }
 
 /** Labels one graph with all the formulas. Only the reductions that keep every step and every branch are used. */

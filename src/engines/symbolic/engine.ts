@@ -3,6 +3,7 @@ import { Unsupported } from "../../system/flat/flat-system";
 import { type Check, isSafety } from "../check";
 import type { Engine, Problem, Supervisor } from "../engine";
 import { type CheckResult, unsearched } from "../result";
+import { checkBranching } from "./branching";
 import { checkLinear } from "./linear";
 import { checkSafety } from "./safety";
 
@@ -31,11 +32,15 @@ function decide(problem: Problem, supervisor: Supervisor): void {
   for (const check of checks) {
     if (check.kind === "ltl" || check.kind === "never") attend([check], () => checkLinear(problem, check, supervisor));
   }
+  attend(
+    checks.filter((check) => check.kind === "ctl"),
+    (wanted) => checkBranching(problem, wanted, supervisor),
+  );
 }
 
 /** Computes with sets of states, as decision diagrams. */
 export const symbolicEngine: Engine = {
   name: "symbolic",
-  obstacle: (_, { kind }) => (kind === "refinement" || kind === "ctl" ? obstacleSentence(kind) : undefined),
+  obstacle: (_, { kind }) => (kind === "refinement" ? obstacleSentence(kind) : undefined),
   decide,
 };

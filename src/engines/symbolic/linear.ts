@@ -1,7 +1,6 @@
 import { findComponents } from "../../base/components";
 import type { Run } from "../../compile/stepper/types";
 import type { Fairness } from "../../machine/search";
-import { Unsupported } from "../../system/flat/flat-system";
 import type { Claim } from "../../system/system";
 import type { LtlCheck, NeverCheck } from "../check";
 import { claimFor, not } from "../claims";
@@ -16,13 +15,12 @@ import { Meter } from "./meter";
 import { pathFrom, runOf } from "./paths";
 import { type Edge, Product } from "./product";
 import { explore } from "./reachability";
-import { divergentStates, obligationsOf, structureOf } from "./structure";
+import { obligationsOf, structureOf } from "./structure";
 import { subjectOf } from "./subject";
 
 /** A fair run that the claim accepts. */
 function acceptedRun(exploration: Exploration, claim: Claim, fairness: Fairness): Run | undefined {
   if (exploration.reached === EMPTY) return undefined;
-  if (divergentStates(exploration) !== EMPTY) throw new Unsupported("an atomic sequence that can go on for ever");
   const structure = structureOf(exploration);
   const { space, states, stored, inner, stopped } = structure;
   const { forest } = space;

@@ -1,6 +1,6 @@
 import { entry } from "../../base/memo";
 import type { Fairness } from "../../machine/search";
-import { type FlatCommand, NO_PROCESS } from "../../system/flat/flat-system";
+import { type FlatCommand, NO_PROCESS, Unsupported } from "../../system/flat/flat-system";
 import { type Diagram, EMPTY } from "./diagrams/forest";
 import type { Exploration } from "./exploration";
 import { FairCycles, type Obligation } from "./fair-cycles";
@@ -23,6 +23,7 @@ export interface Structure {
 export function structureOf(exploration: Exploration): Structure {
   const { space, moves, reached } = exploration;
   const { forest } = space;
+  if (divergentStates(exploration) !== EMPTY) throw new Unsupported("an atomic sequence that can go on for ever");
   const stored = exploration.stored();
   const states = space.closure("backward", moves.relation, stored, reached);
   const stopped = forest.difference(stored, space.step("backward", moves.relation, states, stored));

@@ -11,10 +11,10 @@ import type { StateGraph } from "../../../search/graph/state-graph";
 import { SlicedSearch } from "../../../search/strategy";
 import { Budget } from "../../../store/memory";
 import type { StateStore } from "../../../store/state-store";
+import { CANNOT_START, explain, FAULTY_ATOM, type Truth } from "../../ctl/explanation";
+import { NormalForm, type Subformula } from "../../ctl/normal-form";
 import { type Evidence, findEvidence } from "./evidence";
-import { explain } from "./explanation";
 import { LABELLING_BYTES_PER_EDGE, LABELLING_BYTES_PER_NODE, Labelling, type Structure, type Task } from "./labelling";
-import { NormalForm, type Subformula } from "./normal-form";
 
 /** Formulas whose atoms are the machine's probes. */
 export interface CtlQuestions {
@@ -24,8 +24,7 @@ export interface CtlQuestions {
 }
 
 export interface CtlAnswer {
-  /** "faulty" if the answer depends on a state where a probe is a run-time error. The path then leads to one. */
-  readonly kind: "holds" | "fails" | "faulty";
+  readonly kind: Truth;
   /** The counterexample or witness. A formula that holds without resting on any path has none. */
   readonly path?: Path;
   readonly account: string;
@@ -82,15 +81,14 @@ class CtlAnalysis implements Analysis {
       if (answers.has(index)) continue;
       if (graph.size === 0) {
         const path = { states: new StateSequence(store.words) };
-        if (complete) answers.set(index, { kind: "fails", path, account: "The model cannot start." });
+        if (complete) answers.set(index, { kind: "fails", path, account: CANNOT_START });
       } else if ((yield* labelling.label(holds))[START]) {
         answers.set(index, yield* this.answer("holds", labelling, holds, source));
       } else if ((yield* labelling.label(fails))[START]) {
         answers.set(index, yield* this.answer("fails", labelling, fails, source));
       } else if (complete && structure.faulty) {
         const path = { states: levels.pathTo(structure.faulty.indexOf(1)) };
-        const account = "The run reaches a state where a condition of the formula is a run-time error.";
-        answers.set(index, { kind: "faulty", path, account });
+        answers.set(index, { kind: "faulty", path, account: FAULTY_ATOM });
       }
     }
     return answers.size === sides.length;

@@ -2,7 +2,7 @@ import { checkpoint } from "../../../base/limits";
 import type { Fairness } from "../../../machine/search";
 import { ANALYSIS_BYTES_PER_NODE, type FairComponents, findFairComponents } from "../../../search/graph/components";
 import type { StateGraph } from "../../../search/graph/state-graph";
-import type { Subformula } from "./normal-form";
+import type { Subformula } from "../../ctl/normal-form";
 import { Predecessors } from "./predecessors";
 
 /** Besides two bytes for each subformula and one for each atom. */
@@ -51,6 +51,11 @@ export class Labelling {
       yield;
     }
     return set;
+  }
+
+  /** For a subformula that has been labelled, or a part of one. */
+  isSure(subformula: Subformula, node: number): boolean {
+    return this.sure.get(subformula)?.[node] === 1;
   }
 
   /** The fair cycles within a set. */

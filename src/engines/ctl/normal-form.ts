@@ -1,4 +1,4 @@
-import type { CtlFormula } from "../../../ir/formula";
+import type { CtlFormula } from "../../ir/formula";
 
 /** That a formula has a truth value. */
 export interface Fact {

@@ -1,7 +1,9 @@
-import type { CtlFormula } from "../../../ir/formula";
-import type { Fairness } from "../../../machine/search";
-import type { Evidence, Stage } from "./evidence";
+import type { Run } from "../../compile/stepper/types";
+import type { CtlFormula } from "../../ir/formula";
+import type { Fairness } from "../../machine/search";
+import type { Verdict } from "../result";
 import type { Subformula } from "./normal-form";
+import type { Reasons, Stage } from "./reasons";
 
 const CONNECTIVES = { and: "&&", or: "||", implies: "->", iff: "<->" } as const;
 
@@ -31,13 +33,12 @@ export function formatCtl(formula: CtlFormula, atoms: readonly string[]): string
   }
 }
 
-/** Says in sentences what the evidence's run shows, and what no run can. */
-export function explain(evidence: Evidence, atoms: readonly string[], fairness: Fairness): string {
-  const { stages, remainder, cycle } = evidence;
+/** Says in sentences what a run shows, and what no run can. */
+export function explain({ stages, stops, remainder }: Reasons, atoms: readonly string[], fairness: Fairness): string {
   const is = ({ fact }: Subformula): string => `'${formatCtl(fact.formula, atoms)}' is ${fact.value}`;
   const clause = ({ subformula, moves }: Stage, index: number): string => {
     if (subformula.kind === "EG") {
-      return `${cycle?.edges.length ? "goes on for ever through states" : "stops for good, all in states"} where ${is(subformula.along)}`;
+      return `${stops ? "stops for good, all in states" : "goes on for ever through states"} where ${is(subformula.along)}`;
     }
     const goal = `a state where ${is(subformula.goal)}`;
     if (subformula.kind === "EX") return moves ? `takes one step to ${goal}` : `has stopped, and so repeats ${goal}`;
@@ -66,4 +67,17 @@ function impossibility(operand: Subformula, is: (subformula: Subformula) => stri
     default:
       return "no path refutes it";
   }
+}
+
+/** "faulty" if the answer depends on a state where an atom is a run-time error. The run then leads to one. */
+export type Truth = "holds" | "fails" | "faulty";
+
+export const CANNOT_START = "The model cannot start.";
+export const FAULTY_ATOM = "The run reaches a state where a condition of the formula is a run-time error.";
+
+/** The run is a witness or a counterexample. */
+export function ctlVerdict(text: string, truth: Truth, run: Run, explanation: string): Verdict {
+  const claim = { holds: "holds", fails: "fails", faulty: "cannot be decided" }[truth];
+  const account = { summary: `${text} ${claim}. ${explanation}` };
+  return truth === "holds" ? { kind: "holds", witness: run, account } : { kind: "violated", run, account };
 }
