@@ -20,6 +20,7 @@ const { metafile } = await build({
     command: "src/cli/main.ts",
     index: "src/index.ts",
     "search-thread": "src/node/thread-main.ts",
+    "engine-thread": "src/node/engine-main.ts",
     "run-thread": "src/cli/expect/thread-main.ts",
   },
   outdir: dist,

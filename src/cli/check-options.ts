@@ -1,8 +1,9 @@
 /** The options that say what to check and how. `verify` takes them, and so does a `whorl-test` comment. */
 
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { FAIRNESS_KINDS, MAX_WORKERS, STORE_KINDS, type VerifyOptions } from "../library/options";
+import { ENGINE_CHOICES, FAIRNESS_KINDS, MAX_WORKERS, STORE_KINDS, type VerifyOptions } from "../library/options";
 import type { Fairness, StoreKind } from "../machine/search";
+import type { EngineChoice } from "../verify/options";
 import { addSourceOptions, bytes, collect, type SourceFlags, seconds, wholeNumber } from "./options";
 
 export interface LimitFlags {
@@ -20,6 +21,7 @@ export interface CheckFlags extends SourceFlags, LimitFlags {
   readonly hide?: readonly string[];
   readonly fair?: Fairness;
   readonly reduce: "all" | "none";
+  readonly engine: EngineChoice;
   readonly store: StoreKind;
   readonly shard?: VerifyOptions["shard"];
   readonly failFast?: boolean;
@@ -52,6 +54,7 @@ export function addSearchOptions(command: Command): Command {
     .option("--hide <name>", "do not observe this global of the specification (repeatable)", collect)
     .addOption(new Option("--fair <kind>", "process fairness for cycle searches").choices(FAIRNESS_KINDS))
     .addOption(new Option("--reduce <which>", "reductions to use").choices(["all", "none"]).default("all"))
+    .addOption(new Option("--engine <name>", "how to decide the checks").choices(ENGINE_CHOICES).default("auto"))
     .addOption(new Option("--store <kind>", "how states are kept").choices(STORE_KINDS).default("exact"))
     .option("--shard <i/n>", "run part I of a swarm of N independent searches", shard)
     .option("--fail-fast", "stop at the first violation");
@@ -59,9 +62,9 @@ export function addSearchOptions(command: Command): Command {
 }
 
 export function verifyOptionsOf(flags: CheckFlags): VerifyOptions {
-  const { ltl, ctl, map, hide, store, shard, failFast, workers, maxMemory, maxTime } = flags;
+  const { ltl, ctl, map, hide, engine, store, shard, failFast, workers, maxMemory, maxTime } = flags;
   return {
-    ...{ ltl, ctl, map, hide, store, shard, failFast, workers, maxMemory, maxTime },
+    ...{ ltl, ctl, map, hide, engine, store, shard, failFast, workers, maxMemory, maxTime },
     defines: flags.define,
     includeDirectories: flags.include,
     checks: flags.check,

@@ -37,6 +37,8 @@ export async function pan(model: Model, source: Source, options: PanOptions): Pr
     const search = searchOptionsOf(commandHost(), {
       fairness,
       signal,
+      // The report is of a search's figures.
+      engine: "explicit",
       reduce: !options.noReduce,
       store: options.bitstate ? "bitstate" : "exact",
       failFast: plan.errorLimit === 1,

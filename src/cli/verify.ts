@@ -10,7 +10,7 @@ import { interruptible } from "./interrupt";
 import { addExamples, addReportOptions, type ReportFlags, stepsNeeded } from "./options";
 import { refusesOutputs } from "./output-plan";
 import { ReportPrinter } from "./report-printer";
-import { progressText, StatusLine } from "./status-line";
+import { ProgressText, StatusLine } from "./status-line";
 
 interface VerifyFlags extends CheckFlags, ReportFlags {
   readonly trailDir?: string;
@@ -53,6 +53,7 @@ function addCommonOptions(command: Command): Command {
 async function verify(paths: readonly string[], flags: VerifyFlags): Promise<void> {
   if (await refusesOutputs(flags, [...paths, ...(flags.refines ? [flags.refines] : [])])) return;
   const status = new StatusLine();
+  const progressText = new ProgressText();
   const printer = flags.json ? undefined : new ReportPrinter(flags.trace, status);
   const dumps: (Diagnostic | undefined)[] = [];
   const dump = (source: string): void => {
@@ -68,7 +69,7 @@ async function verify(paths: readonly string[], flags: VerifyFlags): Promise<voi
         signal,
         maxSteps: stepsNeeded(flags),
         trailDirectory: flags.trailDir,
-        onProgress: (progress) => status.show(progressText(progress)),
+        onProgress: (progress) => status.show(progressText.with(progress)),
         onViolation: printer && ((result) => printer.violation(result)),
         onPart: (part) => printer?.part(part),
         onCode: dump,

@@ -32,10 +32,13 @@ export interface Engine {
 
 /** What an engine at work is told and tells. Other engines may be working on the same checks. */
 export interface Supervisor {
-  /** Says "cancelled" too once nothing more is wanted of this engine. */
+  /** Says "cancelled" too once the checks of its latest progress are not wanted. */
   readonly limits: Limits;
   /** For the engine's own structures. */
   readonly maxBytes: number;
+  /** For the engine that runs first: the bytes of `maxBytes`, and the workers, that others have at this moment. */
+  lentBytes?(): number;
+  lentWorkers?(): number;
   /** False once another engine has decided the check, or a violation has ended all of them. */
   isWanted(check: string): boolean;
   /** A later report of a check replaces an earlier one, to add figures or advice. */

@@ -2,6 +2,7 @@ import type { Diagnostic } from "../base/diagnostic";
 import type { Limits } from "../base/limits";
 import type { Memory } from "../base/memory";
 import type { SearchThread } from "../machine/search";
+import type { EngineThread } from "../verify/thread-runner";
 
 /** All that the library needs of the platform that it runs on. In each message `what` names the file, such as "the model". */
 export interface Host {
@@ -29,4 +30,6 @@ export interface Threads {
   /** What a thread takes before it stores anything. */
   readonly bytesEach: number;
   startSearch(): SearchThread;
+  /** Undefined if there is no room for it. The engine then takes turns on the calling thread. */
+  startEngine(): EngineThread | undefined;
 }

@@ -1,6 +1,6 @@
 import type { Fairness, StoreKind } from "../machine/search";
 import type { Result } from "../report/report";
-import type { Progress as SearchProgress } from "../verify/options";
+import type { EngineChoice, Progress as SearchProgress } from "../verify/options";
 import type { ModelSource } from "./model-source";
 
 export interface SourceOptions {
@@ -26,6 +26,8 @@ export interface VerifyOptions extends SourceOptions {
   readonly fairness?: Fairness;
   /** False turns every reduction off. */
   readonly reduce?: boolean;
+  /** By default "auto", under which the engines that apply run side by side once a search proves large. */
+  readonly engine?: EngineChoice;
   readonly store?: StoreKind;
   /** Threads, started only once a search proves large. By default one for each core. */
   readonly workers?: number;
@@ -57,14 +59,28 @@ export interface Progress extends SearchProgress {
 export const MAX_WORKERS = 256;
 export const MAX_SHARDS = 1_000_000;
 export const FAIRNESS_KINDS: readonly Fairness[] = ["none", "weak", "strong"];
+export const ENGINE_CHOICES: readonly EngineChoice[] = ["auto", "explicit", "symbolic"];
 export const STORE_KINDS: readonly StoreKind[] = ["exact", "compact", "bitstate"];
 
 /** A caller without types can pass anything, and a misspelt fairness must not be taken for another. */
 export function optionFaults(options: VerifyOptions): string[] {
-  const { fairness = "none", store = "exact", workers = 1, shard, maxMemory = 1, maxTime = 1 } = options;
+  const {
+    engine = "auto",
+    fairness = "none",
+    store = "exact",
+    workers = 1,
+    shard,
+    maxMemory = 1,
+    maxTime = 1,
+  } = options;
   const isUpTo = (value: number, most: number): boolean => Number.isInteger(value) && value >= 1 && value <= most;
   const rules: [boolean, string][] = [
     [FAIRNESS_KINDS.includes(fairness), `fairness must be one of ${FAIRNESS_KINDS.join(", ")}`],
+    [ENGINE_CHOICES.includes(engine), `engine must be one of ${ENGINE_CHOICES.join(", ")}`],
+    [
+      engine === "auto" || engine === "explicit" || (store === "exact" && !shard),
+      `--store and --shard are for the explicit engine, not --engine ${engine}`,
+    ],
     [STORE_KINDS.includes(store), `store must be one of ${STORE_KINDS.join(", ")}`],
     [isUpTo(workers, MAX_WORKERS), `workers must be a whole number from 1 to ${MAX_WORKERS}`],
     [

@@ -10,16 +10,17 @@ const MOST_FOR_THREADS = 1 / 4;
 export function searchOptionsOf(host: Host, options: VerifyOptions): SearchOptions {
   const { threads, memory, reclaimMemory } = host;
   const { fairness, reduce, store, shard, failFast, signal, onCode } = options;
-  const { maxMemory = host.spareMemory(), maxTime = Infinity } = options;
+  const { engine = "auto", maxMemory = host.spareMemory(), maxTime = Infinity } = options;
   const wanted = threads ? (options.workers ?? threads.cores()) : 1;
   const bytesEach = threads?.bytesEach ?? 1;
   const paid = Math.max(0, Math.min(wanted - FREE_WORKERS, Math.floor((MOST_FOR_THREADS * maxMemory) / bytesEach)));
   return {
-    ...{ fairness, reduce, store, shard, failFast, signal, onCode, memory, reclaimMemory },
+    ...{ engine, fairness, reduce, store, shard, failFast, signal, onCode, memory, reclaimMemory },
     workers: Math.min(wanted, FREE_WORKERS + paid),
     maxBytes: maxMemory - paid * bytesEach,
     deadline: Date.now() + maxTime * 1000,
     limits: host.limits?.(maxMemory),
+    startEngineThread: threads?.startEngine,
     startThread: threads?.startSearch,
   };
 }

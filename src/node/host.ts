@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Host } from "../library/host";
+import { startEngineThread } from "./engine-thread";
 import { heapRoom } from "./heap";
 import { NODE_MEMORY } from "./memory";
 import { memoryGuard } from "./memory-guard";
@@ -25,5 +26,6 @@ export const NODE_HOST: Host = {
     cores: coreCount,
     bytesEach: 16 * 2 ** 20,
     startSearch: () => startThread(bundlePath("search-thread")),
+    startEngine: () => startEngineThread(bundlePath("engine-thread")),
   },
 };

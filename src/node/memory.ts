@@ -22,3 +22,6 @@ function addressSpace(): number {
 }
 
 export const NODE_MEMORY: Memory = { ...DEFAULT_MEMORY, addressSpace };
+
+/** V8 aborts the process if a new thread that loads or compiles a model finds much less. */
+export const THREAD_ADDRESS_SPACE = 2 ** 30;

@@ -1,5 +1,6 @@
 /** Wording that all formats share. */
 
+import { grouped } from "../base/grouped";
 import type { LimitReason } from "../base/limits";
 import { baseName } from "../base/span";
 import type { InconclusiveReason } from "../engines/result";
@@ -8,11 +9,6 @@ import type { Coverage, CoverageRange } from "../machine/search";
 import type { Simulation, SimulationEnd } from "../trace/simulate/simulate";
 import type { NamedValue, ProcessId, Statement, Trace, TraceStep, Wait } from "../trace/trace";
 import type { Result } from "./report";
-
-/** Groups digits by hand: loading a locale would slow every start. */
-export function grouped(count: number): string {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
-}
 
 export function counted(count: number, noun: string): string {
   return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;

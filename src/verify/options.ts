@@ -1,10 +1,20 @@
 import type { Limits } from "../base/limits";
+import type { Engine } from "../engines/engine";
 import type { SearchOptions } from "../engines/explicit/options";
 import type { CheckResult, EngineName, Figures } from "../engines/result";
 import type { Refinement } from "../ir/refinement";
 import type { Fairness } from "../machine/search";
+import type { EngineThread } from "./thread-runner";
+
+export type EngineChoice = "auto" | EngineName;
 
 export interface VerifyOptions extends SearchOptions {
+  /** "explicit" by default. */
+  readonly engine?: EngineChoice;
+  /** In the place of `RIVALS`. */
+  readonly rivals?: readonly Engine[];
+  /** It must serve the same rivals. */
+  readonly startEngineThread?: () => EngineThread | undefined;
   /** Names from `checkNames`; all of them by default. */
   readonly checks?: readonly string[];
   /** From `loadRefinement`. It adds the check "refinement". */

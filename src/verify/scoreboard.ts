@@ -1,7 +1,9 @@
 import { type Diagnostic, distinct } from "../base/diagnostic";
+import { grouped } from "../base/grouped";
 import { attempt, Interrupted, type Limits, withGrace } from "../base/limits";
 import { entry } from "../base/memo";
 import type { Run } from "../compile/stepper/types";
+import type { Check } from "../engines/check";
 import type { Problem } from "../engines/engine";
 import {
   type CheckResult,
@@ -29,7 +31,10 @@ function furthest(one: Figures, other: Figures): Figures {
 /** What the engines have reported. The first verdict on a check stands, and no violation counts until it is confirmed. */
 export class Scoreboard {
   private readonly results = new Map<string, CheckResult>();
+  /** By check, and then by engine. */
+  private readonly failures = new Map<string, Map<EngineName, CheckResult>>();
   private readonly efforts = new Map<string, Effort>();
+  private readonly engines = new Set<EngineName>();
   private readonly confirmed = new WeakSet<Run>();
   private readonly warnings: Diagnostic[] = [];
   private readonly confirmingLimits: Limits;
@@ -50,39 +55,64 @@ export class Scoreboard {
   }
 
   deciderOf(check: string): EngineName | undefined {
-    const result = this.results.get(check);
-    return result?.verdict.kind === "inconclusive" ? undefined : result?.engine;
+    return this.results.get(check)?.engine;
   }
 
-  progress(engine: EngineName, checks: readonly string[], figures: Figures): void {
+  /** The open checks for which the engine ran out of memory. */
+  memoryBound(engine: EngineName): Check[] {
+    return this.problem.checks.filter(({ check }) => {
+      const verdict = this.failures.get(check)?.get(engine)?.verdict;
+      return this.isOpen(check) && verdict?.kind === "inconclusive" && verdict.reason === "memory-limit";
+    });
+  }
+
+  /** Gives the milliseconds that the engine has spent on these checks. */
+  progress(engine: EngineName, checks: readonly string[], figures: Figures): number {
     const now = performance.now();
     let started = now;
+    this.engines.add(engine);
     for (const check of checks) {
       const effort = entry(this.efforts, `${engine} ${check}`, () => ({ ...figures, started: now }));
       this.efforts.set(`${engine} ${check}`, { ...effort, ...furthest(effort, figures) });
       started = Math.min(started, effort.started);
     }
-    if (now < this.progressDue || now === started) return;
+    if (now < this.progressDue || now === started) return now - started;
     this.progressDue = now + PROGRESS_MILLISECONDS;
     const { states, transitions, depth, bytes } = figures;
     this.options.onProgress?.({ engine, checks, states, transitions, depth, bytes, seconds: (now - started) / 1000 });
+    return now - started;
   }
 
   report(engine: EngineName, { results, warnings, unreached }: Verification): void {
+    this.engines.add(engine);
     for (const result of results) this.enter(engine, result);
     this.warnings.push(...warnings);
     this.unreached ??= unreached;
   }
 
+  warn(warning: Diagnostic): void {
+    this.warnings.push(warning);
+  }
+
   /** In the order of the checks. */
   get verification(): Verification {
-    const results = this.problem.checks.map(({ check }): CheckResult => {
-      const result = this.results.get(check) ?? unsearched(check, "skipped");
-      const isCutShort = result.verdict.kind === "inconclusive" && result.verdict.reason === "cancelled";
-      const wasSkipped = isCutShort && this.hasFailedFast && !this.options.signal?.aborted;
-      return wasSkipped ? { ...result, verdict: { kind: "inconclusive", reason: "skipped" } } : result;
-    });
+    const results = this.problem.checks.map(({ check }) => this.results.get(check) ?? this.inconclusive(check));
     return { results, warnings: distinct(this.warnings), unreached: this.unreached };
+  }
+
+  /** The explicit engine's result if it took part, with a word on how far each other one got. */
+  private inconclusive(check: string): CheckResult {
+    const failures = this.failures.get(check) ?? new Map<EngineName, CheckResult>();
+    const result = failures.get("explicit") ?? [...failures.values()].at(0);
+    if (!result || (this.hasFailedFast && result.engine !== "explicit")) return unsearched(check, "skipped");
+    const others = [...this.engines].flatMap((engine) => {
+      const failure = failures.get(engine);
+      if (failure === result) return [];
+      if (failure?.verdict.kind === "inconclusive" && failure.verdict.reason === "unsupported") return failure.notes;
+      const states = this.efforts.get(`${engine} ${check}`)?.states ?? 0;
+      return states > result.states ? `The ${engine} engine found at least ${grouped(states)} states.` : [];
+    });
+    return { ...result, notes: [...result.notes, ...others] };
   }
 
   private enter(engine: EngineName, reported: CheckResult): void {
@@ -91,7 +121,9 @@ export class Scoreboard {
     if (decider !== undefined && decider !== engine) return;
     const result = this.confirm(reported);
     if (result.verdict.kind === "inconclusive") {
-      if (decider === undefined) this.results.set(check, this.withEffort(engine, result));
+      const failures = entry(this.failures, check, () => new Map<EngineName, CheckResult>());
+      // An engine that a limit ends reports all of its checks, also those that it gave up earlier for a better reason.
+      if (!failures.has(engine) || result.states > 0) failures.set(engine, this.withEffort(engine, result));
       return;
     }
     this.results.set(check, { ...result, engine });

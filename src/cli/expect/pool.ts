@@ -1,6 +1,6 @@
 import { Worker } from "node:worker_threads";
 import type { VerifyOptions } from "../../library/options";
-import { NODE_MEMORY } from "../../node/memory";
+import { NODE_MEMORY, THREAD_ADDRESS_SPACE } from "../../node/memory";
 import { bundlePath, coreCount, spareMemory } from "../../node/resources";
 import { commandHost } from "../host";
 import { drain, NEXT, type Outcome, perform, type Queue, type Run, STOP } from "./run";
@@ -9,8 +9,6 @@ import { drain, NEXT, type Outcome, perform, type Queue, type Run, STOP } from "
 const THREADS_AFTER_MILLISECONDS = 400;
 /** A thread that loads and compiles models takes this much before it stores a state. */
 const THREAD_BYTES = 48 * 2 ** 20;
-/** V8 aborts the process if `ulimit -v` leaves a new thread too little. */
-const THREAD_ADDRESS_SPACE = 2 ** 30;
 
 /** Does the runs side by side, and hands over their outcomes in order. */
 export async function performAll(

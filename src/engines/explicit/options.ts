@@ -59,7 +59,7 @@ export function supervisorOf({ supervisor = UNSUPERVISED }: ExplicitOptions): Su
 
 /** For a search that only serves advice: it keeps the limits, and tells nobody what it finds. */
 export function forAdvice(options: ExplicitOptions): ExplicitOptions {
-  const { limits, explainingLimits, pause } = supervisorOf(options);
-  const supervisor = { ...UNSUPERVISED, limits, explainingLimits, pause };
+  const { isWanted, report, progress } = UNSUPERVISED;
+  const supervisor = { ...supervisorOf(options), isWanted, report, progress };
   return { ...options, supervisor, failFast: false, onCode: undefined };
 }

@@ -14,13 +14,14 @@ function noThreads(): never {
 }
 
 export function settingsOf(options: ExplicitOptions): SearchSettings {
+  const { limits, lentBytes, lentWorkers } = supervisorOf(options);
+  const workers = options.startThread ? (options.workers ?? 1) : 1;
   return {
+    ...{ limits, lentBytes, workers, workersNow: () => Math.max(1, workers - (lentWorkers?.() ?? 0)) },
     store: options.store ?? "exact",
     maxBytes: options.maxBytes ?? DEFAULT_MAX_BYTES,
     deadline: options.deadline ?? Number.POSITIVE_INFINITY,
-    limits: supervisorOf(options).limits,
     memory: options.memory ?? DEFAULT_MEMORY,
-    workers: options.startThread ? (options.workers ?? 1) : 1,
     startThread: options.startThread ?? noThreads,
     largeFrom: options.tuning?.largeFrom ?? LARGE_FROM,
     warmUpMilliseconds: options.tuning?.largeFrom === undefined ? WARM_UP_MILLISECONDS : 0,

@@ -1,10 +1,10 @@
+import { grouped } from "../../base/grouped";
 import { createStepper } from "../../compile/stepper/stepper";
 import type { Move, Snapshot, Stepper, StepState } from "../../compile/stepper/types";
 import type { Model } from "../../ir/model";
 import { changesBetween, NOTHING } from "../../trace/changes";
 import { isFailure, isValidEnd } from "../../trace/choices";
 import { Names, statementOf } from "../../trace/names";
-import { grouped } from "../words";
 import { placeName } from "./automata";
 import type { Drawing, DrawnEdge, DrawnNode } from "./drawing";
 

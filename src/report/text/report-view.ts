@@ -11,6 +11,8 @@ const LOOKS: Readonly<Record<Result["verdict"], { readonly sign: string; readonl
   inconclusive: { sign: "?", style: "yellow" },
 };
 const MAX_UNREACHED = 10;
+/** A smaller explicit search has hardly had a rival, so its engine goes without saying. */
+const CONTESTED_STATES = 1_000_000;
 
 /** The errors and warnings, which belong on standard error. */
 export function problemLines({ errors, warnings }: Report, terminal: Terminal): string[] {
@@ -57,12 +59,16 @@ function* verdictLines(results: readonly Result[], terminal: Terminal): Generato
   const checkWidth = widest(results.map(({ check }) => check));
   const verdictWidth = widest(results.map(({ verdict }) => verdict));
   const states = results.map((result) => counted(result.states, "state"));
+  const namesEngines = results.some(
+    ({ engine = "explicit", states }) => engine !== "explicit" || states >= CONTESTED_STATES,
+  );
   const said = new Set<string>();
   for (const [place, result] of results.entries()) {
     const { sign, style } = LOOKS[result.verdict];
     const verdict = paint(terminal, style, padded(result.verdict, verdictWidth));
     const searched = `  ${states[place].padStart(widest(states))}  ${result.seconds.toFixed(2)} s`;
-    const figures = result.states > 0 ? paint(terminal, "dim", searched) : "";
+    const engine = namesEngines && result.engine ? `  ${result.engine}` : "";
+    const figures = paint(terminal, "dim", (result.states > 0 ? searched : "") + engine);
     yield `  ${paint(terminal, style, sign)} ${padded(printable(result.check), checkWidth)}  ${verdict}${figures}`.trimEnd();
     for (const remark of remarks(result)) {
       if (!said.has(remark) || !result.notes.includes(remark)) yield* paragraph(remark, terminal, "plain", "      ");

@@ -1,6 +1,7 @@
+import { grouped } from "../../../../base/grouped";
 import type { SourceFile } from "../../../../base/span";
 import type { Statement, Trace, TraceStep } from "../../../../trace/trace";
-import { grouped, labeller } from "../../../words";
+import { labeller } from "../../../words";
 import { button, element } from "../dom";
 import { ChartPane } from "./chart-pane";
 import { type RowChart, rowChart } from "./rows";
