@@ -15,7 +15,19 @@ export function showWarnings(warnings: readonly Diagnostic[]): Promise<void> {
   return showReport({ ...EMPTY_REPORT, warnings }, "none");
 }
 
+/** Scripts look for this form, and for SPIN's words for the commonest faults, and often ignore the status. */
+function errorLine({ file, line, message }: Diagnostic): string {
+  const undeclared = /^'(\w+)' is not declared/.exec(message)?.[1];
+  const text = undeclared
+    ? `undeclared variable: ${undeclared}`
+    : /^expected |never closed|to close$/.test(message)
+      ? `syntax error: ${message}`
+      : message;
+  return `spin: ${file}:${line}, Error: ${text}`;
+}
+
 export async function failWith(errors: readonly Diagnostic[]): Promise<number> {
+  await showLines(errors.map(errorLine));
   await showReport({ ...EMPTY_REPORT, errors }, "none");
   return FAILED;
 }
@@ -28,13 +40,14 @@ export async function statusAfterWriting(faults: readonly (Diagnostic | undefine
 }
 
 export async function fail(program: "spin" | "pan", reason: string): Promise<number> {
-  await write(process.stderr, [printableOutput(`${program}: error: ${reason}\n`)]);
+  await showLines([`${program}: Error: ${reason}`]);
+  if (!process.stdout.isTTY) await write(process.stderr, [printableOutput(`${program}: error: ${reason}\n`)]);
   return FAILED;
 }
 
 /** Gives the generator's exit status. */
-export async function showRun(pieces: Generator<string, number>): Promise<number> {
-  for (let next = pieces.next(); ; next = pieces.next()) {
+export async function showRun(pieces: Generator<string, number> | AsyncGenerator<string, number>): Promise<number> {
+  for (let next = await pieces.next(); ; next = await pieces.next()) {
     if (next.done) return next.value;
     const text = printableOutput(next.value);
     const hasReaderLeft = text && (await new Promise((resolve) => process.stdout.write(text, resolve)));

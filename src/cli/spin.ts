@@ -1,18 +1,20 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
+import { createInterface } from "node:readline";
 import type { Model } from "../ir/model";
 import { formatAutomaton, translateLtl } from "../library/ltl";
 import { readIncluded } from "../node/model-file";
 import { writeOutput } from "../node/output-file";
 import { bundlePath } from "../node/resources";
 import { readTextFile } from "../node/text-file";
+import { expandedLines } from "../promela/syntax/spin-text";
 import { checkNames } from "../verify/checks";
 import { claimLines, claimsOf } from "./spin/claims";
 import { SPIN_HELP } from "./spin/help";
 import { parsePanOptions } from "./spin/pan-options";
 import { panScript, panSource } from "./spin/pan-program";
 import { VERSION_LINE } from "./spin/pan-report";
-import { simulationText } from "./spin/runs";
+import { dialogueText, simulationText } from "./spin/runs";
 import { loadSource, type Sealed, type Source } from "./spin/source";
 import { parseSpinOptions, type SpinOptions } from "./spin/spin-options";
 import { fail, failWith, showLines, showRun, showWarnings, statusAfterWriting } from "./spin-output";
@@ -30,11 +32,17 @@ export async function spin(args: readonly string[]): Promise<number> {
   if (args[0] === AS_PAN) return runPan(args.slice(1), JSON.parse(readFileSync(0, "utf8")));
   const options = parseSpinOptions(args);
   if (options.kind === "refused") return fail("spin", options.reason);
+  const status = await runJob(options);
+  if (options.showsStatus) await showLines([`Exit-Status ${status}`]);
+  return status;
+}
+
+async function runJob(options: SpinOptions): Promise<number> {
   if (options.job === "help" || options.job === "version") {
     await showLines([options.job === "help" ? SPIN_HELP.trimEnd() : VERSION_LINE]);
     return 0;
   }
-  const { model: path, defines, formulaFile } = options;
+  const { model: path, defines, includeDirectories, formulaFile } = options;
   const formula = formulaFile === undefined ? options.formula : readTextFile(formulaFile, "the formula");
   if (typeof formula === "object") return failWith([formula]);
   if (path === undefined) {
@@ -49,7 +57,7 @@ export async function spin(args: readonly string[]): Promise<number> {
   // An #include looks beside the model, but -N names its file from the working directory.
   const claimFile = options.claimFile && (basename(path) === path ? options.claimFile : resolve(options.claimFile));
   const ltl = formula === undefined ? [] : [`!(${formula.trim()})`];
-  return runModel({ path, text, defines, ltl, claimFile }, options);
+  return runModel({ path, text, defines, includeDirectories, ltl, claimFile }, options);
 }
 
 async function printClaim(formula: string): Promise<number> {
@@ -69,9 +77,12 @@ async function runModel(source: Source, options: SpinOptions): Promise<number> {
   await showWarnings(loaded.warnings);
   if (loaded.kind === "refused") return failWith(loaded.errors);
   const { model } = loaded;
-  if (options.job === "simulate") {
-    return showRun(simulationText(model, options.seed ?? Math.floor(Math.random() * 2 ** 31), options));
+  if (options.job === "simulate") return simulate(model, options);
+  if (options.job === "expand") {
+    await showLines(loaded.syntax ? [...expandedLines(loaded.syntax)] : []);
+    return 0;
   }
+  await showLines(options.misplaced.map((flag) => `warning: as in SPIN, ${flag} has no effect before -run`));
   await showLines(claimLines(claimsOf(model, source), model));
   const sealed: Sealed = { ...source, included: model.files.slice(1).map(({ path, text }) => [path, text]) };
   if (options.job === "generate") return generate(model, sealed);
@@ -84,6 +95,17 @@ async function runModel(source: Source, options: SpinOptions): Promise<number> {
   const wantsLabels = checkNames(model).includes("acceptance");
   const acceptance = panOptions.acceptance ?? (wantsLabels && !panOptions.safety && !panOptions.progress);
   return pan(model, source, { ...panOptions, acceptance });
+}
+
+async function simulate(model: Model, options: SpinOptions): Promise<number> {
+  const seed = options.seed ?? Math.floor(Math.random() * 2 ** 31);
+  const answers = options.interactive ? createInterface({ input: process.stdin }) : undefined;
+  const status = await showRun(
+    answers ? dialogueText(model, answers[Symbol.asyncIterator](), options) : simulationText(model, seed, options),
+  );
+  answers?.close();
+  if (options.showsSeed) await showLines([`seed used: ${seed}`]);
+  return status;
 }
 
 function panCommand(): string[] {

@@ -111,6 +111,15 @@ export function elementCount(variable: Variable): number {
   return variable.dimensions.reduce((count, length) => count * length, 1);
 }
 
+export function elementReference(variable: Variable, element: number): Reference {
+  let stride = elementCount(variable);
+  const indices = variable.dimensions.map((length) => {
+    stride /= length;
+    return constant(Math.floor(element / stride) % length);
+  });
+  return { variable, indices };
+}
+
 /** The element as the model would write it, such as `grid[1].cell[0].v`. */
 export function elementName(variable: Variable, element: number): string {
   let stride = elementCount(variable);

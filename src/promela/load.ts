@@ -1,15 +1,12 @@
 import type { Diagnostic } from "../base/diagnostic";
 import type { Atom, Model } from "../ir/model";
 import { checkMessages } from "./check/messages";
-import { lowerProgram } from "./lower/program";
+import { type LoweringOptions, lowerProgram } from "./lower/program";
 import { Problems } from "./problems";
+import type { Program } from "./syntax/ast";
 import { type ProgramSource, parseProgram } from "./syntax/parse";
 
-export type ModelInput = Pick<ProgramSource, "path" | "text"> &
-  Partial<ProgramSource> & {
-    /** Mtype names that the `expressions` may use, where the model has no macro, variable or mtype of that name. */
-    readonly lentNames?: ReadonlyMap<string, number>;
-  };
+export type ModelInput = Pick<ProgramSource, "path" | "text"> & Partial<ProgramSource> & LoweringOptions;
 
 export type LoadResult =
   | {
@@ -19,6 +16,8 @@ export type LoadResult =
       readonly expressions: Atom[];
       /** The check names of the input's `ltl` and `ctl` formulas, which end `model.properties`. */
       readonly requested: string[];
+      /** Kept only with `spinTexts`. */
+      readonly syntax?: Program;
       /** The text of each macro without parameters that the model ends with. */
       readonly macros?: ReadonlyMap<string, string>;
       readonly warnings: Diagnostic[];
@@ -42,12 +41,12 @@ export function loadModel(input: ModelInput): LoadResult {
   const problems = new Problems();
   const { program, files, macros } = parsed;
   const lowered = problems.attempt(() => {
-    const result = lowerProgram(program, files, input.lentNames ?? new Map(), problems);
+    const result = lowerProgram(program, files, input, problems);
     if (!problems.failed) checkMessages(result.model, problems);
     return result;
   });
   const warnings = [...parsed.warnings, ...problems.warnings];
   return lowered
-    ? { kind: "loaded", ...lowered, macros, warnings }
+    ? { kind: "loaded", ...lowered, macros, ...(input.spinTexts && { syntax: program }), warnings }
     : { kind: "refused", errors: problems.errors, warnings };
 }

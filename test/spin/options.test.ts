@@ -23,8 +23,28 @@ describe("spin's flags", () => {
     });
   });
 
-  it.each(["-m", "-J", "-i", "-o6", "-pp", "-n"])("refuse %s by name", (flag) => {
+  it.each(["-m", "-J", "-o6", "-pp", "-n", "-E-imacros", "-Pm4"])("refuse %s by name", (flag) => {
     expect(spin(`${flag} m.pml`)).toMatchObject({ reason: expect.stringContaining(`option ${flag} is not`) });
+  });
+
+  it("take what -E hands to the preprocessor", () => {
+    expect(parseSpinOptions(["-E-DA=1 -I lib -P", "-E-DB", "-E-UB", "-O2", "-Pcpp", "m.pml"])).toMatchObject({
+      defines: ["A=1"],
+      includeDirectories: ["lib"],
+    });
+  });
+
+  it("never let a flag of pan weaken a search from before -run", () => {
+    expect(spin("-m1000 -w20 -E -noclaim -ltl p -run m.pml")).toMatchObject({
+      misplaced: ["-E", "-noclaim"],
+      panArguments: ["-N", "p"],
+    });
+  });
+
+  it("take a trail after the model, and a claim without a name", () => {
+    expect(spin("m.pml -replay m.trail")).toMatchObject({ job: "replay", model: "m.pml", trailFile: "m.trail" });
+    expect(spin("-run -N m.pml")).toMatchObject({ model: "m.pml", panArguments: ["-N", ""] });
+    expect(pan("-N -a")).toEqual({ kind: "options", acceptance: true });
   });
 
   it("refuse a missing value and a second model", () => {
@@ -35,7 +55,11 @@ describe("spin's flags", () => {
 
 describe("pan's flags", () => {
   it("accept tuning and do nothing with it", () => {
-    expect(pan("-m100 -w28 -i -DVECTORSZ=4096 -DCOLLAPSE -DNFAIR=3 -DXUSAFE -DREACH -DBFS")).toEqual({
+    expect(
+      pan(
+        "-m100 -w28 -i -DVECTORSZ=4096 -DCOLLAPSE -DNFAIR=3 -DXUSAFE -DREACH -DBFS -DNCORE -DBFS_PAR -DP_RAND -X -k3 -RS88 -t_reverse",
+      ),
+    ).toEqual({
       kind: "options",
     });
   });
@@ -44,7 +68,7 @@ describe("pan's flags", () => {
     expect(pan("-c0 -N1 -Q2 -DMEMLIM=64")).toMatchObject({ errorLimit: Infinity, claim: 1, minutes: 2, megabytes: 64 });
   });
 
-  it.each(["-q", "-J", "-swarm", "-DNOSTUTTER", "-DMEMLIM=lots", "-N"])("refuse %s by name", (flag) => {
+  it.each(["-J", "-D", "-DNOSTUTTER", "-DMEMLIM=lots"])("refuse %s by name", (flag) => {
     expect(pan(flag)).toMatchObject({ kind: "refused", reason: expect.stringContaining(flag) });
   });
 });

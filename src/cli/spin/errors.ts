@@ -4,6 +4,7 @@ import { createStepper } from "../../compile/stepper/stepper";
 import type { Failure, Move, Run, Stepper, StepState } from "../../compile/stepper/types";
 import type { Model } from "../../ir/model";
 import { findMove, isFailure } from "../../trace/choices";
+import { EMPTY_CHANNELS_CHECK } from "./empty-channels";
 
 export function* movesOf(stepper: Stepper, start: StepState, { choices }: Run): Generator<Move> {
   let state = start;
@@ -28,13 +29,17 @@ function failedStatement(model: Model, run: Run): string {
   let last: Move | undefined;
   for (const move of movesOf(stepper, start, run)) last = move;
   if (!last?.failure) throw new Error("A counterexample to the assertions does not end in a failure");
-  const condition = last.transition.text.replace(/^assert|\s/g, "");
+  // pan has only numbers for mtypes.
+  const numbers = new Map([...model.mtypes.values()].flatMap((names) => names.map((name, index) => [name, index + 1])));
+  const condition = last.transition.text
+    .slice("assert(".length, -1)
+    .replace(/(?<![\w.])\w+/g, (word) => `${numbers.get(word) ?? word}`);
   return last.failure.kind === "assertion" ? `${failureText(last.failure)} ${condition}` : failureText(last.failure);
 }
 
 export function errorText(model: Model, check: string, run: Run): string {
   if (check === "assertions") return failedStatement(model, run);
-  if (check === "deadlock") return "invalid end state";
+  if (check === "deadlock" || check === EMPTY_CHANNELS_CHECK) return "invalid end state";
   if (check === "progress") return "non-progress cycle";
   const property = model.properties.find((candidate) => candidate.check === check);
   if (!property || run.cycleStart !== undefined) return "acceptance cycle";

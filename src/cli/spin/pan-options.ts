@@ -21,19 +21,28 @@ export interface PanOptions {
   /** The search stops at this many errors. */
   readonly errorLimit?: number;
   readonly numberedTrails?: boolean;
-  /** Replay instead of searching. It is the number in the trail's name, or empty. */
-  readonly replay?: string;
+  readonly emptyChannels?: boolean;
+  readonly keepsTrails?: boolean;
+  /** In the place of "trail". */
+  readonly trailSuffix?: string;
+  /** Instead of a search. */
+  readonly job?: "replay" | "tables" | "version";
+  readonly trailNumber?: string;
+  readonly trailFile?: string;
+  /** What a replay shows besides `printf`. */
+  readonly shows?: "statements" | "columns" | "nothing";
 }
 
 type Setting = Omit<PanOptions, "kind">;
 
 /** Whorl sizes its own tables, chooses its own order of search and shortens every trail. */
-const TUNING_DEFINES = "VECTORSZ COLLAPSE NFAIR NOFAIR XUSAFE REACH BFS MA HC HC4 SC SPACE NOBOUNDCHECK".split(" ");
-const TUNING_ARGUMENT = /^-(?:[mw]\d+|[biIv])$/;
+const TUNING_DEFINES =
+  `VECTORSZ COLLAPSE NFAIR NOFAIR XUSAFE REACH BFS MA HC HC0 HC1 HC2 HC3 HC4 SC SPACE NOBOUNDCHECK NOCOMP
+  NCORE BFS_PAR BFS_DISK BCS MEMCNT RANDSTOR P_RAND T_RAND P_REVERSE T_REVERSE PERMUTED RANDOMIZE`.split(/\s+/);
+export const TUNING_ARGUMENT = /^-(?:[mwkhuzGLM]\d+|RS\d+|[biIvsTXYW]|r?hash|[pt]_[a-z]+\d*|(?:biterate|swarm)[\d,]*)$/;
 
-/** These change what pan checks or how it runs, so passing over them would mislead. */
-const REFUSED_DEFINES =
-  "NOSTUTTER BCS NCORE BFS_PAR BFS_DISK MEMCNT RANDSTOR PEG VAR_RANGES SVDUMP W_XPT R_XPT P_RAND T_RAND".split(" ");
+/** These change what pan checks or ask for output that Whorl lacks, so passing over them would mislead. */
+const REFUSED_DEFINES = "NOSTUTTER PEG VAR_RANGES SVDUMP W_XPT R_XPT".split(" ");
 
 const DEFINES = new Map<string, Setting>([
   ["SAFETY", { safety: true }],
@@ -52,7 +61,13 @@ const SWITCHES = new Map<string, Setting>([
   ["-E", { noEndStates: true }],
   ["-n", { noUnreached: true }],
   ["-e", { numberedTrails: true }],
+  ["-q", { emptyChannels: true }],
+  ["-x", { keepsTrails: true }],
+  ["-d", { job: "tables" }],
+  ["-V", { job: "version" }],
 ]);
+
+const REPLAYS: Record<string, Setting> = { r: {}, C: { shows: "columns" }, S: { shows: "nothing" } };
 
 /** The macros that mean something to pan. */
 export const PAN_DEFINES: readonly string[] = [...DEFINES.keys(), "MEMLIM", ...REFUSED_DEFINES];
@@ -68,15 +83,25 @@ function defineSetting(definition: string): Setting | Refusal {
 }
 
 function argumentSetting(argument: string, rest: string[]): Setting | Refusal {
-  const [, letter, digits] = /^-([cNQr])(\d*)$/.exec(argument) ?? [];
-  if (letter === "r") return { replay: digits };
+  const [, letter, digits] = /^-([cNQrCS])(\d*)$/.exec(argument) ?? [];
+  const operand = (): string | undefined => (rest[0]?.startsWith("-") ? undefined : rest.shift());
+  if (letter in REPLAYS) {
+    const trailFile = operand();
+    return {
+      job: "replay",
+      ...REPLAYS[letter],
+      ...(digits && { trailNumber: digits }),
+      ...(trailFile && { trailFile }),
+    };
+  }
   if (letter === "c") return { errorLimit: Number(digits) || Infinity };
   if (letter === "Q") return Number(digits) > 0 ? { minutes: Number(digits) } : refusal("-Q needs a number of minutes");
-  if (letter === "N") {
-    const claim = digits === "" ? rest.shift() : Number(digits);
-    return claim === undefined ? refusal("-N needs the name of a claim") : { claim };
-  }
-  return TUNING_ARGUMENT.test(argument) ? {} : (SWITCHES.get(argument) ?? unsupported(argument));
+  // A script's empty variable leaves -N without a name, and pan then takes the first claim.
+  if (letter === "N") return { claim: digits === "" ? operand() || undefined : Number(digits) };
+  if (TUNING_ARGUMENT.test(argument)) return {};
+  return /^-t\w+$/.test(argument)
+    ? { trailSuffix: argument.slice(2) }
+    : (SWITCHES.get(argument) ?? unsupported(argument));
 }
 
 /** Defines come as `-DNAME` or `-DNAME=VALUE` among the arguments. */

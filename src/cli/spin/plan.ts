@@ -3,6 +3,7 @@ import type { Model, ProcessType, Property } from "../../ir/model";
 import { type Refusal, refusal } from "../../trace/trail/format";
 import { checkNames } from "../../verify/checks";
 import type { Claim } from "./claims";
+import { EMPTY_CHANNELS_CHECK, withEmptyChannelsCheck } from "./empty-channels";
 import type { PanOptions } from "./pan-options";
 
 /** The checks of Whorl that stand for one run of pan. */
@@ -36,16 +37,17 @@ function withoutAsserts(model: Model): Model {
 }
 
 function chosenClaim(claims: readonly Claim[], { claim: wanted }: PanOptions): Claim | Refusal | undefined {
-  if (wanted === undefined) return claims.at(0);
+  if (wanted === undefined || claims.length < 2) return claims.at(0);
   const claim = typeof wanted === "number" ? claims.at(wanted) : claims.find(({ name }) => name === wanted);
-  const known = claims.map(({ name }) => name).join(", ") || "none";
+  const known = claims.map(({ name }) => name).join(", ");
   return claim ?? refusal(`cannot find claim '${wanted}'; the model has ${known}`);
 }
 
 /** A claim's cycles are searched whatever the options say: a liveness formula must not pass for want of `-a`. */
 export function planSearch(written: Model, claims: readonly Claim[], options: PanOptions): Plan | Refusal {
-  const { progress, acceptance, noClaim, noAssertions, noEndStates } = options;
-  const model = noAssertions ? withoutAsserts(written) : written;
+  const { progress, acceptance, noClaim, noAssertions, noEndStates, emptyChannels } = options;
+  const disarmed = noAssertions ? withoutAsserts(written) : written;
+  const model = emptyChannels ? withEmptyChannelsCheck(disarmed) : disarmed;
   if (progress && acceptance) return refusal("-a and -l (or -DNP) exclude each other; use one in each run");
   const claim = noClaim || (progress && options.claim === undefined) ? undefined : chosenClaim(claims, options);
   if (claim && "reason" in claim) return claim;
@@ -53,12 +55,14 @@ export function planSearch(written: Model, claims: readonly Claim[], options: Pa
   const errorLimit = options.errorLimit ?? (options.numberedTrails ? Infinity : 1);
   const checks = [
     "assertions",
-    ...(noEndStates || claim || progress ? [] : ["deadlock"]),
+    ...(noEndStates || claim || progress ? [] : ["deadlock", ...(emptyChannels ? [EMPTY_CHANNELS_CHECK] : [])]),
     ...(claim ? [claim.property.check] : []),
     ...(acceptance && hasAcceptLabels ? ["acceptance"] : []),
     ...(progress ? ["progress"] : []),
   ];
+  const isNameIgnored = typeof options.claim === "string" && !noClaim && options.claim !== claim?.name;
   const warnings = [
+    ...(isNameIgnored ? [`only one claim defined, -N ignored: the model has no claim '${options.claim}'`] : []),
     ...(hasAcceptLabels && !acceptance && !progress ? ["the accept labels of processes are checked only with -a"] : []),
     ...model.properties.flatMap(({ kind, check }) =>
       kind === "ctl" ? [`${check} is checked only by whorl verify`] : [],

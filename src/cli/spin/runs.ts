@@ -1,7 +1,7 @@
 /** The text of a replay or a simulation, piece by piece. Each generator returns SPIN's exit status. */
 
 import { createStepper } from "../../compile/stepper/stepper";
-import type { Run, Stepper, StepState } from "../../compile/stepper/types";
+import type { Move, Run, Stepper, StepState } from "../../compile/stepper/types";
 import type { Model } from "../../ir/model";
 import { isFailure } from "../../trace/choices";
 import { Random } from "../../trace/simulate/random";
@@ -9,6 +9,7 @@ import { type Bookmark, emptyLeg, LEG_STEPS, type Leg, noteChoice, Walk } from "
 import { failureText, movesOf } from "./errors";
 import { joined, Narrator, noteEvent } from "./narrator";
 import type { Display } from "./spin-options";
+import { processText } from "./state-lines";
 
 const CYCLE_MARK = "  <<<<<START OF CYCLE>>>>>\n";
 
@@ -82,4 +83,43 @@ export function* simulationText(model: Model, seed: number, display: Display): G
   else if (!last.hasFailed && stepper.snapshot(last.state).processes.length > 0) yield "      timeout\n";
   yield narrator.closing();
   return last.hasFailed ? 1 : 0;
+}
+
+function menuText(moves: readonly Move[]): string {
+  const choices = moves.map(({ pid, type, transition, partner }, index) => {
+    const { span, id, action, text } = transition;
+    const statement = `(state ${id + 1}) [${action.kind === "exit" ? "-end-" : text}]${partner ? ` with proc ${partner.pid}` : ""}`;
+    return `\tchoice ${index + 1}: ${processText(pid, type, span)} ${statement}`;
+  });
+  return `${joined(["Select a statement", ...choices])}Select [1-${moves.length}]: `;
+}
+
+/** A simulation that asks for a number wherever there is a choice. It ends at `q` or when the answers do. */
+export async function* dialogueText(
+  model: Model,
+  answers: AsyncIterator<string>,
+  display: Display,
+): AsyncGenerator<string, number> {
+  const stage = yield* open(model, display);
+  if (!stage) return 1;
+  const { stepper, start, narrator } = stage;
+  const { maxSteps = Infinity } = display;
+  let state = start;
+  let hasFailed = false;
+  while (!hasFailed && narrator.steps < maxSteps) {
+    const { moves } = stepper.moves(state);
+    let move: Move | undefined = moves[0];
+    if (!move) break;
+    if (moves.length > 1) {
+      yield menuText(moves);
+      const answer = await answers.next();
+      if (answer.done || answer.value.trim() === "q") break;
+      move = moves[Number(answer.value) - 1];
+    }
+    yield move ? narrator.tell(move) : "\tchoice is outside range\n";
+    hasFailed = move?.failure !== undefined;
+    state = move?.next ?? state;
+  }
+  yield narrator.closing();
+  return hasFailed ? 1 : 0;
 }

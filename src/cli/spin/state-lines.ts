@@ -22,8 +22,12 @@ export function messageText(model: Model, channel: Snapshot["channels"][number],
 
 /** Such as `  3:	proc  0 (P:1) lock.pml:12`. */
 export function processPlace(step: number, pid: number, type: ProcessType, span: Span): string {
+  return `${String(step).padStart(3)}:\t${processText(pid, type, span)}`;
+}
+
+export function processText(pid: number, type: ProcessType, span: Span): string {
   const { file, line } = statementPosition(span);
-  return `${String(step).padStart(3)}:\tproc ${String(pid).padStart(2)} (${processName(type)}:1) ${file}:${line}`;
+  return `proc ${String(pid).padStart(2)} (${processName(type)}:1) ${file}:${line}`;
 }
 
 export function processName({ name }: ProcessType): string {

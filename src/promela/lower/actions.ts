@@ -4,6 +4,7 @@ import { ONLY_EVENTS } from "../check/events";
 import { expressionText } from "../check/expression-text";
 import { checkFits, checkSubtype } from "../check/value-range";
 import type * as ast from "../syntax/ast";
+import { spinText } from "../syntax/spin-text";
 import type { Context, RunAction } from "./context";
 import { SKIP } from "./declarations";
 import {
@@ -142,5 +143,6 @@ export function lowerActions(statement: BasicStatement, context: Context): Pick<
   const isRefused = statement.kind === "condition" && statement.labels.length === 0;
   if (context.owner === "trace" && !("channel" in action) && !isSkip && !isRefused)
     problems.error(statement.span, ONLY_EVENTS);
-  return actions.map((action, at) => ({ action, text: at === 0 ? statement.text : textAfterRun(statement) }));
+  const text = context.model.spinTexts ? spinText(statement) : statement.text;
+  return actions.map((action, at) => ({ action, text: at === 0 ? text : textAfterRun(statement) }));
 }

@@ -4,6 +4,7 @@ import type { Action } from "../../ir/model";
 import { checkGuards, checkOpeningLabel } from "../check/guard-slips";
 import { Names } from "../check/names";
 import type * as ast from "../syntax/ast";
+import { spinDeclaratorText } from "../syntax/spin-text";
 import { lowerActions } from "./actions";
 import type { Context } from "./context";
 import { type ControlGraph, type ControlNode, type DStep, type Escape, type Mark, markOf } from "./control-graph";
@@ -24,7 +25,7 @@ interface Surroundings {
   readonly insideInline: boolean;
   readonly dStep?: DStep;
   readonly escape?: Escape;
-  readonly loopExit?: ControlNode;
+  readonly loop?: { readonly exit: ControlNode; readonly number: number };
 }
 
 /** The nodes of a statement. It is entered at `first`, and `last.next` is what follows it. */
@@ -186,8 +187,8 @@ class BodyBuilder {
 
   private statement(statement: ast.Statement, around: Surroundings): Fragment | undefined {
     checkpoint();
-    const { context, labels, loopExit } = around;
-    const { problems } = context.model;
+    const { context, labels, loop } = around;
+    const { problems, spinTexts } = context.model;
     switch (statement.kind) {
       case "mtype":
         return problems.error(statement.span, "mtype names must be declared outside any proctype");
@@ -200,15 +201,18 @@ class BodyBuilder {
         return undefined;
       case "declaration":
         return statement.declarators
-          .map((declarator) => this.step(declareLate(statement, declarator, context), statement, around))
+          .map((declarator) => {
+            const text = spinTexts ? spinDeclaratorText(declarator) : statement.text;
+            return this.step(declareLate(statement, declarator, context), { span: statement.span, text }, around);
+          })
           .reduce(chain);
       case "else":
         return this.step(SKIP, statement, around, true);
       case "break":
         return this.jump(
-          statement,
+          spinTexts ? { span: statement.span, text: `goto :b${loop?.number}` } : statement,
           around,
-          () => loopExit ?? problems.error(statement.span, "'break' is outside any loop"),
+          () => loop?.exit ?? problems.error(statement.span, "'break' is outside any loop"),
         );
       case "goto":
         return this.jump(statement, around, labels.target(statement.label, problems));
@@ -245,7 +249,7 @@ class BodyBuilder {
   private choice(kind: "if" | "do", written: Choice, options: readonly ast.Sequence[], around: Surroundings): Fragment {
     const head = this.node("branch", written, around);
     const exit = this.join({ span: options[options.length - 1].end, text: endText(written) }, around);
-    const inside = kind === "do" ? { ...around, loopExit: exit } : around;
+    const inside = kind === "do" ? { ...around, loop: { exit, number: this.context.model.loopCount++ } } : around;
     for (const option of options) {
       const { first, last } = this.sequence(option, inside);
       last.next = kind === "do" ? head : exit;

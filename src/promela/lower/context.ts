@@ -51,6 +51,9 @@ export interface ModelDraft {
   readonly claimedGlobals: Map<Variable, Name>;
   readonly exclusiveUses: ExclusiveUse[];
   readonly controlPoints: Budget;
+  readonly spinTexts: boolean;
+  /** SPIN names the exit of each loop by its number. */
+  loopCount: number;
   usesPriorities: boolean;
   variableCount: number;
   valueCount: number;

@@ -14,6 +14,13 @@ import { lowerFormula } from "./formulas";
 import { checkRuns, draftProcess, finishProcesses, finishScope, type ProcessDraft } from "./processes";
 import { declareMtypes, declareTypedef } from "./types";
 
+export interface LoweringOptions {
+  /** Mtype names that the `expressions` may use, where the model has no macro, variable or mtype of that name. */
+  readonly lentNames?: ReadonlyMap<string, number>;
+  /** Give each transition the text that SPIN prints for it, and not the one that was written. */
+  readonly spinTexts?: boolean;
+}
+
 export interface LoweredProgram {
   readonly model: Model;
   readonly expressions: Atom[];
@@ -166,7 +173,7 @@ class ProgramBuilder {
 export function lowerProgram(
   program: ast.Program,
   files: readonly SourceFile[],
-  lentNames: ReadonlyMap<string, number>,
+  { lentNames = new Map(), spinTexts = false }: LoweringOptions,
   problems: Problems,
 ): LoweredProgram {
   const signatures = collectSignatures(program.items, problems);
@@ -181,6 +188,8 @@ export function lowerProgram(
     exclusiveUses: [],
     remoteLabels: new Map(),
     claimedGlobals: new Map(),
+    spinTexts,
+    loopCount: 0,
     usesPriorities: false,
     variableCount: 0,
     valueCount: 0,

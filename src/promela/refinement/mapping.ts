@@ -1,6 +1,6 @@
 import { checkpoint } from "../../base/limits";
 import { didYouMean } from "../../base/suggest";
-import { constant, type Expression, elementCount, elementName, type Variable } from "../../ir/expression";
+import { type Expression, elementCount, elementName, elementReference, type Variable } from "../../ir/expression";
 import type { ChannelDeclaration, Model } from "../../ir/model";
 
 /** A scalar global, or one element of an array or structure. */
@@ -28,13 +28,8 @@ export function globalElements(model: Model): Map<string, Element> {
   for (const variable of model.globals.variables) {
     for (let number = 0; number < elementCount(variable); number++) {
       checkpoint();
-      let stride = elementCount(variable);
-      const indices = variable.dimensions.map((length) => {
-        stride /= length;
-        return constant(Math.floor(number / stride) % length);
-      });
       const name = elementName(variable, number);
-      const read: Expression = { kind: "read", reference: { variable, indices } };
+      const read: Expression = { kind: "read", reference: elementReference(variable, number) };
       elements.set(name, { name, variable, read, channel: channels.get(name) });
     }
   }
