@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { DEFAULT_MEMORY, type Memory } from "../base/memory";
 
 /** V8 aborts the process if its heap cannot grow, so this much is never given to a search. */
-const HEAP_RESERVE_BYTES = 192 << 20;
+const HEAP_RESERVE_BYTES = 96 << 20;
 
 /** `ulimit -v` and `ulimit -d`, each with the figure that counts against it. */
 const LIMITS = [
