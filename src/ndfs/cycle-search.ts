@@ -56,7 +56,7 @@ export function createCycleSearch(machine: Machine, options: CycleOptions, setti
         lossyStorage(store, words, { ...settings, maxBytes }),
       );
     }
-    return new Portfolio(words, goals, settings, {
+    return new Portfolio(goals, settings, {
       // The sample was searched depth-first already.
       opening: fairness === "none" && !isSampled ? opening : undefined,
       exhaustive: (budget) =>

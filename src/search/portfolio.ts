@@ -5,19 +5,24 @@ import {
   HEAD_START_SHARE,
   HUNTER_START_WORK,
   HUNTING_MEMORY,
-  HUNTING_SHARE,
+  huntingShare,
   LAST_TURN_SHARE,
 } from "../store/tuning";
 import type { Goals } from "./goals";
-import { COMPLETE, NO_STATISTICS, type Steps, type Strategy, weightOf } from "./strategy";
+import { COMPLETE, NO_STATISTICS, type Steps, type Strategy } from "./strategy";
 
 /** Makes an incomplete search. Each variant should see another part of the space. */
 export type HunterFactory = (budget: Budget, variant: number) => Strategy;
 
+export interface Exhaustive extends Strategy {
+  /** The share of its states that it has yet to expand. */
+  readonly backlog: number;
+}
+
 export interface Strategies {
   /** Runs first, for a moment. It must be exhaustive too, and so decides a small space alone. */
   readonly opening?: (budget: Budget) => Strategy;
-  readonly exhaustive: (budget: Budget) => Strategy;
+  readonly exhaustive: (budget: Budget) => Exhaustive;
   readonly hunters: readonly HunterFactory[];
   /** Whether the exhaustive search may go on a little after the hunters have found every goal. */
   readonly findsShortestPaths: boolean;
@@ -55,7 +60,7 @@ class Hunter {
  */
 export class Portfolio implements Strategy {
   private readonly huntingBytes: number;
-  private readonly exhaustive: Strategy;
+  private readonly exhaustive: Exhaustive;
   private readonly hunters: readonly Hunter[];
   /** The opening, or after it the exhaustive search. */
   private leader: Strategy;
@@ -63,7 +68,6 @@ export class Portfolio implements Strategy {
   private hunted = NO_STATISTICS;
 
   constructor(
-    private readonly words: number,
     private readonly goals: Goals,
     private readonly settings: SearchSettings,
     private readonly strategies: Strategies,
@@ -94,18 +98,22 @@ export class Portfolio implements Strategy {
     const { goals, exhaustive, settings } = this;
     if (yield* this.open()) return COMPLETE;
     const steps = exhaustive.run();
+    let owed = 0;
+    let paidFor = 0;
     let graceEnd = Number.POSITIVE_INFINITY;
     let step = steps.next();
     for (; !step.done; step = steps.next()) {
       yield step.value;
-      const isLarge = exhaustive.statistics().states * weightOf(this.words) >= settings.largeFrom;
-      if (isLarge) yield* this.hunt(HUNTING_SHARE * exhaustive.work);
+      owed += (exhaustive.work - paidFor) * huntingShare(exhaustive.backlog, exhaustive.work);
+      paidFor = exhaustive.work;
+      // V8 must first optimise the hunters' code, which is not worth it for a little work.
+      if (owed >= settings.largeFrom) yield* this.hunt(owed);
       if (!goals.areFound) continue;
       graceEnd = Math.min(graceEnd, GRACE.work + (1 + GRACE.share) * exhaustive.work);
       if (!this.strategies.findsShortestPaths || exhaustive.work >= graceEnd) return COMPLETE;
     }
     if (step.value.kind === "complete") this.hunted = NO_STATISTICS;
-    else yield* this.hunt((HUNTING_SHARE + LAST_TURN_SHARE) * exhaustive.work);
+    else yield* this.hunt(owed + LAST_TURN_SHARE * exhaustive.work);
     return goals.areFound ? COMPLETE : step.value;
   }
 

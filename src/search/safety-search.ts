@@ -18,7 +18,7 @@ export function createSafetySearch(
   const goals = new Goals(machine, wanted, options);
   return new SlicedSearch(goals.findings, settings.limits, () => {
     if (store !== "exact") return new DepthFirstSearch(machine, goals, settings, lossyStorage(store, words, settings));
-    return new Portfolio(words, goals, settings, {
+    return new Portfolio(goals, settings, {
       exhaustive: (budget) => new BreadthFirstSearch(machine, goals, settings, budget),
       hunters: [
         (budget, variant) =>

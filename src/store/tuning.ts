@@ -79,8 +79,15 @@ export const WINDOW_SHARE = 1 / 6;
 
 /** Nested depth-first search runs first, up to this share of `largeFrom`: small products then need no graph. */
 export const HEAD_START_SHARE = 1 / 20;
-/** The hunters' work for each unit of the exhaustive search's. Theirs takes two or three times as long. */
-export const HUNTING_SHARE = 1 / 64;
+
+/**
+ * The hunters' work for each unit of the exhaustive search's; theirs takes two or three times as long. It rises with
+ * the signs that the search will not finish: that most of its states still wait in the queue, or that it has run long.
+ */
+export function huntingShare(backlog: number, work: number): number {
+  return 1 / 128 + backlog ** 2 + Math.min(1 / 32, work / 2 ** 32);
+}
+
 /** What starting a hunter costs, mostly to get its table from the system. */
 export const HUNTER_START_WORK = 1 << 14;
 /** Their further share once memory has run out, when nothing else can still help. */

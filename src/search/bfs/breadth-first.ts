@@ -27,6 +27,8 @@ export class BreadthFirstSearch implements Strategy {
   private readonly pool: WorkerPool;
   private readonly createdAt = performance.now();
   private startStatus = 0;
+  /** Roughly, while threads are at work. */
+  private expandedBelow = 0;
 
   constructor(
     protected readonly machine: Machine,
@@ -55,6 +57,10 @@ export class BreadthFirstSearch implements Strategy {
 
   get work(): number {
     return this.counters[0][Counter.Transitions];
+  }
+
+  get backlog(): number {
+    return 1 - this.expandedBelow / Math.max(1, this.store.roots.idCount);
   }
 
   statistics(): SearchStatistics {
@@ -108,6 +114,7 @@ export class BreadthFirstSearch implements Strategy {
       const { from } = range;
       const isShared = range.to - from >= MIN_SHARED_CHUNKS * chunkSize && this.wantsThreads();
       const to = Math.min(range.to, from + chunkSize * (isShared ? ROUND_CHUNKS * this.settings.workers : 1));
+      if (task === EXPAND) this.expandedBelow = from;
       if (to < range.to) left.push({ from: to, to: range.to });
       if (isShared) left.push(...(yield* this.pool.round(task, { from, to }, chunkSize)));
       const fits = isShared || this.expander.perform(task, from, to);
