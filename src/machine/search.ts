@@ -31,7 +31,7 @@ export interface SearchSettings {
   /** The search is large from this many states, or fewer wide ones: only then does it hunt, and start threads. */
   readonly largeFrom: number;
   /**
-   * Breadth-first search starts no thread for this long. Until V8 has optimised its code, one would only compete with
+   * Breadth-first search seldom starts threads sooner. Until V8 has optimised its code, one would only compete with
    * the compiler, and many searches are over by then.
    */
   readonly warmUpMilliseconds: number;

@@ -53,6 +53,8 @@ export const BITSTATE_STACK = { share: 1 / 8, extraBytes: 32 << 20 };
 
 // Threads
 
+/** Threads skip the warm-up once the queue holds this multiple of `largeFrom`, since much work is then sure to come. */
+export const EAGER_QUEUE = 1.5;
 /** A range of fewer chunks is not worth waking the workers for. */
 export const MIN_SHARED_CHUNKS = 3;
 /** Chunks for each thread in a round: enough that waiting for the last one costs under 1%. */
@@ -85,7 +87,7 @@ export const HEAD_START_SHARE = 1 / 20;
  * the signs that the search will not finish: that most of its states still wait in the queue, or that it has run long.
  */
 export function huntingShare(backlog: number, work: number): number {
-  return 1 / 128 + backlog ** 2 + Math.min(1 / 32, work / 2 ** 32);
+  return 1 / 128 + backlog ** 4 + Math.min(1 / 32, work / 2 ** 32);
 }
 
 /** What starting a hunter costs, mostly to get its table from the system. */

@@ -7,7 +7,7 @@ import { type ExplicitOptions, supervisorOf } from "./options";
 
 const NARROW_FROM = 2000;
 const LARGE_FROM = 50_000;
-const WARM_UP_MILLISECONDS = 300;
+const WARM_UP_MILLISECONDS = 600;
 
 function noThreads(): never {
   throw new Error("more than one worker needs startThread");

@@ -4,7 +4,7 @@ import { StateSequence } from "../../machine/state-sequence";
 import { type Budget, sharedBytes } from "../../store/memory";
 import type { StateStore } from "../../store/state-store";
 import { StoreAllocator } from "../../store/store-allocator";
-import { MIN_SHARED_CHUNKS, REHASH_CHUNK, ROUND_CHUNKS } from "../../store/tuning";
+import { EAGER_QUEUE, MIN_SHARED_CHUNKS, REHASH_CHUNK, ROUND_CHUNKS } from "../../store/tuning";
 import { bitsOf, type Goals } from "../goals";
 import { type Range, WorkerPool, workersNow } from "../parallel/pool";
 import { COMPLETE, OUT_OF_MEMORY, type Steps, type Strategy, weightOf } from "../strategy";
@@ -26,6 +26,7 @@ export class BreadthFirstSearch implements Strategy {
   private readonly counters: Float64Array[];
   private readonly pool: WorkerPool;
   private readonly createdAt = performance.now();
+  private isWarm = false;
   private startStatus = 0;
   /** Roughly, while threads are at work. */
   private expandedBelow = 0;
@@ -148,7 +149,8 @@ export class BreadthFirstSearch implements Strategy {
 
   private wantsThreads(): boolean {
     const { largeFrom, warmUpMilliseconds } = this.settings;
-    const isLarge = this.store.roots.keyCount * weightOf(this.store.words) >= largeFrom;
-    return workersNow(this.settings) > 1 && isLarge && performance.now() - this.createdAt >= warmUpMilliseconds;
+    const size = (this.store.roots.keyCount * weightOf(this.store.words)) / largeFrom;
+    this.isWarm ||= size * this.backlog >= EAGER_QUEUE || performance.now() - this.createdAt >= warmUpMilliseconds;
+    return this.isWarm && size >= 1 && workersNow(this.settings) > 1;
   }
 }
