@@ -76,7 +76,9 @@ function cycleAnalysis(machine: Machine, fairness: Fairness, goals: Goals): Anal
     movers: fairness !== "none",
     bytesPerState: ANALYSIS_BYTES_PER_NODE,
     bytesPerEdge: 0,
-    analyse(graph, { store, levels }): boolean {
+    *analyse(graph, { store, levels }) {
+      // A chance to report progress, since this takes long.
+      yield;
       const source = { machine, graph, fairness, stateOf: (node: number) => store.copyOf(node) };
       const lasso = findNearestLasso(source, (node) => levels.pathTo(node));
       if (lasso) goals.settle(Status.ClaimEnded, lasso);

@@ -6,7 +6,6 @@ import type { VisitedSet, VisitedTable } from "./visited-set";
 /** For one thread. Every state that is looked up is stored, and a key is its index + 1 and the mark's bit. */
 export class ExactSet implements VisitedSet, VisitedTable {
   readonly table = this;
-  concurrent = false;
   private readonly states: StateList;
   private readonly marks: Region;
   /** Some state was passed over for lack of room. */

@@ -121,7 +121,7 @@ export class KeyTable {
   }
 
   private reviewCache(): void {
-    if (this.hasHugeCache || this.memory.header[Header.Slots] < HUGE_SLOTS) return;
+    if (this.hasHugeCache || process.env.NOHUGE || this.memory.header[Header.Slots] < HUGE_SLOTS) return;
     this.hasHugeCache = this.missCount > HUGE_MISS_RATIO * this.addedCount;
     if (this.hasHugeCache) this.latestKernel = undefined;
   }

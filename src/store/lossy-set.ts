@@ -13,6 +13,7 @@ const MAX_BIT_WORDS = 2 ** 32 - 1;
 export class LossySet implements VisitedSet {
   readonly table: LossyTable;
   private capacity = 0;
+  private isConcurrent = false;
   private readonly sizes: Uint32Array;
   private readonly fingerprints: Region;
   private readonly bits: Region;
@@ -51,6 +52,7 @@ export class LossySet implements VisitedSet {
   share(): LossyMemory {
     this.fingerprints.share();
     this.bits.share();
+    this.isConcurrent = true;
     this.table.memory = this.memory();
     return this.table.memory;
   }
@@ -109,6 +111,11 @@ export class LossySet implements VisitedSet {
   }
 
   private memory(): LossyMemory {
-    return { sizes: this.sizes, fingerprints: this.fingerprints.words, bits: this.bits.words };
+    return {
+      sizes: this.sizes,
+      fingerprints: this.fingerprints.words,
+      bits: this.bits.words,
+      isConcurrent: this.isConcurrent,
+    };
   }
 }

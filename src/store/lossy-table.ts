@@ -8,6 +8,8 @@ export interface LossyMemory {
   /** Pairs of words, neither of them 0, found by linear probing. */
   readonly fingerprints: Int32Array;
   readonly bits: Int32Array;
+  /** Whether several threads insert. */
+  readonly isConcurrent: boolean;
 }
 
 export enum Size {
@@ -23,8 +25,6 @@ const MARKS = 8;
  * compaction), or only a few bits chosen by it (Holzmann's bitstate hashing). `LossySet` makes room.
  */
 export class LossyTable implements VisitedTable {
-  /** Whether other threads insert at the same time. */
-  concurrent = false;
   private readonly rows: Rows;
   /** By mark. */
   private readonly seeds: Int32Array;
@@ -107,7 +107,7 @@ export class LossyTable implements VisitedTable {
 
   private claim(index: number, value: number): boolean {
     const { fingerprints } = this.memory;
-    if (this.concurrent) return Atomics.compareExchange(fingerprints, index, 0, value) === 0;
+    if (this.memory.isConcurrent) return Atomics.compareExchange(fingerprints, index, 0, value) === 0;
     fingerprints[index] = value;
     return true;
   }

@@ -57,8 +57,11 @@ export const BITSTATE_STACK = { share: 1 / 8, extraBytes: 32 << 20 };
 export const EAGER_QUEUE = 1.5;
 /** A range of fewer chunks is not worth waking the workers for. */
 export const MIN_SHARED_CHUNKS = 3;
-/** Chunks for each thread in a round: enough that waiting for the last one costs under 1%. */
-export const ROUND_CHUNKS = 128;
+/**
+ * For each thread in a round. Long chunks keep neighbouring states, and so most duplicates, in one thread's caches.
+ * With fewer of them, threads would wait too long for the last.
+ */
+export const ROUND = { batches: 512, chunks: 32 };
 /** Slots or ids in a chunk of rehashing, which then takes about as long as one of expanding. */
 export const REHASH_CHUNK = 1 << 14;
 /** Polls before a thread sleeps, since most waits are shorter than waking takes. */

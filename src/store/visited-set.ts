@@ -5,8 +5,6 @@ import type { SearchEnd } from "../machine/search";
  * are never taken off. In a lossy table each mark costs as much as a state, and one that was never set may seem to be.
  */
 export interface VisitedTable {
-  /** Whether other threads add at the same time. */
-  concurrent: boolean;
   /** Writes a key of two words for each of the first states. Its first word is 0 if the state has the mark already. */
   lookUp(states: Int32Array, count: number, mark: number, keys: Int32Array): void;
   /** Sets the mark that a key stands for. False if it has been set since the key was looked up. */

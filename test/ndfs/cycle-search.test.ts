@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { starvedProcesses } from "../../src/engines/explicit/starvation";
 import { ClaimClass, Status } from "../../src/machine/machine";
 import type { Fairness, SearchSettings } from "../../src/machine/search";
 import { createCycleSearch } from "../../src/ndfs/cycle-search";
-import { starvedProcesses } from "../../src/search/graph/lasso";
 import {
   fairSubsets,
   isFair,

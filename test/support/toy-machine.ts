@@ -157,7 +157,10 @@ export function recordingSearch(toy: Toy, recording: Recording, settings: Search
     ...recording,
     bytesPerState: 0,
     bytesPerEdge: 0,
-    analyse: (graph, search, isComplete) => isComplete && recorded.push({ graph, search }) > 0,
+    *analyse(graph, search, isComplete) {
+      yield;
+      return isComplete && recorded.push({ graph, search }) > 0;
+    },
   };
   const budget = new Budget(settings.maxBytes, settings.memory);
   const create = () => new RecordingSearch(machine, new Goals(machine, 0), settings, budget, analysis);

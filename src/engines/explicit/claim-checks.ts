@@ -7,7 +7,6 @@ import type { Expression } from "../../ir/expression";
 import { Status } from "../../machine/machine";
 import type { Fairness, Path } from "../../machine/search";
 import { createCycleSearch } from "../../ndfs/cycle-search";
-import { starvedProcesses } from "../../search/graph/lasso";
 import { createSafetySearch } from "../../search/safety-search";
 import { type Verdict, type Verification, vacuityWarning } from "../result";
 import { ClaimGroups, type ObservingClaim } from "./compilation/claim-groups";
@@ -16,6 +15,7 @@ import { type ExplicitOptions, forAdvice, supervisorOf } from "./options";
 import { blockedRunWarnings, resultOf, verdictWithoutFinding } from "./results";
 import { checkSafety } from "./safety-checks";
 import { type Outcome, runJob } from "./session";
+import { starvedProcesses } from "./starvation";
 
 /** A check that is violated by the runs which a claim accepts. Its invariants deny the formula's premises. */
 export interface ClaimCheck extends ObservingClaim {

@@ -4,7 +4,7 @@ import { StateSequence } from "../../machine/state-sequence";
 import { type Budget, sharedBytes } from "../../store/memory";
 import type { StateStore } from "../../store/state-store";
 import { StoreAllocator } from "../../store/store-allocator";
-import { EAGER_QUEUE, MIN_SHARED_CHUNKS, REHASH_CHUNK, ROUND_CHUNKS } from "../../store/tuning";
+import { EAGER_QUEUE, MIN_SHARED_CHUNKS, REHASH_CHUNK, ROUND } from "../../store/tuning";
 import { bitsOf, type Goals } from "../goals";
 import { type Range, WorkerPool, workersNow } from "../parallel/pool";
 import { COMPLETE, OUT_OF_MEMORY, type Steps, type Strategy, weightOf } from "../strategy";
@@ -89,7 +89,7 @@ export class BreadthFirstSearch implements Strategy {
       if (!fits || goals.areSettled) break;
       // There may be millions of narrow levels, so they skip all that is done between chunks.
       const isDone = to - pausedAt <= chunkSize && this.expander.perform(EXPAND, from, to);
-      if (isDone && (this.counters[0][Counter.StatusSeen] & goals.improvable) === 0) continue;
+      if (isDone && !this.hasFindings) continue;
       if (isDone) this.reportFindings();
       else fits = yield* this.complete(EXPAND, { from, to }, chunkSize);
       pausedAt = to;
@@ -114,10 +114,12 @@ export class BreadthFirstSearch implements Strategy {
     for (let range = left.pop(); range; range = left.pop()) {
       const { from } = range;
       const isShared = range.to - from >= MIN_SHARED_CHUNKS * chunkSize && this.wantsThreads();
-      const to = Math.min(range.to, from + chunkSize * (isShared ? ROUND_CHUNKS * this.settings.workers : 1));
+      const { workers } = this.settings;
+      const to = Math.min(range.to, from + chunkSize * (isShared ? ROUND.batches * workers : 1));
       if (task === EXPAND) this.expandedBelow = from;
       if (to < range.to) left.push({ from: to, to: range.to });
-      if (isShared) left.push(...(yield* this.pool.round(task, { from, to }, chunkSize)));
+      const sharedSize = Math.max(chunkSize, Math.ceil((to - from) / (ROUND.chunks * workers)));
+      if (isShared) left.push(...(yield* this.pool.round(task, { from, to }, sharedSize, () => this.hasFindings)));
       const fits = isShared || this.expander.perform(task, from, to);
       if (!fits) left.push({ from, to });
       this.reportFindings();
@@ -137,11 +139,13 @@ export class BreadthFirstSearch implements Strategy {
     }
   }
 
+  private get hasFindings(): boolean {
+    return this.counters.some((own) => (own[Counter.StatusSeen] & this.goals.improvable) !== 0);
+  }
+
   private reportFindings(): void {
     for (const own of this.counters) {
-      const found = own[Counter.StatusSeen] & this.goals.improvable;
-      if (found === 0) continue;
-      for (const goal of bitsOf(found)) {
+      for (const goal of bitsOf(own[Counter.StatusSeen] & this.goals.improvable)) {
         this.goals.settle(goal, { states: this.levels.pathTo(own[Counter.FirstWith + Math.log2(goal)]) });
       }
     }

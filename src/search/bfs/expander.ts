@@ -5,7 +5,7 @@ import { StateStore, type StoreMemory } from "../../store/state-store";
 import type { Job } from "../parallel/round";
 import { type GraphMemory, Recorder } from "./recorder";
 
-/** The task of expanding a range of at most `batchSize` ids. All other tasks are the store's rehashing. */
+/** The task of expanding a range of ids. All other tasks are the store's rehashing. */
 export const EXPAND = -1;
 
 /** What one thread has met, in a shared array of its own. */
@@ -43,7 +43,7 @@ export function joinBreadthFirst({ store, graph, counters }: BreadthFirstJob, th
  * ids were given out. So threads that take ids in blocks, or do a chunk twice, may reduce less but never too much.
  */
 export class Expander implements Job {
-  /** The chunk's ids, and those of them that the proviso sends back for a full expansion. */
+  /** Some of the chunk's ids, and those of them that the proviso sends back for a full expansion. */
   private readonly queue: Int32Array;
   private readonly refused: Int32Array;
   private refusedCount = 0;
@@ -74,7 +74,7 @@ export class Expander implements Job {
 
   join(items: number): void {
     // What is left of a block when the round ends is wasted, so all threads' blocks come to under 1% of the round.
-    const blockSize = Math.max(8, Math.floor(Math.min(items / (128 * this.threads), 1024)));
+    const blockSize = Math.max(8, Math.floor(items / (128 * this.threads)));
     this.store.roots.join(blockSize);
     this.store.nodes.join(Math.ceil(blockSize / 8));
   }
@@ -94,10 +94,13 @@ export class Expander implements Job {
     const { queue } = this;
     const { roots } = this.store;
     const { hasHoles } = roots;
-    let count = 0;
-    for (let id = from; id < to; id++) if (!(hasHoles && roots.isHole(id))) queue[count++] = id;
-    this.transitions = this.refusedCount = 0;
-    if (!this.expandAll(queue, count, false) || !this.expandAll(this.refused, this.refusedCount, true)) return false;
+    this.transitions = 0;
+    for (let id = from; id < to; ) {
+      let count = 0;
+      for (; id < to && count < queue.length; id++) if (!(hasHoles && roots.isHole(id))) queue[count++] = id;
+      this.refusedCount = 0;
+      if (!this.expandAll(queue, count, false) || !this.expandAll(this.refused, this.refusedCount, true)) return false;
+    }
     this.counters[Counter.Transitions] += this.transitions;
     return true;
   }

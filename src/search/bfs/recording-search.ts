@@ -7,14 +7,14 @@ import { AnalysisSchedule } from "../graph/analysis-schedule";
 import type { StateGraph } from "../graph/state-graph";
 import { COMPLETE, type Steps } from "../strategy";
 import { BreadthFirstSearch } from "./breadth-first";
-import type { Recording } from "./recorder";
+import type { GraphAllocator, Recording } from "./recorder";
 
 export interface Analysis extends Recording {
   /** The most that `analyse` allocates. */
   readonly bytesPerState: number;
   readonly bytesPerEdge: number;
   /** Returns whether nothing is left to decide. Nodes are the ids of the search's store. */
-  analyse(graph: StateGraph, search: BreadthFirstSearch, isComplete: boolean): Steps<boolean> | boolean;
+  analyse(graph: StateGraph, search: BreadthFirstSearch, isComplete: boolean): Steps<boolean>;
 }
 
 /**
@@ -22,6 +22,8 @@ export interface Analysis extends Recording {
  * holds back enough memory for that, even once it has run out itself.
  */
 export class RecordingSearch extends BreadthFirstSearch {
+  declare protected readonly graphAllocator: GraphAllocator;
+
   constructor(
     machine: Machine,
     goals: Goals,
@@ -33,9 +35,11 @@ export class RecordingSearch extends BreadthFirstSearch {
   }
 
   override *run(): Steps<SearchEnd> {
-    const { analysis, budget } = this;
+    const { analysis, budget, graphAllocator } = this;
     const schedule = new AnalysisSchedule();
     const steps = super.run();
+    const analyse = (isComplete: boolean): Steps<boolean> =>
+      analysis.analyse(graphAllocator.graph(this.store.roots.idCount), this, isComplete);
     let heldBack = 0;
     let step = steps.next();
     for (; !step.done; step = steps.next()) {
@@ -43,18 +47,12 @@ export class RecordingSearch extends BreadthFirstSearch {
       // In the middle of a round, rows may be half written.
       if (step.value !== undefined) continue;
       const { states, transitions } = this.statistics();
-      if (schedule.isDue(states) && (yield* this.analyse(false))) return COMPLETE;
+      if (schedule.isDue(states) && (yield* analyse(false))) return COMPLETE;
       const wanted = ANALYSIS_MARGIN * (states * analysis.bytesPerState + transitions * analysis.bytesPerEdge);
       const more = Math.min(budget.free, Math.ceil(wanted) - heldBack);
       budget.used += more;
       heldBack += more;
     }
-    return this.goals.areFound || (yield* this.analyse(step.value.kind === "complete")) ? COMPLETE : step.value;
-  }
-
-  private *analyse(isComplete: boolean): Steps<boolean> {
-    const graph = this.graphAllocator?.graph(this.store.roots.idCount);
-    const result = graph !== undefined && this.analysis.analyse(graph, this, isComplete);
-    return typeof result === "boolean" ? result : yield* result;
+    return this.goals.areFound || (yield* analyse(step.value.kind === "complete")) ? COMPLETE : step.value;
   }
 }

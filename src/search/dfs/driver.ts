@@ -71,14 +71,6 @@ export class DepthFirstDriver implements Job {
     this.keys = new Int32Array(2 * machine.movers.length);
   }
 
-  join(): void {
-    this.table.concurrent = true;
-  }
-
-  leave(): void {
-    this.table.concurrent = false;
-  }
-
   perform(_task: number, from: number, to: number): boolean {
     for (let index = from; index < to; index++) {
       if (this.stacks.length > 1) this.forget();

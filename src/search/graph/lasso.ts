@@ -1,10 +1,9 @@
 import { checkpoint } from "../../base/limits";
-import { type Machine, NO_MOVER } from "../../machine/machine";
+import type { Machine } from "../../machine/machine";
 import { findMover } from "../../machine/queries";
 import type { Fairness, Path } from "../../machine/search";
 import { StateSequence } from "../../machine/state-sequence";
 import { findFairComponents } from "./components";
-import { FairnessTracker, PID_WORDS } from "./fairness";
 import { beginAt, lastNode, PathFinder, type Route } from "./routes";
 import type { StateGraph } from "./state-graph";
 import type { Subgraph } from "./subgraph";
@@ -62,34 +61,11 @@ export function lassoOf(source: GraphSource, stem: StateSequence, cycle: Route):
   return { ...lasso, movers };
 }
 
-/**
- * The pids that a lasso's cycle treats unfairly: none if it is fair. The machine need not be compiled for fairness.
- * Without `movers`, each step is taken to be made by the first process that can make it. `enabledIn` must not go by
- * the machine's successors, which lack the steps that the claim refuses.
- */
-export function starvedProcesses(
-  machine: Machine,
-  lasso: Path,
-  fairness: "weak" | "strong",
-  enabledIn: (state: Int32Array) => Iterable<number>,
-): number[] {
-  if (lasso.cycleStart === undefined) return [];
-  const tracker = new FairnessTracker(fairness, PID_WORDS);
-  for (let index = lasso.cycleStart; index + 1 < lasso.states.length; index++) {
-    const mover = moverBetween(machine, lasso.states.at(index), lasso.states.at(index + 1));
-    const enabled = new Int32Array(PID_WORDS);
-    for (const pid of enabledIn(lasso.states.at(index))) enabled[pid >>> 5] |= 1 << pid;
-    for (let word = 0; word < PID_WORDS; word++) tracker.noteEnabled(word, enabled[word]);
-    tracker.noteMove(lasso.movers?.[index] ?? mover);
-  }
-  return Array.from({ length: NO_MOVER }, (_, pid) => pid).filter((pid) => tracker.isStarved(pid));
-}
-
 export function moversAlong(machine: Machine, states: StateSequence): number[] {
   return Array.from({ length: states.length - 1 }, (_, at) => moverBetween(machine, states.at(at), states.at(at + 1)));
 }
 
-function moverBetween(machine: Machine, from: Int32Array, to: Int32Array): number {
+export function moverBetween(machine: Machine, from: Int32Array, to: Int32Array): number {
   checkpoint(10);
   const mover = findMover(machine, from, to);
   if (mover === undefined) throw new Error("a path takes a step that the machine does not have");

@@ -40,7 +40,7 @@ export class WorkerPool {
   ) {}
 
   /** Returns the ranges left to do, lowest last: perhaps chunks that failed, which the caller should do alone. */
-  *round(task: number, { from, to }: Range, chunkSize: number): Steps<Range[]> {
+  *round(task: number, { from, to }: Range, chunkSize: number, isEnough = (): boolean => false): Steps<Range[]> {
     if (this.movesSeen !== this.sharing.moves()) this.spawn();
     const { control, job } = this;
     signal(control, Control.Threads, workersNow(this.settings) - control[Control.Threads]);
@@ -48,9 +48,10 @@ export class WorkerPool {
     control.fill(0, Control.Unfinished);
     Atomics.store(control, Control.Open, 1);
     signal(control, Control.Rounds, 1);
-    job.join(to - from);
-    while (performChunk(control, 0, job)) yield IN_ROUND;
-    job.leave();
+    job.join?.(to - from);
+    while (performChunk(control, 0, job) && !isEnough()) yield IN_ROUND;
+    Atomics.store(control, Control.Open, 0);
+    job.leave?.();
     for (let active = this.countActive(); active > 0; active = this.countActive()) {
       awaitChange(control, Control.Active, active, MAX_SLEEP_MILLISECONDS);
       if (this.countActive() === active) yield WAITING;

@@ -3,10 +3,10 @@ import { SPINS } from "../../store/tuning";
 /** One thread's part in a search. */
 export interface Job {
   /** From now until `leave`, other threads work too, on this many items in all. */
-  join(items: number): void;
+  join?(items: number): void;
   /** False if it could not finish for lack of room. Doing a range again, wholly or in part, must do no harm. */
   perform(task: number, from: number, to: number): boolean;
-  leave(): void;
+  leave?(): void;
 }
 
 /** The words through which threads share out a round: a range of items, in chunks. */

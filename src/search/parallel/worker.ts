@@ -43,9 +43,9 @@ function joinRound(control: Int32Array, thread: number, job: Job): void {
   Atomics.add(control, Control.Active, 1);
   // The round may have ended meanwhile, before the main thread could see this one join.
   if (Atomics.load(control, Control.Open) !== 0) {
-    job.join(control[Control.To] - control[Control.From]);
+    job.join?.(control[Control.To] - control[Control.From]);
     while (performChunk(control, thread, job));
-    job.leave();
+    job.leave?.();
   }
   signal(control, Control.Active, -1);
 }
