@@ -15,6 +15,8 @@ import { COMPLETE, NO_STATISTICS, type Steps, type Strategy } from "./strategy";
 export type HunterFactory = (budget: Budget, variant: number) => Strategy;
 
 export interface Exhaustive extends Strategy {
+  /** The transitions that this thread has followed. */
+  readonly work: number;
   /** The share of its states that it has yet to expand. */
   readonly backlog: number;
 }
@@ -37,7 +39,7 @@ class Hunter {
   constructor(private readonly create: (attempt: number) => Strategy) {}
 
   get work(): number {
-    return this.earlierWork + (this.current?.strategy.work ?? 0);
+    return this.earlierWork + (this.current?.strategy.statistics().transitions ?? 0);
   }
 
   takeTurn(): SearchStatistics {
@@ -47,7 +49,7 @@ class Hunter {
     }
     const { strategy, steps } = this.current;
     if (steps.next().done) {
-      this.earlierWork += strategy.work + HUNTER_START_WORK;
+      this.earlierWork += strategy.statistics().transitions + HUNTER_START_WORK;
       this.current = undefined;
     }
     return strategy.statistics();
@@ -80,10 +82,6 @@ export class Portfolio implements Strategy {
     this.hunters = strategies.hunters.map(
       (create) => new Hunter((attempt) => create(new Budget(bytesEach, memory), (variant + (attempt << 20)) | 0)),
     );
-  }
-
-  get work(): number {
-    return this.leader.work;
   }
 
   statistics(): SearchStatistics {

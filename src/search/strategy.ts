@@ -18,8 +18,6 @@ export const NO_STATISTICS: SearchStatistics = { states: 0, transitions: 0, dept
 export interface Strategy {
   run(): Steps<SearchEnd>;
   statistics(): SearchStatistics;
-  /** The transitions that this thread has followed. */
-  readonly work: number;
   /** Stops its threads. */
   close(): void;
 }

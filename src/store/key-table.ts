@@ -4,7 +4,7 @@ import { createDuplicateCache, createEmptyCache, type DuplicateCache, type KeyBa
 import { createProber, type Prober } from "./prober";
 import { rowsOf } from "./rows";
 import { specialise } from "./specialise";
-import { batchSizeFor, CACHE_WORDS, HUGE_MISS_RATIO, HUGE_SLOTS, MAX_CACHED_WORDS } from "./tuning";
+import { batchSizeFor, CACHE_WORDS, MAX_CACHED_WORDS } from "./tuning";
 
 /** The arrays of a table. Once they are shared memory, each thread can put its own `KeyTable` over them. */
 export interface TableMemory {
@@ -40,10 +40,6 @@ export class KeyTable {
   private blockSize = 0;
   /** The ids that this thread may use: the next, and the end. */
   private readonly block = fixedWords(2);
-  /** Counted while this thread is alone. */
-  private missCount = 0;
-  private addedCount = 0;
-  private hasHugeCache = false;
   private latestKernel: Kernel | undefined;
 
   constructor(public memory: TableMemory) {}
@@ -54,10 +50,6 @@ export class KeyTable {
 
   get keyCount(): number {
     return this.idCount - this.memory.header[Header.HoleCount];
-  }
-
-  get hasHoles(): boolean {
-    return this.memory.header[Header.HoleCount] !== 0;
   }
 
   isHole(id: number): boolean {
@@ -97,17 +89,12 @@ export class KeyTable {
       if (size === 1) copyWords(source, from, batch.keys, 0, words);
       else batch.keys.set(source.subarray(from, from + size * words));
       const misses = cache.filter(size);
-      if (alone) this.missCount += misses;
       fits = prober.insert(misses, header[Header.Slots], alone);
       if (fits) cache.learn(misses);
       else cache.clear();
       if (fits && ids) cache.writeIds(size, ids, first);
     }
-    if (alone) {
-      this.addedCount += block[0] - header[Header.NextId];
-      header[Header.NextId] = block[0];
-      this.reviewCache();
-    }
+    if (alone) header[Header.NextId] = block[0];
     return fits;
   }
 
@@ -118,12 +105,6 @@ export class KeyTable {
     for (let first = from; first < to; first += batch.ids.length) {
       prober.index(first, Math.min(batch.ids.length, to - first), slotCount, this.blockSize === 0);
     }
-  }
-
-  private reviewCache(): void {
-    if (this.hasHugeCache || process.env.NOHUGE || this.memory.header[Header.Slots] < HUGE_SLOTS) return;
-    this.hasHugeCache = this.missCount > HUGE_MISS_RATIO * this.addedCount;
-    if (this.hasHugeCache) this.latestKernel = undefined;
   }
 
   private get kernel(): Kernel {
@@ -143,9 +124,8 @@ export class KeyTable {
     const batch = { keys: new Int32Array(size * words), offsets: column(), hashes: column(), ids: column() };
     const rows = rowsOf(words);
     const prepare: typeof specialise = isLarge ? specialise : (factory) => factory;
-    const cacheWords = CACHE_WORDS[this.hasHugeCache ? "huge" : isLarge ? "large" : "small"];
     const createCache = words > MAX_CACHED_WORDS ? createEmptyCache : createDuplicateCache;
-    const cache = prepare(createCache)(words, batch, rows, cacheWords);
+    const cache = prepare(createCache)(words, batch, rows, isLarge ? CACHE_WORDS.large : CACHE_WORDS.small);
     const takeBlock = (): boolean => this.takeBlock();
     const prober = prepare(createProber)({ words, keys, slots, holes, isLarge, block, takeBlock }, batch, rows);
     return { words, memory, batch, cache, prober };

@@ -46,11 +46,6 @@ export class StateStore {
     return this.foldedBelow[0] !== 0;
   }
 
-  /** Until the store is compressed, a state lies here at its id times `words`. Valid until the store grows. */
-  get plainStates(): Int32Array {
-    return this.roots.memory.keys;
-  }
-
   get tree(): Tree {
     this.compressor ??= new Tree(this.words, this.batchSize, this.nodes);
     return this.compressor;

@@ -36,10 +36,7 @@ export function batchSizeFor(words: number): number {
 /** Wider keys cost more to keep in the duplicate cache than to look up. */
 export const MAX_CACHED_WORDS = 4;
 /** The duplicate cache of a small table is quick to make, that of a large one fits a core's cache. */
-export const CACHE_WORDS = { small: 1 << 8, large: 1 << 14, huge: 1 << 20 };
-/** The huge cache pays from this many slots, if the large one misses this many times for each new key. */
-export const HUGE_SLOTS = 1 << 25;
-export const HUGE_MISS_RATIO = 1.5;
+export const CACHE_WORDS = { small: 1 << 8, large: 1 << 14 };
 
 /** Compression costs time, so it waits until states fill this share of memory, or wide ones this many bytes. */
 export const COMPRESS_FROM = { share: 1 / 4, wideWords: 16, wideBytes: 64 << 20 };

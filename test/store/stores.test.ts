@@ -3,7 +3,6 @@ import { describe, expect, test } from "vitest";
 import { DEFAULT_MEMORY } from "../../src/base/memory";
 import { createSafetySearch } from "../../src/search/safety-search";
 import { ExactSet } from "../../src/store/exact-set";
-import { Header, KeyTable } from "../../src/store/key-table";
 import { LossySet } from "../../src/store/lossy-set";
 import { Budget, Region } from "../../src/store/memory";
 import { StoreAllocator } from "../../src/store/store-allocator";
@@ -114,25 +113,6 @@ describe("the exact store", () => {
       });
     }
     expect([changed, allocator.store.roots.keyCount, new Set(known).size]).toEqual([0, count, count]);
-  });
-
-  test("keeps its ids when a huge table changes to a larger duplicate cache", () => {
-    const count = 100_000;
-    const header = new Int32Array(Header.Length);
-    header.set([1, 1 << 25, count]);
-    const table = new KeyTable({
-      header,
-      keys: new Int32Array(count),
-      slots: new Int32Array(1 << 25),
-      holes: new Int32Array(count),
-      isLarge: true,
-    });
-    const keys = Int32Array.from({ length: count }, (_, index) => 7 * index);
-    const passes = Array.from({ length: 4 }, () => {
-      const ids = new Int32Array(count);
-      return table.insertAll(keys, 0, count, ids) && ids.every((id, index) => table.memory.keys[id] === keys[index]);
-    });
-    expect([table.keyCount, ...passes]).toEqual([count, true, true, true, true]);
   });
 
   test.each([3, 4, 7, 20, 300])("fits more states of %i words than it could uncompressed", (words) => {

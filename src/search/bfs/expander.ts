@@ -93,11 +93,10 @@ export class Expander implements Job {
   private expand(from: number, to: number): boolean {
     const { queue } = this;
     const { roots } = this.store;
-    const { hasHoles } = roots;
     this.transitions = 0;
     for (let id = from; id < to; ) {
       let count = 0;
-      for (; id < to && count < queue.length; id++) if (!(hasHoles && roots.isHole(id))) queue[count++] = id;
+      for (; id < to && count < queue.length; id++) if (!roots.isHole(id)) queue[count++] = id;
       this.refusedCount = 0;
       if (!this.expandAll(queue, count, false) || !this.expandAll(this.refused, this.refusedCount, true)) return false;
     }
@@ -126,7 +125,8 @@ export class Expander implements Job {
   private fill(queue: Int32Array, first: number, count: number, fully: boolean): number {
     const { machine, store, recorder, statuses, ends } = this;
     const { status } = machine;
-    const { words, isCompressed, plainStates, batchSize } = store;
+    const { words, isCompressed, batchSize } = store;
+    const { keys } = store.roots.memory;
     let seen = this.counters[Counter.StatusSeen] | 0;
     let union = 0;
     let end = 0;
@@ -134,7 +134,7 @@ export class Expander implements Job {
     for (; first + index < count && end < batchSize; index++) {
       const id = queue[first + index];
       const offset = isCompressed ? store.load(id, index) : id * words;
-      const states = isCompressed ? store.loaded : plainStates;
+      const states = isCompressed ? store.loaded : keys;
       end = (fully ? machine.expandFully(states, offset, end) : machine.expand(states, offset, end)) | 0;
       const reported = status[0];
       ends[index] = end;

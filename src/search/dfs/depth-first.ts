@@ -57,10 +57,6 @@ export class DepthFirstSearch implements Strategy {
     this.addStack(0);
   }
 
-  get work(): number {
-    return this.sum(Register.Transitions);
-  }
-
   statistics(): SearchStatistics {
     return {
       states: this.sum(Register.States),

@@ -77,8 +77,13 @@ export class WorkerPool {
     this.control = new Int32Array(sharedBytes(memory, 4 * (Control.Unfinished + workers)));
     const count = Math.min(workers - 1, Math.floor(memory.addressSpace() / THREAD_ADDRESS_BYTES));
     while (this.threads.length < count) {
-      const thread = tryStart(settings);
-      if (!thread) return;
+      let thread: SearchThread;
+      try {
+        thread = settings.startThread();
+      } catch {
+        // The search needs no particular number of threads.
+        return;
+      }
       thread.onDeath((error) => {
         this.death ??= error;
       });
@@ -97,13 +102,4 @@ export class WorkerPool {
 
 export function workersNow({ workers, workersNow }: SearchSettings): number {
   return Math.min(workers, workersNow?.() ?? workers);
-}
-
-/** The search needs no particular number of threads. */
-function tryStart({ startThread }: SearchSettings): SearchThread | undefined {
-  try {
-    return startThread();
-  } catch {
-    return undefined;
-  }
 }
