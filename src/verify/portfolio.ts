@@ -1,42 +1,30 @@
 import { unplacedDiagnostic } from "../base/diagnostic";
 import type { LimitReason, Limits } from "../base/limits";
 import { DEFAULT_MAX_BYTES, type Engine, type Problem, type Supervisor } from "../engines/engine";
-import { type Figures, unsearched } from "../engines/result";
+import { unsearched } from "../engines/result";
 import type { VerifyOptions } from "./options";
 import { type Listener, RestartingRunner, type Runner, SHORTEST_TURN_MILLISECONDS } from "./runner";
 import type { Scoreboard } from "./scoreboard";
+import { type RivalRecord, Shares } from "./shares";
 import { supervise } from "./supervise";
 import { ThreadRunner } from "./thread-runner";
 
-/** A search is large once it has stored this many states and lasted this long. */
-const LARGE = { states: 10_000, milliseconds: 300 };
-/** The rivals' part of the time of all cores, and so about the most that they can cost the leader. */
-const RIVAL_SHARE = 0.12;
-/** On one core a rival that is ahead gets up to this much. Reductions make its lead less sure: it may count more states. */
-const MOST_OF_ONE_CORE = { reduced: 1 / 2, unreduced: 7 / 8 };
-/** A rival is ahead if the leader would need this many times the time so far, just to list the states that it has seen. */
-const AHEAD = 2;
 const LONGEST_TURN_MILLISECONDS = 500;
 /** Enough to start a thread and find out whether the engine suits the model. */
 const FIRST_LOAN_BYTES = 48 * 2 ** 20;
 /** The leader tries again if it ran out of memory while this much of it was lent. */
 const TELLING_LOAN = 1 / 8;
-/** When the leader is out of memory, a rival gets at least the first, and with no time limit at most the others. */
-const OVERTIME = { least: 1000, most: 30_000, timesLeader: 10 };
 const MILLISECONDS_BETWEEN_PAUSES = 50;
 
-interface Rival {
+interface Rival extends RivalRecord {
   readonly engine: Engine;
   /** With the checks that it can take. */
   readonly problem: Problem;
   runner?: Runner;
   /** "evicted" has given its memory back, and starts again if the leader runs out. */
   status: "competing" | "evicted" | "done";
-  /** The milliseconds that it has been given, and when the last of them ends. */
-  time: number;
+  /** When its turn ends, as `Date.now()` counts. */
   until: number;
-  /** The most states that it has shown to be reachable. */
-  states: number;
   lentBytes: number;
 }
 
@@ -44,18 +32,14 @@ interface Rival {
  * Runs engines side by side within one budget of time and memory, as an algorithm portfolio (Huberman, Lukose and
  * Hogg, 1997). The leader runs on this thread, and alone until a search of its proves large. From then on each of its
  * pauses hands out time and memory to the rivals. The scoreboard ends a check in all of them once one has decided it.
- *
- * A rival earns a fixed share of the time that the leader is known to need: the time so far, or, if that is more, what
- * it would take to list the states that the rival has seen. So one that is losing costs little, and one that is winning
- * soon has a core to itself.
  */
 export class Portfolio {
   private readonly rivals: Rival[] = [];
   private readonly maxBytes: number;
   private readonly workers: number;
-  private readonly started = Date.now();
   private lastPause = Date.now();
-  private readonly leader = { isLarge: false, bytes: 0, statesPerMillisecond: 0, waited: 0, wasCramped: false };
+  private readonly shares = new Shares();
+  private readonly leader = { bytes: 0, wasCramped: false };
   private wake: (() => void) | undefined;
   private failure: { readonly error: unknown } | undefined;
 
@@ -85,13 +69,13 @@ export class Portfolio {
     try {
       await supervise(leader, this.problem, this.supervisorOf(leader, admit));
       this.leader.bytes = 0;
-      const leaderTime = this.leaderTime;
+      const overtime = this.shares.overtime((this.options.deadline ?? Infinity) < Infinity);
       if (this.board.memoryBound(leader.name).length === 0) return;
       admit();
       if (this.rivals.length > 0) this.options.reclaimMemory?.();
       for (const rival of this.rivals) {
         const before = rival.status === "competing" ? rival.time : 0;
-        if (rival.status !== "done") await this.finish(rival, () => before + this.overtimeOf(rival, leaderTime));
+        if (rival.status !== "done") await this.finish(rival, () => before + overtime(rival));
         await this.retire(rival, "done");
       }
       const checks = this.board.memoryBound(leader.name);
@@ -134,11 +118,14 @@ export class Portfolio {
         this.leader.wasCramped ||= isFull && this.lentBytes > TELLING_LOAN * maxBytes;
         board.report(leader.name, verification);
       },
-      progress: (checks, figures) => this.noteProgress(figures, board.progress(leader.name, checks, figures)),
+      progress: (checks, figures) => {
+        this.leader.bytes = figures.bytes;
+        this.shares.noteLeader(figures.states, board.progress(leader.name, checks, figures));
+      },
       pause: async () => {
         if (Date.now() - this.lastPause < MILLISECONDS_BETWEEN_PAUSES) return;
         await this.nap(0);
-        if (this.leader.isLarge) admit();
+        if (this.shares.isLarge) admit();
         for (const rival of this.rivals.toSorted((a, b) => a.time - b.time)) await this.attend(rival);
         this.lastPause = Date.now();
       },
@@ -155,24 +142,8 @@ export class Portfolio {
     };
   }
 
-  private noteProgress({ states, bytes }: Figures, milliseconds: number): void {
-    const { leader } = this;
-    leader.bytes = bytes;
-    leader.isLarge ||= states >= LARGE.states && milliseconds >= LARGE.milliseconds;
-    if (milliseconds > 0) leader.statesPerMillisecond = Math.max(leader.statesPerMillisecond, states / milliseconds);
-  }
-
   private get lentBytes(): number {
     return this.rivals.reduce((sum, rival) => sum + rival.lentBytes, 0);
-  }
-
-  private get leaderTime(): number {
-    return Date.now() - this.started - this.leader.waited;
-  }
-
-  /** The milliseconds that the leader would need for the states that the rival has seen. */
-  private forecast({ states }: Rival): number {
-    return states / Math.max(1, this.leader.statesPerMillisecond);
   }
 
   private hasWork({ problem, runner, status }: Rival): boolean {
@@ -185,7 +156,7 @@ export class Portfolio {
     // Without a thread it had only what memory the leader left, so it may yet do better alone.
     if (!this.hasWork(rival)) return this.retire(rival, rival.runner?.isConcurrent === false ? "evicted" : "done");
     if (!rival.runner && this.dueTime(rival) < SHORTEST_TURN_MILLISECONDS) return;
-    if (!this.lend(rival)) return this.retire(rival, "evicted");
+    if (this.shares.isPlainlyLosing(rival) || !this.lend(rival)) return this.retire(rival, "evicted");
     const runner = this.runnerOf(rival);
     runner.update(Math.min(runner.isConcurrent ? rival.lentBytes : Infinity, this.freeFor(rival)));
 
@@ -200,15 +171,13 @@ export class Portfolio {
     while (Date.now() < rival.until && this.hasWork(rival) && !this.stopReason() && runner.bytes <= rival.lentBytes) {
       await this.nap(Math.min(rival.until - Date.now(), MILLISECONDS_BETWEEN_PAUSES));
     }
-    this.leader.waited += Date.now() - now;
+    this.shares.noteWait(Date.now() - now);
   }
 
   private dueTime(rival: Rival): number {
     const cores = rival.runner?.isConcurrent === false ? 1 : this.workers;
-    const competing = this.rivals.filter(({ status }) => status === "competing").length;
-    const earned = (RIVAL_SHARE * cores * Math.max(this.leaderTime, this.forecast(rival))) / competing;
-    const most = MOST_OF_ONE_CORE[this.problem.reduce ? "reduced" : "unreduced"];
-    return Math.min(earned, cores > 1 ? Infinity : (this.leaderTime * most) / (1 - most)) - rival.time;
+    const rivals = this.rivals.filter(({ status }) => status === "competing").length;
+    return this.shares.earned(rival, { cores, rivals, reduce: this.problem.reduce }) - rival.time;
   }
 
   private freeFor(rival: Rival): number {
@@ -216,25 +185,18 @@ export class Portfolio {
   }
 
   /**
-   * Sets memory aside for the rival. One that is ahead gets all it asks for, as soon as the leader, which may then not
-   * grow, has run out. One that is not must leave the leader room to double; false means that it cannot.
+   * Sets memory aside for the rival. One that keeps up gets all it asks for, as soon as the leader, which may then not
+   * grow, has run out. One that does not must leave the leader room to double; false means that it cannot.
    */
   private lend(rival: Rival): boolean {
     const { runner } = rival;
     if (runner?.isConcurrent === false) return true;
     const asked = Math.max(FIRST_LOAN_BYTES, runner?.bytes ?? 0);
     const spare = this.freeFor(rival) - this.leader.bytes;
-    if (asked > spare && this.forecast(rival) < AHEAD * this.leaderTime) return false;
+    if (asked > spare && !this.shares.keepsUp(rival)) return false;
     // With room to double, it need not wait for the next pause.
     rival.lentBytes = Math.max(asked, Math.min(2 * asked, spare));
     return true;
-  }
-
-  private overtimeOf(rival: Rival, leaderTime: number): number {
-    const forecast = this.forecast(rival);
-    const hasDeadline = (this.options.deadline ?? Infinity) < Infinity;
-    const most = hasDeadline ? Infinity : OVERTIME.most + OVERTIME.timesLeader * leaderTime;
-    return OVERTIME.least + (forecast < AHEAD * leaderTime ? RIVAL_SHARE * leaderTime : Math.min(forecast, most));
   }
 
   /** Lets the rival work by itself until it has had this much time in all. */

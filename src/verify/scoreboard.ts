@@ -76,7 +76,7 @@ export class Scoreboard {
       this.efforts.set(`${engine} ${check}`, { ...effort, ...furthest(effort, figures) });
       started = Math.min(started, effort.started);
     }
-    if (now < this.progressDue || now === started) return now - started;
+    if (now < this.progressDue || now === started || this.options.signal?.aborted) return now - started;
     this.progressDue = now + PROGRESS_MILLISECONDS;
     const { states, transitions, depth, bytes } = figures;
     this.options.onProgress?.({ engine, checks, states, transitions, depth, bytes, seconds: (now - started) / 1000 });

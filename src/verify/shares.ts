@@ -1,0 +1,82 @@
+/**
+ * How much time the rivals of a portfolio earn. A rival is judged by its forecast: the time that the leader would need
+ * just to list the states which the rival has shown to be reachable. All times are in milliseconds.
+ */
+
+/** A search is large once it has stored this many states and lasted this long. Starting a rival takes about 100 ms. */
+const LARGE = { states: 10_000, time: 300 };
+/** The rivals' part of all cores for as long as the leader is known to need, and so about the most that they cost it. */
+const RIVAL_SHARE = 0.12;
+/** On one core a rival gets at most this much. Reductions make its forecast less sure: the leader may skip more states. */
+const MOST_OF_ONE_CORE = { reduced: 1 / 2, unreduced: 7 / 8 };
+/** Saturation finds most states in its last moments. So a rival keeps up while it is at most this many times slower. */
+const TOLERATED_LAG = 8;
+/** One that is this many times slower, after so long, is plainly losing. */
+const LOSING = { lag: 100, time: 2000 };
+/** When the leader is out of memory, a rival gets a last chance. Without a time limit, even a good one must end. */
+const OVERTIME = { least: 1000, most: 30_000, timesLeader: 3 };
+
+export interface RivalRecord {
+  /** What it has been given. */
+  time: number;
+  /** The most that it has shown to be reachable. */
+  states: number;
+}
+
+export class Shares {
+  /** Whether a search of the leader's has proved large. */
+  isLarge = false;
+  private readonly started: number;
+  private waited = 0;
+  /** The leader's best, in states per millisecond. */
+  private rate = 1;
+
+  constructor(private readonly now: () => number = Date.now) {
+    this.started = now();
+  }
+
+  noteLeader(states: number, time: number): void {
+    this.isLarge ||= states >= LARGE.states && time >= LARGE.time;
+    if (time > 0) this.rate = Math.max(this.rate, states / time);
+  }
+
+  /** The leader stood still for a rival. */
+  noteWait(time: number): void {
+    this.waited += time;
+  }
+
+  keepsUp(rival: RivalRecord): boolean {
+    return TOLERATED_LAG * this.forecast(rival) > rival.time;
+  }
+
+  /** An engine that counts no states is not judged by them. */
+  isPlainlyLosing(rival: RivalRecord): boolean {
+    return rival.states > 0 && rival.time > LOSING.time && LOSING.lag * this.forecast(rival) < rival.time;
+  }
+
+  /** A second core gains the leader little, so a rival that keeps up has one to itself. */
+  earned(rival: RivalRecord, { cores, rivals, reduce }: { cores: number; rivals: number; reduce: boolean }): number {
+    const { leaderTime } = this;
+    const forecast = this.forecast(rival);
+    const share = (RIVAL_SHARE * cores * Math.max(leaderTime, forecast)) / rivals;
+    if (cores > 1) return Math.max(share, TOLERATED_LAG * forecast);
+    const most = MOST_OF_ONE_CORE[reduce ? "reduced" : "unreduced"];
+    return Math.min(share, (leaderTime * most) / (1 - most) / rivals);
+  }
+
+  /** For when the leader has stopped: gives the further time that a rival has earned. */
+  overtime(hasTimeLimit: boolean): (rival: RivalRecord) => number {
+    const { leaderTime } = this;
+    const most = hasTimeLimit ? Infinity : OVERTIME.most + OVERTIME.timesLeader * leaderTime;
+    return (rival) =>
+      OVERTIME.least + Math.max(RIVAL_SHARE * leaderTime, Math.min(TOLERATED_LAG * this.forecast(rival), most));
+  }
+
+  private get leaderTime(): number {
+    return this.now() - this.started - this.waited;
+  }
+
+  private forecast({ states }: RivalRecord): number {
+    return states / this.rate;
+  }
+}
