@@ -34,12 +34,12 @@ export class Scoreboard {
   /** By check, and then by engine. */
   private readonly failures = new Map<string, Map<EngineName, CheckResult>>();
   private readonly efforts = new Map<string, Effort>();
-  private readonly engines = new Set<EngineName>();
+  /** Those that have taken part, with the time from which each one's next progress is passed on. */
+  private readonly engines = new Map<EngineName, number>();
   private readonly confirmed = new WeakSet<Run>();
   private readonly warnings: Diagnostic[] = [];
   private readonly confirmingLimits: Limits;
   private unreached: Verification["unreached"];
-  private progressDue = performance.now() + PROGRESS_MILLISECONDS;
   private hasFailedFast = false;
 
   constructor(
@@ -70,21 +70,21 @@ export class Scoreboard {
   progress(engine: EngineName, checks: readonly string[], figures: Figures): number {
     const now = performance.now();
     let started = now;
-    this.engines.add(engine);
+    const due = this.admit(engine);
     for (const check of checks) {
       const effort = entry(this.efforts, `${engine} ${check}`, () => ({ ...figures, started: now }));
       this.efforts.set(`${engine} ${check}`, { ...effort, ...furthest(effort, figures) });
       started = Math.min(started, effort.started);
     }
-    if (now < this.progressDue || now === started || this.options.signal?.aborted) return now - started;
-    this.progressDue = now + PROGRESS_MILLISECONDS;
+    if (now < due || now === started || this.options.signal?.aborted) return now - started;
+    this.engines.set(engine, now + PROGRESS_MILLISECONDS);
     const { states, transitions, depth, bytes } = figures;
     this.options.onProgress?.({ engine, checks, states, transitions, depth, bytes, seconds: (now - started) / 1000 });
     return now - started;
   }
 
   report(engine: EngineName, { results, warnings, unreached }: Verification): void {
-    this.engines.add(engine);
+    this.admit(engine);
     for (const result of results) this.enter(engine, result);
     this.warnings.push(...warnings);
     this.unreached ??= unreached;
@@ -100,12 +100,16 @@ export class Scoreboard {
     return { results, warnings: distinct(this.warnings), unreached: this.unreached };
   }
 
+  private admit(engine: EngineName): number {
+    return entry(this.engines, engine, () => performance.now() + PROGRESS_MILLISECONDS);
+  }
+
   /** The explicit engine's result if it took part, with a word on how far each other one got. */
   private inconclusive(check: string): CheckResult {
     const failures = this.failures.get(check) ?? new Map<EngineName, CheckResult>();
     const result = failures.get("explicit") ?? [...failures.values()].at(0);
     if (!result || (this.hasFailedFast && result.engine !== "explicit")) return unsearched(check, "skipped");
-    const others = [...this.engines].flatMap((engine) => {
+    const others = [...this.engines.keys()].flatMap((engine) => {
       const failure = failures.get(engine);
       if (failure === result) return [];
       if (failure?.verdict.kind === "inconclusive" && failure.verdict.reason === "unsupported") return failure.notes;

@@ -7,6 +7,8 @@
 const LARGE = { states: 10_000, time: 300 };
 /** The rivals' part of all cores for as long as the leader is known to need, and so about the most that they cost it. */
 const RIVAL_SHARE = 0.12;
+/** With a core to spare, a rival gets this much at once, since V8 takes most of it to optimise its code. */
+const TRIAL = 500;
 /** On one core a rival gets at most this much. Reductions make its forecast less sure: the leader may skip more states. */
 const MOST_OF_ONE_CORE = { reduced: 1 / 2, unreduced: 7 / 8 };
 /** Saturation finds most states in its last moments. So a rival keeps up while it is at most this many times slower. */
@@ -59,7 +61,7 @@ export class Shares {
     const { leaderTime } = this;
     const forecast = this.forecast(rival);
     const share = (RIVAL_SHARE * cores * Math.max(leaderTime, forecast)) / rivals;
-    if (cores > 1) return Math.max(share, TOLERATED_LAG * forecast);
+    if (cores > 1) return Math.max(TRIAL, share, TOLERATED_LAG * forecast);
     const most = MOST_OF_ONE_CORE[reduce ? "reduced" : "unreduced"];
     return Math.min(share, (leaderTime * most) / (1 - most) / rivals);
   }
