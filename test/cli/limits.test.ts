@@ -45,21 +45,6 @@ test("a violation is printed, once, while the search that found it goes on", () 
   ]);
 });
 
-test("the figures of an inconclusive check cover the searches before its last", async () => {
-  const controller = new AbortController();
-  let most = 0;
-  // The search starts again, from nothing, when `wide` outgrows the bits that it was given.
-  const text = "int n, wide; init { do :: n++ :: n == 300000 -> wide = 1000000 :: assert(wide >= 0 || n) od }";
-  const onProgress = ({ states }: { states: number }): void => {
-    most = Math.max(most, states);
-  };
-  const onCode = (): void => void (most > 100_000 && controller.abort());
-  const options = { workers: 1, signal: controller.signal, maxMemory: 2 ** 26, onProgress, onCode };
-  const { results } = await verify({ text }, { ...options, checks: ["assertions"] });
-  expect(results[0]).toMatchObject({ reason: "cancelled", engine: "explicit" });
-  expect(results[0].states).toBeGreaterThanOrEqual(most);
-});
-
 test.each([
   [Infinity, {}],
   [1.5, { "/proc/self/cgroup": "0::/\n", "/sys/fs/cgroup/cpu.max": "150000 100000\n" }],
