@@ -8,8 +8,6 @@ export interface Shape {
   readonly processes: readonly ProcessKey[];
   /** By cell name. A cell without an entry may hold any value of its type. */
   readonly domains: ReadonlyMap<string, Domain>;
-  readonly maxFanOut?: number;
-  readonly maxLoopStates?: number;
 }
 
 /** One way for a pid to be in use. */
@@ -73,10 +71,8 @@ export function isRendezvous({ declaration }: ChannelInstance): boolean {
   return declaration.capacity === 0;
 }
 
-export const GLOBAL_KEY = "global";
-/** The flag of the sink that stands for an endless atomic sequence. It takes no bit until one is met. */
-export const DIVERGED_CELL = "diverged";
-export const LENGTH_TYPE: ScalarType = { name: "int", bits: 32, signed: true };
+const GLOBAL_KEY = "global";
+const LENGTH_TYPE: ScalarType = { name: "int", bits: 32, signed: true };
 
 export function processKeyName({ pid, processType, channelBase }: ProcessKey): string {
   return `p${pid}t${processType}c${channelBase}`;
@@ -152,12 +148,6 @@ export function buildSystem(model: Model, shape: Shape): System {
   for (const process of processes) slots[process.pid].push(process);
   const channels = [globals, ...processes].flatMap((scope) => scope.channels);
   return { model, shape, globals, processes, slots, channels, assigned };
-}
-
-/** The cells of all variables and channels. */
-export function cellsOf(system: System): Cell[] {
-  const variables = [system.globals, ...system.processes].flatMap(({ cells }) => [...cells.values()]);
-  return [...variables, ...system.channels.flatMap(({ length, fields }) => [length, ...fields])];
 }
 
 /** The scope that holds a variable which `process` names. */

@@ -21,6 +21,8 @@ export function searchOptionsOf(host: Host, options: VerifyOptions): SearchOptio
     deadline: Date.now() + maxTime * 1000,
     limits: host.limits?.(maxMemory),
     startEngineThread: threads?.startEngine,
+    // Whoever asks for the code gets some, however small the search.
+    tuning: onCode && { narrowFrom: 0 },
     startThread: threads?.startSearch,
   };
 }

@@ -1,62 +1,59 @@
+import { checkpoint } from "../base/limits";
+import { VectorSet } from "../base/vector-set";
 import { Outgrown } from "./machine";
 
-interface Deferred {
-  readonly words: Int32Array;
-  readonly entry: number;
-  readonly leadsTo: Deferred[];
-  arrivals: number;
-}
+/**
+ * How often a turn may go on by recursion before what is left of it is deferred. This bounds the stack. It also ends
+ * merging, so each turn starts with all of it: an ample set's successors must be among those of a full expansion.
+ */
+export const FUEL = 300;
 
 /**
- * Atomic sequences run by recursion. One that is too long for that is set aside here every few hundred statements
- * and resumed from a flat loop, which also notices when it comes round to where it has been.
+ * Atomic sequences run by recursion. One that is too long for that is set aside here, and resumed from a flat loop
+ * which also notices when it comes round to where it has been.
  */
 export class DeferredSteps {
-  private readonly known = new Map<string, Deferred>();
-  private running: Deferred | undefined;
+  private readonly states = new VectorSet();
+  /** The states that each one leads to, one list after another. */
+  private targets: number[] = [];
+  private isDraining = false;
 
-  constructor(
-    private readonly state: Int32Array,
-    private readonly limit: number,
-    private readonly deadline: number,
-  ) {}
+  constructor(private readonly maxBytes: number) {}
 
-  defer(entry: number): void {
-    const key = `${entry} ${this.state.join()}`;
-    let deferred = this.known.get(key);
-    if (!deferred) {
-      // Starting again hands control to the caller, who can then stop for a limit or a Ctrl-C.
-      if (this.known.size >= this.limit || Date.now() > this.deadline) throw new Outgrown({ kind: "loopStates" });
-      deferred = { words: this.state.slice(), entry, leadsTo: [], arrivals: 0 };
-      this.known.set(key, deferred);
-    }
-    if (this.running) {
-      this.running.leadsTo.push(deferred);
-      deferred.arrivals++;
-    }
+  /** `entry` says where to go on from the state. */
+  defer(state: Int32Array, entry: number): void {
+    const id = this.states.add(state, entry);
+    if (this.isDraining) this.targets.push(id);
+    if (this.states.bytes + 16 * this.targets.length > this.maxBytes) throw new Outgrown({ kind: "loopStates" });
   }
 
   /** Resumes everything that was set aside, and tells whether some sequence can go on for ever. */
-  drain(resume: (entry: number) => void): boolean {
-    const { known, state } = this;
-    if (known.size === 0) return false;
-    const source = state.slice();
-    for (const deferred of known.values()) {
-      this.running = deferred;
-      state.set(deferred.words);
-      resume(deferred.entry);
+  drain(resume: (state: Int32Array, entry: number) => void): boolean {
+    const { states, targets } = this;
+    if (states.size === 0) return false;
+    const firstTargets = [0];
+    this.isDraining = true;
+    for (let id = 0; id < states.size; id++) {
+      checkpoint(FUEL >> 4);
+      resume(states.at(id), states.tagAt(id));
+      firstTargets.push(targets.length);
     }
-    state.set(source);
     // Kahn's topological sort, 1962, takes every node unless there is a cycle.
-    const sorted = [...known.values()].filter(({ arrivals }) => arrivals === 0);
-    for (const { leadsTo } of sorted) for (const next of leadsTo) if (--next.arrivals === 0) sorted.push(next);
-    const endless = sorted.length < known.size;
+    const arrivals = new Int32Array(states.size);
+    for (const target of targets) arrivals[target]++;
+    const sorted = [...arrivals.keys()].filter((id) => arrivals[id] === 0);
+    for (const id of sorted) {
+      for (let at = firstTargets[id]; at < firstTargets[id + 1]; at++)
+        if (--arrivals[targets[at]] === 0) sorted.push(targets[at]);
+    }
+    const isEndless = sorted.length < states.size;
     this.clear();
-    return endless;
+    return isEndless;
   }
 
   clear(): void {
-    this.known.clear();
-    this.running = undefined;
+    this.states.clear();
+    this.targets = [];
+    this.isDraining = false;
   }
 }

@@ -32,6 +32,9 @@ export const ClaimClass = {
 /** The mover of the step by which a stopped run repeats its last state. */
 export const NO_MOVER = 255;
 
+/** What the machines of this project give as their `batchLimit`. */
+export const BATCH_LIMIT = 1024;
+
 /** A compiled model as plain data, so that it can be sent to other threads. */
 export interface MachineCode {
   readonly source: string;
@@ -43,16 +46,12 @@ export interface MachineCode {
   readonly workWords: number;
   /** The most successors that one expansion may append. */
   readonly maxFanOut: number;
-  /** The most states that one expansion may set aside while it follows loops inside atomic sequences. */
-  readonly maxLoopStates: number;
+  /** For the states that one expansion sets aside while it follows loops inside atomic sequences. */
+  readonly maxLoopBytes: number;
   /** Words in `Machine.enabled`; 0 unless compiled for fairness. */
   readonly enabledWords: number;
   readonly probeCount: number;
-  /** The index of the claim that `Machine.start` uses, since the code can hold several. */
-  readonly claim: number;
-  /** The cell that the generated code calls n is at index n - 1. */
-  readonly cellNames: readonly string[];
-  /** Where the code notes which transitions have run. In shared memory, so that all threads note them together. */
+  /** Where the code notes which events have happened. In shared memory, so that all threads note them together. */
   readonly marks: Uint8Array;
 }
 
@@ -89,12 +88,14 @@ export interface Machine {
   probe(states: Int32Array, offset: number): Int32Array;
 }
 
-/** What the layout, which is a guess, had no room for. Plain data. */
+/** What a machine had no room for. Plain data. */
 export type Miss =
-  | { readonly kind: "value"; readonly cell: string; readonly value: number }
-  | { readonly kind: "process"; readonly pid: number; readonly processType: number; readonly channelBase: number }
+  /** `variable` is the id of a `StateVariable`. */
+  | { readonly kind: "value"; readonly variable: number; readonly value: number }
   | { readonly kind: "fanOut" }
-  | { readonly kind: "loopStates" };
+  | { readonly kind: "loopStates" }
+  /** The interpreter has done as much work as generating code would be. */
+  | { readonly kind: "interpreter" };
 
 /** The search must start again on a machine with more room. */
 export class Outgrown extends Error {

@@ -17,8 +17,6 @@ export interface SearchSettings {
   readonly store: StoreKind;
   /** For all of the search's structures together. */
   readonly maxBytes: number;
-  /** Epoch milliseconds, for `createMachine` in other threads. The caller of `advance` enforces it. */
-  readonly deadline: number;
   /** For long work after an `await`. The caller of `advance` watches them between calls. */
   readonly limits: Limits;
   readonly memory: Memory;

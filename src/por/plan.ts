@@ -1,5 +1,4 @@
 import type { Expression } from "../ir/expression";
-import { keyOf } from "../ir/key";
 
 /**
  * Whenever the process is at the rule's location, `condition` is true and the process has a step, its steps from
@@ -21,11 +20,3 @@ export interface AmpleRule {
 
 /** By the key of a process, and then by location. */
 export type AmplePlan = ReadonlyMap<string, ReadonlyMap<number, AmpleRule>>;
-
-/** Equal for plans with the same rules. */
-export function planKey(plan: AmplePlan = new Map()): string {
-  const rules = [...plan].flatMap(([process, byLocation]) =>
-    [...byLocation].map(([at, rule]) => `${process} ${at} ${keyOf(rule.condition)} ${rule.onCycle} ${rule.cutsCycle}`),
-  );
-  return rules.join("\n");
-}

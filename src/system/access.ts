@@ -1,6 +1,6 @@
 import type { Command, Procedure, Update } from "./command";
 import type { Specialiser } from "./specialise";
-import type { Term } from "./term";
+import { partsOf, type Term } from "./term";
 import { elementsWithin, type StateVariable } from "./variable";
 
 /** The slots that a command may read and may write, by their numbers. */
@@ -64,37 +64,12 @@ class DirectAccess {
     }
   }
 
-  private term(term: Term): void {
+  term(term: Term): void {
     if (term.kind === "constant" || this.visited.size === this.visited.add(term).size) return;
     if (term.kind === "read") this.touch(this.reads, term.variable, term.index);
     if (term.kind === "enabled") this.command(term.command);
-    for (const part of this.partsOf(term)) this.term(part);
-  }
-
-  private partsOf(term: Term): readonly Term[] {
-    switch (term.kind) {
-      case "constant":
-      case "enabled":
-        return [];
-      case "read":
-        return [term.index];
-      case "unary":
-      case "fails":
-        return [term.operand];
-      case "binary":
-        return [term.left, term.right];
-      case "conditional":
-        return [term.condition, term.whenTrue, term.whenFalse];
-      case "checked":
-        return [term.value];
-      case "switch":
-        return [term.on, ...this.specialiser.branches(term).keys()];
-      case "sum":
-      case "any":
-        return term.terms();
-      case "find":
-        return [term.count, term.test];
-    }
+    const branches = term.kind === "switch" ? this.specialiser.branches(term).keys() : [];
+    for (const part of [...partsOf(term), ...branches]) this.term(part);
   }
 
   private touch(slots: Set<number>, variable: StateVariable, index?: Term): void {
@@ -123,6 +98,13 @@ export class AccessAnalysis {
       for (const { body } of own.called) reached.add(body());
     }
     return { reads, writes };
+  }
+
+  /** The slots that a term without `enabled` reads. */
+  ofTerm(term: Term): ReadonlySet<number> {
+    const access = new DirectAccess(this.specialiser);
+    access.term(term);
+    return access.reads;
   }
 
   private directly(command: Command): DirectAccess {

@@ -12,6 +12,8 @@ import type { StateVariable, VariableTable } from "./variable";
  */
 export abstract class Interpreter {
   readonly state: Valuation;
+  /** Once a subclass sets this, no other branch is followed and no change is taken back. */
+  protected isCommitted = false;
   /** The first run-time error of the term or update being evaluated. A part that fails gives 0. */
   private error: Fault | undefined;
   private errorValue = 0;
@@ -29,6 +31,10 @@ export abstract class Interpreter {
 
   protected enter(command: CommandOf<"step" | "turn">): boolean {
     return this.run(command.next);
+  }
+
+  protected firstOption(_options: readonly Command[]): number {
+    return 0;
   }
 
   protected take(command: CommandOf<"take">): void {
@@ -55,11 +61,8 @@ export abstract class Interpreter {
   /** Follows every branch, leaves the state as it was, and tells whether the command is executable. */
   run(command: Command): boolean {
     switch (command.kind) {
-      case "choice": {
-        let isExecutable = false;
-        for (const option of command.options()) isExecutable = this.run(option) || isExecutable;
-        return isExecutable;
-      }
+      case "choice":
+        return this.runAll(command.options());
       case "first":
         for (const option of command.options()) if (this.run(option)) return true;
         return false;
@@ -91,16 +94,29 @@ export abstract class Interpreter {
     }
   }
 
+  private runAll(options: readonly Command[]): boolean {
+    const { length } = options;
+    let isExecutable = false;
+    for (let left = length, at = this.firstOption(options); left > 0 && !this.isCommitted; left--) {
+      if (this.run(options[at])) isExecutable = true;
+      if (++at === length) at = 0;
+    }
+    return isExecutable;
+  }
+
   protected perform({ updates, next }: CommandOf<"do" | "take">): boolean {
     checkpoint();
     const { top } = this.state;
     const isExecutable = this.apply(updates) ? this.run(next) : this.abort();
-    this.restore(top);
+    if (!this.isCommitted) this.state.undo(top);
     return isExecutable;
   }
 
-  protected restore(top: number): void {
-    this.state.undo(top);
+  /** Forgets where it was when an exception passed through it. */
+  protected reset(): void {
+    this.error = undefined;
+    this.isCommitted = false;
+    this.asking.length = 0;
   }
 
   private abort(): true {
@@ -212,7 +228,7 @@ export abstract class Interpreter {
       case "find":
         return this.find(term);
       case "enabled":
-        return this.enabled(term);
+        return this.isEnabled(term);
     }
   }
 
@@ -235,7 +251,7 @@ export abstract class Interpreter {
     return found;
   }
 
-  private enabled(term: TermOf<"enabled">): number {
+  private isEnabled(term: TermOf<"enabled">): number {
     if (this.error || this.asking.includes(term)) return 0;
     this.asking.push(term);
     const isExecutable = this.run(term.command);

@@ -131,3 +131,30 @@ export function after(first: Term, second: Term): Term {
 export function switchTerm(on: Term, cases: (value: number) => Term): Term {
   return on.kind === "constant" ? cases(on.value) : { kind: "switch", on, cases: lazyCases(cases) };
 }
+
+/** The terms directly inside this one, but for the cases of a switch. */
+export function partsOf(term: Term): readonly Term[] {
+  switch (term.kind) {
+    case "constant":
+    case "enabled":
+      return [];
+    case "read":
+      return [term.index];
+    case "unary":
+    case "fails":
+      return [term.operand];
+    case "binary":
+      return [term.left, term.right];
+    case "conditional":
+      return [term.condition, term.whenTrue, term.whenFalse];
+    case "checked":
+      return [term.value];
+    case "switch":
+      return [term.on];
+    case "sum":
+    case "any":
+      return term.terms();
+    case "find":
+      return [term.count, term.test];
+  }
+}

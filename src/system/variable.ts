@@ -29,7 +29,12 @@ export interface StateVariable {
   /** Whether those are expected to hold the same values. */
   readonly alike: boolean;
   /** The process that it belongs to. Of one process's instances at most one is alive, and the others' variables are 0. */
-  readonly owner?: { readonly process: number; readonly instance?: string };
+  readonly owner?: {
+    readonly process: number;
+    readonly instance?: string;
+    /** For an instance: the values of the process's counter at which it is alive. */
+    readonly presence?: { readonly counter: StateVariable; readonly holds: (value: number) => boolean };
+  };
 }
 
 export type VariableDeclaration = Pick<StateVariable, "name" | "type"> &

@@ -25,6 +25,8 @@ export interface VerifyOptions extends SearchOptions {
   /** For the engines' own structures, all together. */
   readonly maxBytes?: number;
   readonly signal?: AbortSignal;
+  /** Epoch milliseconds. */
+  readonly deadline?: number;
   /** Those of the host, besides the deadline and the signal. */
   readonly limits?: Limits;
   readonly onProgress?: (progress: Progress) => void;

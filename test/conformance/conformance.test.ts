@@ -17,6 +17,14 @@ interface Case {
   readonly line?: number;
 }
 
+const GENERATED = { narrowFrom: 0 };
+/** Whether to reduce, and whether to generate code although the interpreter would finish. */
+const SETTINGS = [
+  [false, undefined],
+  [true, undefined],
+  [true, GENERATED],
+] as const;
+
 describe.each(["rules", "reports", "corners"])("%s", (name) => {
   const folder = join(import.meta.dirname, name);
   const lines = readFileSync(join(folder, "cases.jsonl"), "utf8").trim().split("\n");
@@ -31,15 +39,17 @@ describe.each(["rules", "reports", "corners"])("%s", (name) => {
 
     for (const fairness of new Set(checks.map(({ fair }) => fair))) {
       const wanted = checks.filter(({ fair }) => fair === fairness).map(({ check, verdict }) => ({ check, verdict }));
-      for (const reduce of [false, true]) {
-        const options = { checks: wanted.map(({ check }) => check), fairness, reduce };
+      for (const [reduce, tuning] of SETTINGS) {
+        const options = { checks: wanted.map(({ check }) => check), fairness, reduce, tuning };
         const { results } = await verifyModel(loaded.model, options);
         const found = results.map(({ check, verdict }) => ({ check, verdict: verdict.kind }));
-        expect(found, JSON.stringify({ fairness, reduce })).toEqual(wanted);
+        expect(found, JSON.stringify({ fairness, reduce, tuning })).toEqual(wanted);
       }
     }
     if (states === undefined) return;
-    const { results } = await verifyModel(loaded.model, { checks: ["assertions"], reduce: false });
-    expect(results[0].states).toBe(states);
+    for (const tuning of [undefined, GENERATED]) {
+      const { results } = await verifyModel(loaded.model, { checks: ["assertions"], reduce: false, tuning });
+      expect(results[0].states).toBe(states);
+    }
   });
 });

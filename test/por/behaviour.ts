@@ -1,16 +1,13 @@
 import { findComponents } from "../../src/base/components";
-import { Coverage } from "../../src/compile/codegen/coverage";
-import { generate, layoutNeeds } from "../../src/compile/codegen/generate";
-import { layOut } from "../../src/compile/layout/layout";
-import { ShapeLearner } from "../../src/compile/shape/learner";
+import { Compiler } from "../../src/compile/compiler";
+import { Events } from "../../src/compile/lower/events";
+import { PromelaSource } from "../../src/compile/lower/promela-source";
 import { simplify } from "../../src/compile/simplify/simplify";
 import { constant, type Expression } from "../../src/ir/expression";
-import { buildSystem } from "../../src/ir/instance";
 import type { Model, ProcessType } from "../../src/ir/model";
-import { type Machine, NO_MOVER, Outgrown, Status } from "../../src/machine/machine";
-import { createMachine } from "../../src/machine/runtime";
-import { planAmpleSets } from "../../src/por/ample";
+import { type Machine, NO_MOVER, Status } from "../../src/machine/machine";
 import { type LoadResult, loadModel } from "../../src/promela/load";
+import { onSoundMachine } from "../support/explore";
 import type { Sample } from "./dense-models";
 
 const MAX_STATES = 3000;
@@ -20,7 +17,7 @@ const PIDS = [0, 1, 2, 3, 4];
 export interface Setting {
   /** Which proviso is used, and whether endless runs are compared. */
   readonly purpose: "safety" | "liveness" | "fair liveness";
-  /** Guess a narrow shape from the first few states. */
+  /** Run generated code, under narrow bounds. */
   readonly narrow: boolean;
 }
 
@@ -122,41 +119,21 @@ function behaviourOf(
   const hasClaim = setting.purpose !== "safety";
   const fair = setting.purpose === "fair liveness";
   const places = PIDS.map((pid): Expression => ({ kind: "processQuery", query: "location", pid: constant(pid) }));
-  const machineOptions = {
-    fair,
-    probes: [...observed, ...places],
-    claims: hasClaim ? [{ body: claim, stutter: true }] : [],
-  };
-  const learner = new ShapeLearner(model);
-  const coverage = new Coverage(model);
-  const executed = (): string[] =>
-    model.processTypes.flatMap(({ name, transitions }, type) =>
-      transitions.filter((transition) => coverage.has(type, transition, "ran")).map(({ id }) => `${name} runs ${id}`),
-    );
-  for (;;) {
-    const isSampling = reduce && setting.narrow && !learner.isNarrow;
-    const system = buildSystem(model, learner.shape());
-    const plan = reduce ? planAmpleSets(system, { observed, fair, hasClaim }) : undefined;
-    const { code, context } = generate(system, {
-      mode: "search",
-      coverage,
-      plan,
-      ...machineOptions,
-      profile: isSampling,
-    });
-    const machine = createMachine(code, Number.POSITIVE_INFINITY, {
-      observe: (cell, value) => learner.sawValue(context.cells.at(cell), value),
-      observeProcess: (index) => learner.sawProcess(system.processes[index]),
-    });
-    try {
-      const states = explore(machine, observed.length, isSampling ? 5 : MAX_STATES * (reduce ? 2 : 1));
-      if (!isSampling) return states && { facts: [...describe(states, setting), ...executed()], states: states.length };
-      learner.startNarrowing((shape) => layOut(buildSystem(model, shape), layoutNeeds(model, machineOptions)).words);
-    } catch (error) {
-      if (!(error instanceof Outgrown)) throw error;
-      learner.learn(error.miss);
-    }
-  }
+  const purpose = { labels: [...observed, ...places], claim: hasClaim ? { body: claim, stutter: true } : undefined };
+  const source = new PromelaSource(model, purpose, reduce ? { observed, fair } : undefined);
+  const events = new Events(model);
+  const marks = new Uint8Array(events.count);
+  const compiler = new Compiler(source, { marks, fair, maxBytes: 1 << 28, interpretedStates: Infinity });
+  if (reduce && setting.narrow) compiler.improve();
+  const states = onSoundMachine(compiler, ({ machine }) =>
+    explore(machine, observed.length, MAX_STATES * (reduce ? 2 : 1)),
+  );
+  const executed = model.processTypes.flatMap(({ name, transitions }, type) =>
+    transitions
+      .filter((transition) => marks[events.numberOf(type, transition, "ran")])
+      .map(({ id }) => `${name} runs ${id}`),
+  );
+  return states && { facts: [...describe(states, setting), ...executed], states: states.length };
 }
 
 /** All that a stutter-invariant property can tell about a model, with and without reductions. Undefined if too large. */

@@ -1,5 +1,4 @@
 import { describe, expect, it } from "vitest";
-import { ShapeLearner } from "../../src/compile/shape/learner";
 import { buildSystem } from "../../src/ir/instance";
 import { planAmpleSets } from "../../src/por/ample";
 import { TRUE } from "../../src/por/conditions";
@@ -77,7 +76,7 @@ describe("eager removal", () => {
       init { run Main() }`;
     const model = modelOf(text);
     const processes = [3, 2, 0, 1].map((processType, at) => ({ pid: Math.min(at, 2), processType, channelBase: 0 }));
-    const system = buildSystem(model, { ...new ShapeLearner(model).shape(), processes });
+    const system = buildSystem(model, { processes, domains: new Map() });
     const writer = system.processes[2];
     const rules = planAmpleSets(system, { observed: [], fair: false, hasClaim: false }).get(writer.key);
     expect(rules?.get(writer.type.final)?.condition).toBe(TRUE);

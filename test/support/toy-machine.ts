@@ -113,7 +113,6 @@ export function toySettings(overrides: Partial<SearchSettings> = {}): SearchSett
   return {
     store: "exact",
     maxBytes: 1 << 28,
-    deadline: Number.POSITIVE_INFINITY,
     limits: UNLIMITED,
     memory: DEFAULT_MEMORY,
     workers: 1,

@@ -67,19 +67,6 @@ describe("the claims of one model", () => {
   const RING = `byte n, laps; active [3] proctype P() { do :: atomic { n = (n + 1) % 40; laps = (laps + (n == 0)) % 50 } od }
     ltl zero { [] <> (n == 0) } ltl one { [] <> (n == 1) } ltl lapping { [] <> (laps == 0) }`;
 
-  it("are compiled once while they are small", async () => {
-    const { sources, verdicts } = await check(`${RING} ltl stuck { <> [] (n == 2) }`, {
-      checks: ["ltl:zero", "ltl:stuck", "ltl:one"],
-    });
-    expect([sources.length, ...Object.values(verdicts)]).toEqual([1, "holds", "violated", "holds"]);
-  });
-
-  it("keep sharing when large, if code of their own would reduce no better", async () => {
-    const together = await check(RING, { checks: ["ltl:zero", "ltl:one"], tuning: LARGE });
-    const alone = await check(RING, { checks: ["ltl:zero"], tuning: LARGE });
-    expect(together.sources.length).toBe(alone.sources.length);
-  });
-
   it("do not store, or go round, a variable that only another observes", async () => {
     const text = `${RING} ltl stuck { <> [] (n == 2) }`;
     const checks = ["ltl:zero", "ltl:lapping", "ltl:stuck"];
@@ -87,16 +74,6 @@ describe("the claims of one model", () => {
     const gist = ({ states, verdict }) => [states, verdict.run?.choices.length];
     expect(results.map(gist)).toEqual((await checkApart(text, checks, {})).map(gist));
     expect(results[1].states).toBeGreaterThan(10 * results[0].states);
-  });
-
-  it("get their own ample sets in a large search", async () => {
-    const text = `active [4] proctype P() { byte i; do :: i < 3 -> here: i++ :: i == 3 -> break od }
-      ${[0, 1, 2, 3].map((pid) => `ltl p${pid} { <> P[${pid}]@here }`).join("\n")}`;
-    const checks = ["ltl:p0", "ltl:p1", "ltl:p2", "ltl:p3"];
-    const statesWith = async (options: VerifyOptions) => (await check(text, { checks, ...options })).first.states;
-    const [alone] = await checkApart(text, checks, { tuning: LARGE });
-    expect(await statesWith({ tuning: LARGE })).toBe(alone.states);
-    expect(await statesWith({})).toBeGreaterThan(alone.states);
   });
 
   it("sample again where the first followed only some runs", async () => {
@@ -118,18 +95,5 @@ describe("the claims of one model", () => {
       never modest { do :: atomic { x >= 0 -> skip } :: x < 0 -> break od }`;
     const options = { checks: ["never:greedy", "never:modest"], maxBytes: 1 << 23, reduce: false };
     expect(Object.values((await check(text, options)).verdicts)).toEqual(["inconclusive", "holds"]);
-  });
-
-  it("use the layout that an earlier search learnt, if it sampled all that they store", async () => {
-    const text = `short n; bit ghost; active [2] proctype P() { do :: atomic { n = (n + 1) % 1000; ghost = n & 1; assert(n >= 0) } od }
-      ltl plain { [] <> (n == 0) } ltl haunted { [] <> ghost }`;
-    const samplings = async (formula: string) => {
-      const { sources } = await check(text, {
-        checks: ["assertions", formula],
-        tuning: LARGE,
-      });
-      return sources.filter((source) => /\bobserve\(\d/.test(source)).length;
-    };
-    expect([await samplings("ltl:plain"), await samplings("ltl:haunted")]).toEqual([1, 2]);
   });
 });

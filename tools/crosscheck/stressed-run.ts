@@ -71,10 +71,8 @@ export async function runStressed(
 ): Promise<{ ending: Ending; events: Record<Event, number>; leavesThreads: boolean }> {
   const injector = new Injector("main", failure);
   const workers = new Workers(injector, () => ({ failure, counts: injector.counts, isReady: sharedWords(1) }));
-  let words = 0;
   const wrapMachine = (machine: Machine): Machine => {
-    if (machine.code.words < words) injector.count("narrowed layouts");
-    words = machine.code.words;
+    if (machine.code.source.includes("missValue(")) injector.count("narrowed layouts");
     return injector.wrap(machine, () => {
       workers.giveWay();
       // What fails before there are workers is covered by the runs that have none.

@@ -1,5 +1,5 @@
-import { Compiler } from "../../src/engines/explicit/compilation/compiler";
-import { Experience } from "../../src/engines/explicit/compilation/experience";
+import { PromelaSource } from "../../src/compile/lower/promela-source";
+import { Experience } from "../../src/engines/explicit/experience";
 import { runJob } from "../../src/engines/explicit/session";
 import type { CheckResult } from "../../src/engines/result";
 import type { Model } from "../../src/ir/model";
@@ -40,7 +40,7 @@ export function isSmallerThan(model: Model, maxStates: number): Promise<boolean>
   return runJob(
     {
       checks: [],
-      source: new Compiler({ model, machine: {} }, new Experience(model), options),
+      compiler: new Experience(model).compilerFor(new PromelaSource(model, {}), options),
       maxStates,
       search: (machine, settings) => createSafetySearch(machine, NO_GOALS, settings),
       conclude: ({ end, statistics }) => end.kind === "complete" && statistics.states < maxStates,

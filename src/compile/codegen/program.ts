@@ -1,4 +1,5 @@
-import type { Footprints } from "./footprints";
+import { checkpoint } from "../../base/limits";
+import { entry } from "../../base/memo";
 
 interface Definition {
   readonly name: string;
@@ -6,70 +7,91 @@ interface Definition {
   readonly body: () => string;
 }
 
+/** A function with many locals has a large frame, and so spends one unit of fuel for each of these. */
+const LOCALS_PER_FUEL = 16;
+
 /**
- * Collects generated JavaScript. Only numbers and names made here go into it, never the user's text.
- * `S` is the working state. Each function may use `t` for a value that it consumes at once.
+ * Collects generated JavaScript, in one part or several. Only numbers and names made here go into it, never the user's
+ * text. `S` is the working state. Each function may use `t` for a value that it consumes at once.
  */
 export class Program {
-  private readonly pending: Definition[] = [];
-  private readonly last: Definition[] = [];
-  private readonly defined = new Set<string>();
+  /** How many commands and updates the function being printed has so far. */
+  size = 0;
+  private pending: Definition[] = [];
+  /** The part in which each function and constant is defined. */
+  private readonly parts = new Map<string, number>();
+  private part = 0;
+  private used = new Set<string>();
+  private closing: string[] = [];
   private readonly constants = new Map<string, string>();
-  private names = 0;
+  private readonly names = new Map<string, Map<unknown, string>>();
+  private locals = 0;
 
-  constructor(readonly footprints?: Footprints) {}
-
-  /**
-   * Defines the function unless it exists. Bodies are written later, so that they can refer to one another. This is
-   * also how `footprints` learns of a call, so a name must not be kept for use in another function.
-   */
-  define(name: string, parameters: readonly string[], body: () => string, queue = this.pending): string {
-    this.footprints?.call(name);
-    if (!this.defined.has(name)) {
-      this.defined.add(name);
-      queue.push({ name, parameters, body });
-    }
+  /** Defines the function unless it exists. Bodies are printed later, so that they can refer to one another. */
+  define(name: string, parameters: readonly string[], body: () => string): string {
+    if (this.introduce(name)) this.pending.push({ name, parameters, body });
     return name;
   }
 
-  /** For a function that needs the footprints of the others. */
-  defineLast(name: string, parameters: readonly string[], body: () => string): string {
-    return this.define(name, parameters, body, this.last);
+  /** A name for each different subject. */
+  nameOf(prefix: string, subject: unknown): string {
+    const names = entry(this.names, prefix, () => new Map<unknown, string>());
+    return entry(names, subject, () => `${prefix}${names.size}`);
   }
 
   constant(code: string): string {
-    let name = this.constants.get(code);
-    if (!name) {
-      name = `K${this.constants.size}`;
-      this.constants.set(code, name);
-    }
+    const name = entry(this.constants, code, () => `K${this.constants.size}`);
+    if (this.introduce(name)) this.closing.push(`const ${name} = ${code};`);
     return name;
   }
 
-  freshName(): string {
-    return `v${this.names++}`;
+  table(values: readonly number[]): string {
+    return this.constant(`new Int32Array([${values.join(",")}])`);
   }
 
-  finish(): string {
-    const parts: string[] = [];
-    const { pending, last } = this;
-    while (pending.length + last.length > 0) {
-      for (const { name, parameters, body } of (pending.length > 0 ? pending : last).splice(0)) {
-        this.footprints?.enter(name);
-        parts.push(`function ${name}(${parameters.join(", ")}) {\nlet t = 0;\n${body()}\n}`);
-      }
+  /** A statement that runs once, when this part is loaded. */
+  onLoad(statement: string): void {
+    this.closing.push(statement);
+  }
+
+  freshName(): string {
+    return `v${this.locals++}`;
+  }
+
+  /** What the function just printed should take from the fuel for its frame. */
+  get frameCost(): number {
+    return Math.floor(this.locals / LOCALS_PER_FUEL);
+  }
+
+  /**
+   * Prints what has been defined since the last call. A later part is evaluated inside the first, and passes its
+   * definitions on to those after it in `late`.
+   */
+  finishPart(): string {
+    const lines: string[] = [];
+    for (const { name, parameters, body } of this.pending) {
+      checkpoint(100);
+      this.size = this.locals = 0;
+      lines.push(`function ${name}(${parameters.join(", ")}) {\nlet t = 0;\n${body()}\n}`);
     }
-    for (const [code, name] of this.constants) parts.push(`const ${name} = ${code};`);
-    return parts.join("\n");
+    const from = (test: (part: number) => boolean): string =>
+      [...this.used].filter((name) => test(this.parts.get(name) ?? 0)).join(", ");
+    const [imported, exported] = [from((part) => part > 0 && part < this.part), from((part) => part === this.part)];
+    const text = [...lines, ...this.closing].join("\n");
+    [this.pending, this.closing, this.used] = [[], [], new Set()];
+    return this.part++ === 0 ? text : `const { ${imported} } = late;\n${text}\nObject.assign(late, { ${exported} });`;
+  }
+
+  private introduce(name: string): boolean {
+    this.used.add(name);
+    if (this.parts.has(name)) return false;
+    this.parts.set(name, this.part);
+    return true;
   }
 }
 
 /** Beyond this many words, a loop over the undo log is cheaper than a local for each. */
-export const MAX_WORDS_IN_LOCALS = 8;
-
-export function numberedNames(prefix: string, count: number): string[] {
-  return Array.from({ length: count }, (_, index) => `${prefix}${index}`);
-}
+const MAX_WORDS_IN_LOCALS = 8;
 
 /** Runs of consecutive numbers, each as its first and one past its last. */
 export function runsOf(numbers: Iterable<number>): [number, number][] {
@@ -82,12 +104,6 @@ export function runsOf(numbers: Iterable<number>): [number, number][] {
   return runs;
 }
 
-export function logWords(words: Iterable<number>): string {
-  return runsOf(words)
-    .map(([from, to]) => `undo.keep(${from}, ${to});`)
-    .join("\n");
-}
-
 /**
  * Straight-line code that changes `S` in place and puts it back at its end. A step runs its continuation in
  * between, so neither it nor an atomic sequence ever copies the state.
@@ -97,19 +113,23 @@ export class Block {
   private readonly closers: string[] = [];
   private readonly saved = new Set<number>();
 
-  /** @param inherited The words that somebody else will restore. */
+  /**
+   * @param inherited A block that will restore its words, and after which nothing looks at `S`.
+   * @param isLasting Changes go into the undo log and stay, for the function's caller to roll back.
+   */
   constructor(
     readonly program: Program,
-    private readonly inherited?: { has(word: number): boolean },
+    private readonly inherited?: Block,
+    private readonly isLasting = false,
   ) {}
 
   has(word: number): boolean {
     return this.saved.has(word) || (this.inherited?.has(word) ?? false);
   }
 
-  /** For code that need not restore what this block will: nothing here looks at `S` after it. */
+  /** For code that need not restore what this block will. */
   tail(): Block {
-    return new Block(this.program, this);
+    return new Block(this.program, this, this.isLasting);
   }
 
   add(code: string): void {
@@ -122,36 +142,33 @@ export class Block {
     this.closers.push("}");
   }
 
-  atEnd(code: string): void {
-    this.closers.push(code);
-  }
-
-  /** Evaluates the code now, and gives a name for its value. */
-  bind(code: string): string {
-    if (/^(\d+|[vm]\d+)$/.test(code)) return code;
+  /** Evaluates code now, and gives a name for its value. */
+  bind(operand: number | string): number | string {
+    if (typeof operand === "number") return operand;
     const name = this.program.freshName();
-    this.add(`const ${name} = ${code};`);
+    this.add(`const ${name} = ${operand};`);
     return name;
   }
 
   save(words: Iterable<number>): void {
     const unsaved = [...new Set(words)].filter((word) => !this.has(word));
     for (const word of unsaved) this.saved.add(word);
-    if (unsaved.length > MAX_WORDS_IN_LOCALS) {
-      this.rollBackAtEnd();
-      this.add(logWords(unsaved));
-    } else {
+    if (unsaved.length <= MAX_WORDS_IN_LOCALS) {
       for (const word of unsaved) this.saveWordAt(`${word}`);
+      return;
     }
+    this.rollBackAtEnd();
+    for (const [from, to] of runsOf(unsaved)) this.add(`undo.keep(${from}, ${to});`);
   }
 
   saveWordAt(index: string): void {
-    this.atEnd(`S[${index}] = ${this.bind(`S[${index}]`)};`);
+    if (this.isLasting) this.add(`undo.keep(${index}, ${index} + 1);`);
+    else this.closers.push(`S[${index}] = ${this.bind(`S[${index}]`)};`);
   }
 
   /** Undoes whatever is put in the undo log from here on. */
   rollBackAtEnd(): void {
-    this.atEnd(`undo.rollBack(${this.bind("undo.top")});`);
+    if (!this.isLasting) this.closers.push(`undo.rollBack(${this.bind("undo.top")});`);
   }
 
   toString(): string {

@@ -1,14 +1,21 @@
-import type { Cell } from "../../ir/instance";
+import { truncate } from "../../ir/expression";
+import { admits, type Domain } from "../../ir/intervals";
+import type { StateVariable } from "../../system/variable";
 
 /**
- * Where a cell's elements lie. Element i is in word `word + floor(i / perWord)`; no element straddles two words.
- * It holds its value minus `offset`, cut to the cell's type.
+ * Where a variable's elements lie. Element i is in word `word + floor(i / perWord)`; no element straddles two words.
+ * It holds its value's index in `listed`, or else its value minus `offset`, exclusive-or `flip`. Either way clear
+ * bits stand for 0, if the domain has it.
  */
 export interface Field {
-  readonly cell: Cell;
+  readonly variable: StateVariable;
+  readonly domain: Domain;
+  readonly count: number;
   readonly bits: number;
   readonly perWord: number;
+  readonly listed: readonly number[] | undefined;
   readonly offset: number;
+  readonly flip: number;
   word: number;
   /** Of element 0. It is 0 if the field takes several words. */
   shift: number;
@@ -29,21 +36,37 @@ export function lowMask(bits: number): number {
   return bits >= WORD_BITS ? -1 : ~(-1 << bits);
 }
 
-export function unplacedField(cell: Cell): Field {
-  const { low, high } = cell.domain;
-  const bits = Math.min(bitsFor(high - low + 1), cell.type.bits);
-  const perWord = bits === 0 ? cell.count : Math.floor(WORD_BITS / bits);
-  return { cell, bits, perWord, offset: high - low + 1 >= 2 ** cell.type.bits ? 0 : low, word: 0, shift: 0 };
+export function unplacedField(variable: StateVariable, domain: Domain, count: number): Field {
+  const { type, role } = variable;
+  const listed = role === "control" ? domain.only : undefined;
+  const bits = Math.min(bitsFor(listed?.length ?? domain.high - domain.low + 1), type.bits);
+  const perWord = bits === 0 ? count : Math.floor(WORD_BITS / bits);
+  const offset = listed || bits === type.bits ? 0 : domain.low;
+  const flip = admits(domain, type, 0) ? -offset & lowMask(type.bits) : 0;
+  return { variable, domain, count, bits, perWord, listed, offset, flip, word: 0, shift: 0 };
+}
+
+/** Undefined if the value is outside the domain. */
+export function encoded(
+  { variable: { type }, domain, listed, offset, flip }: Field,
+  value: number,
+): number | undefined {
+  if (!admits(domain, type, value)) return undefined;
+  return listed ? listed.indexOf(value) : ((value - offset) & lowMask(type.bits)) ^ flip;
+}
+
+export function decoded({ variable, listed, offset, flip }: Field, raw: number): number {
+  return listed ? listed[raw] : truncate((raw ^ flip) + offset, variable.type);
 }
 
 function sizeOf(field: Field): number {
-  return field.bits * field.cell.count;
+  return field.bits * field.count;
 }
 
 /** The bits that a field takes in each of its words. */
 export function masksOf(field: Field): [word: number, mask: number][] {
   const masks: [number, number][] = [];
-  for (let left = field.bits === 0 ? 0 : field.cell.count; left > 0; left -= field.perWord) {
+  for (let left = field.bits === 0 ? 0 : field.count; left > 0; left -= field.perWord) {
     masks.push([field.word + masks.length, lowMask(Math.min(left, field.perWord) * field.bits) << field.shift]);
   }
   return masks;
@@ -70,7 +93,7 @@ export function writeRaw(words: Int32Array, field: Field, element: number, raw: 
 
 function place(field: Field, used: number[], firstWord: number): void {
   const size = sizeOf(field);
-  if (field.cell.count > field.perWord) {
+  if (field.count > field.perWord) {
     field.word = used.length;
     for (const [, mask] of masksOf(field)) used.push(WORD_BITS - Math.clz32(mask));
     return;

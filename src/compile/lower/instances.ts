@@ -100,7 +100,7 @@ export class Instances {
     this.declareScope(this.bare.globals);
     this.last = needs.last ? variables.declare({ name: "last", type: BYTE }) : undefined;
     this.diverged = variables.declare({ name: "diverged", type: { bits: 1, signed: false } });
-    this.lastSender = variables.declare({ name: "lastSender", type: BYTE, storage: "scratch" });
+    this.lastSender = variables.declare({ name: "lastSender", type: BYTE, storage: "scratch", role: "control" });
     this.temporaries = this.declareTemporaries();
     this.claim = needs.claim && this.declareObserver(needs.claim, "claim");
     this.monitor = eventMonitor && this.declareObserver(eventMonitor.body, "monitor");
@@ -119,9 +119,10 @@ export class Instances {
   process(key: ProcessKey): ProcessInstance {
     return entry(this.processes, processKeyName(key), () => {
       const process = instantiateProcess(this.bare, key);
-      const owner = { process: key.pid, instance: process.key };
+      const [first, end] = [this.codeOf(process, 0), this.codeOf(process, process.type.locations.length)];
+      const presence = { counter: this.counterAt(key.pid), holds: (code: number) => code >= first && code < end };
+      const owner = { process: key.pid, instance: process.key, presence };
       this.pidCount = Math.max(this.pidCount, key.pid + 1);
-      this.counterAt(key.pid);
       const own = this.declareScope(process, owner);
       if (this.model.usesPriorities) {
         own.push(this.variables.declare({ name: `${process.key}.priority`, type: BYTE, alike: false, owner }));

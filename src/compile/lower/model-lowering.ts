@@ -1,7 +1,7 @@
 import { entry } from "../../base/memo";
 import type { Expression } from "../../ir/expression";
 import type { ChannelInstance, ProcessInstance } from "../../ir/instance";
-import type { Model, ProcessType } from "../../ir/model";
+import type { Model, ProcessType, Transition } from "../../ir/model";
 import {
   actionExpressions,
   processExpressions,
@@ -19,6 +19,7 @@ import {
   first,
   perform,
   procedure,
+  type SourceStep,
   switchCommand,
   type Update,
   when,
@@ -77,6 +78,11 @@ export class ModelLowering implements Environment {
   /** Ends a step of the system. */
   readonly end: Command;
   private readonly mergesSenders: boolean;
+  private readonly turns = lazyCases((pid) => this.lowerTurn(pid, false));
+  private readonly lateTurns = lazyCases((pid) => this.lowerTurn(pid, true));
+  private readonly sources = new Map<ProcessInstance, Map<Transition, SourceStep>>();
+  private readonly types = new Map<SourceStep, ProcessType>();
+  private readonly sendTargets = new Map<ProcessType, Set<number>>();
   private readonly made = new Map<string, Command>();
   private readonly processes = new Map<string, ProcessLowering>();
   private readonly creations = new Map<string, Update>();
@@ -138,19 +144,26 @@ export class ModelLowering implements Environment {
 
   /** All steps of the process with this pid, if `timeout` is as given. */
   turn(pid: number, timeout: boolean): Command {
-    return entry(this.made, `turn ${pid} ${timeout}`, () => {
-      const at = lazyCases((code) => {
-        const place = this.instances.placeOf(pid, code);
-        return place && (!timeout || this.awaitsTimeout(place))
-          ? call(this.processLowering(place.process, timeout).at(place.location))
-          : BLOCKED;
-      });
-      return {
-        kind: "turn",
-        process: pid,
-        next: { kind: "switch", on: read(this.instances.counterAt(pid)), cases: at },
-      };
-    });
+    return (timeout ? this.lateTurns : this.turns)(pid);
+  }
+
+  /** The one object that stands for a statement of a process in its commands. */
+  sourceOf(process: ProcessInstance, transition: Transition): SourceStep {
+    return entry(
+      entry(this.sources, process, () => new Map<Transition, SourceStep>()),
+      transition,
+      () => {
+        const source = { pid: process.pid, transition: transition.id };
+        this.types.set(source, process.type);
+        return source;
+      },
+    );
+  }
+
+  actorOf(source: SourceStep): { pid: number; type: ProcessType; transition: Transition } {
+    const type = this.types.get(source);
+    if (!type) throw new Error("the statement is of another model");
+    return { pid: source.pid, type, transition: type.transitions[source.transition] };
   }
 
   canMove(pid: number, late: boolean): Term {
@@ -225,6 +238,15 @@ export class ModelLowering implements Environment {
     return [assign(this.instances.lastSender, constant(merges ? sender.pid + 1 : 0))];
   }
 
+  private lowerTurn(pid: number, timeout: boolean): Command {
+    const next = this.table.byPlace(pid, switchCommand, BLOCKED, (place) =>
+      !timeout || this.awaitsTimeout(place)
+        ? call(this.processLowering(place.process, timeout).at(place.location))
+        : BLOCKED,
+    );
+    return { kind: "turn", process: pid, next };
+  }
+
   private endAfterSender(): Command {
     const { lastSender } = this.instances;
     const merged = procedure(() =>
@@ -238,10 +260,8 @@ export class ModelLowering implements Environment {
         return perform([assign(lastSender, ZERO)], goOn);
       }),
     );
-    return when(read(lastSender), call(merged), END);
+    return call(procedure(() => when(read(lastSender), call(merged), END)));
   }
-
-  private readonly sendTargets = new Map<ProcessType, Set<number>>();
 
   private followsSend(type: ProcessType): Set<number> {
     return entry(

@@ -85,8 +85,8 @@ export class ProcessLowering {
     return when(this.isAmple(rule), { kind: "merge", procedure: this.at(location), otherwise }, otherwise);
   }
 
-  private sourceOf({ id }: Transition): SourceStep {
-    return { pid: this.process.pid, transition: id };
+  private sourceOf(transition: Transition): SourceStep {
+    return this.lowering.sourceOf(this.process, transition);
   }
 
   /** What goes wrong before any statement is tried is laid to the first. */

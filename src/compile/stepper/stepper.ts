@@ -1,94 +1,129 @@
+import { entry } from "../../base/memo";
 import type { Expression } from "../../ir/expression";
-import { buildSystem } from "../../ir/instance";
 import type { Model, ProcessType } from "../../ir/model";
-import { Outgrown } from "../../machine/machine";
-import { layoutOf } from "../layout/layout";
-import { readRaw } from "../layout/packing";
-import { ShapeLearner } from "../shape/learner";
-import { rehearseRuns } from "./rehearsal";
-import { placeIn, takeSnapshot, transcode } from "./snapshot";
-import { StepMachine } from "./step-machine";
-import type { Offers, Stepper, StepState } from "./types";
+import type { Command, SourceStep } from "../../system/command";
+import type { TransitionSystem } from "../../system/system";
+import { instancesFor, ModelLowering } from "../lower/model-lowering";
+import { keyOf } from "./enabled";
+import { takeSnapshot, valuesOf } from "./snapshot";
+import { type Outcome, StatementInterpreter } from "./statement-interpreter";
+import type { Actor, Failure, Move, Moves, Offers, Snapshot, Stepper, StepState, Walker } from "./types";
+import { InPlaceWalker } from "./walker";
 
 export interface StepperOptions {
   readonly probes?: readonly Expression[];
   readonly claim?: ProcessType;
 }
 
-/** A stepper for each list of probes. They share their code, so only one can be in the middle of a step. */
-export function createSteppers(model: Model, probeLists: readonly (readonly Expression[])[]): Stepper[] {
-  if (probeLists.length === 0) return [];
-  const shared = createStepper(model, { probes: probeLists.flat() });
-  let end = 0;
-  return probeLists.map(({ length }) => {
-    end += length;
-    const range = [end - length, end];
-    return { ...shared, probe: (state) => shared.probe(state).slice(...range) };
-  });
+export function createStepper(model: Model, options: StepperOptions = {}): Stepper {
+  return new ModelStepper(model, options);
 }
 
-/** When a `run` needs a new layout, the stepper compiles again and translates older states as they come back. */
-export function createStepper(model: Model, { probes, claim }: StepperOptions = {}): Stepper {
-  const options = { probes, claims: claim && [{ body: claim }], everyLocation: true };
-  const learner = new ShapeLearner(model, rehearseRuns(model));
-  const machines: StepMachine[] = [];
-  const compile = (): StepMachine => {
-    const system = buildSystem(model, learner.shape());
-    machines.push(new StepMachine(system, options, machines.length));
-    return machines[machines.length - 1];
-  };
-  let machine = compile();
-
-  function current(state: StepState): StepState {
-    const maker = machines[state.generation];
-    if (maker === machine) return state;
-    const old = maker.continuationOf(state);
-    const index = machine.context.continuations.items.findIndex(
-      ({ process, location }) => process.key === old?.process.key && location === old.location,
-    );
-    const words = transcode(state.words, maker.context.layout, machine.context.layout);
-    return { words, control: 2 * (index + 1) + (state.control & 1), generation: machines.length - 1 };
-  }
-
-  function growing<Result>(attempt: () => Result): Result {
-    for (;;) {
-      try {
-        return attempt();
-      } catch (error) {
-        if (!(error instanceof Outgrown)) throw error;
-        learner.learn(error.miss);
-        machine = compile();
-      }
-    }
-  }
-
-  const offers = (state: StepState, pid?: number): Offers => growing(() => machine.offers(current(state), pid));
-
+function offersOf(moves: Move[], exclusive: boolean): Offers {
+  const firsts = moves.flatMap(({ pid }, index) => (index > 0 && moves[index - 1].pid === pid ? [] : index));
   return {
-    initial: () => machine.initial(),
-    offers,
-    walk: (state, use) => growing(() => use(machine.walk(current(state)))),
-    moves(state) {
-      const offered = offers(state);
-      return { moves: offered.moves(), exclusive: offered.exclusive };
-    },
-    snapshot: (state) => takeSnapshot(machines[state.generation].context, state.words),
-    probe: (state) => machine.probe(current(state)),
-    claimState({ words, generation }) {
-      const { layout } = machines[generation].context;
-      if (!claim) return [];
-      const { slot, stored } = layoutOf(layout, layout.claims[0]);
-      const values = stored.flatMap((field) =>
-        Array.from({ length: field.cell.count }, (_, at) => readRaw(words, field, at)),
-      );
-      return [placeIn(words, slot)?.location ?? 0, ...values];
-    },
-    claimSteps(state) {
-      const { claimSlot } = machine.context.layout;
-      if (!claimSlot) return [];
-      return machine
-        .claimSteps(current(state))
-        .map((next) => ({ next, location: placeIn(next.words, claimSlot)?.location ?? 0 }));
-    },
+    count: moves.length,
+    exclusive,
+    processCount: firsts.length,
+    firstOf: (process) => firsts[process] ?? moves.length,
+    actor: (index) => moves[index],
+    partner: (index) => moves[index].partner,
+    move: (index) => moves[index],
+    moves: () => moves,
   };
+}
+
+/** The interpreter, on a model with no reduction. */
+class ModelStepper implements Stepper {
+  private readonly lowering: ModelLowering;
+  private readonly system: TransitionSystem;
+  private readonly interpreter: StatementInterpreter;
+  private readonly actors = new Map<SourceStep, Actor>();
+
+  constructor(model: Model, { probes, claim }: StepperOptions) {
+    const purpose = { labels: probes, claim: claim && { body: claim }, everyLocation: true };
+    this.lowering = new ModelLowering(instancesFor(model, purpose), purpose);
+    this.system = this.lowering.system();
+    this.interpreter = new StatementInterpreter(this.system.variables);
+  }
+
+  initial(): StepState | Failure {
+    const [{ next, failure }] = this.outcomes({ words: new Int32Array(), control: 0 }, this.system.initial);
+    const result = next ?? failure;
+    if (!result) throw new Error("the model has no initial state");
+    return result;
+  }
+
+  moves(state: StepState, pid?: number): Moves & { readonly moves: Move[] } {
+    const { interpreter } = this;
+    interpreter.load(state);
+    let outcomes = state.control === 0 ? [] : interpreter.list(interpreter.continuation(state.control));
+    const exclusive = outcomes.length > 0;
+    if (!exclusive && pid !== undefined && pid >= 0 && pid < this.lowering.instances.pidCount)
+      outcomes = interpreter.list(this.lowering.turn(pid, false));
+    if (outcomes.length === 0) outcomes = interpreter.list(this.system.next);
+    return { moves: outcomes.map((outcome) => this.moveOf(outcome)), exclusive };
+  }
+
+  offers(state: StepState, pid?: number): Offers {
+    const { moves, exclusive } = this.moves(state, pid);
+    return offersOf(moves, exclusive);
+  }
+
+  walk<Result>(state: StepState, use: (walker: Walker) => Result): Result {
+    this.interpreter.load(state);
+    this.interpreter.control = state.control;
+    return use(new InPlaceWalker(this.lowering, this.interpreter, this.actorOf));
+  }
+
+  snapshot(state: StepState): Snapshot {
+    this.interpreter.load(state);
+    return takeSnapshot(this.lowering.instances, this.interpreter.state);
+  }
+
+  probe(state: StepState): (number | undefined)[] {
+    this.interpreter.load(state);
+    return this.system.labels.map((label) => this.interpreter.observe(label));
+  }
+
+  claimState(state: StepState): readonly number[] {
+    const { instances } = this.lowering;
+    if (!instances.claim) return [];
+    this.interpreter.load(state);
+    const [counter, ...values] = [
+      instances.counterOf(instances.claim),
+      ...instances.variablesOf(instances.claim),
+    ].flatMap((variable) => valuesOf(this.interpreter.state, variable));
+    return [counter - 1, ...values];
+  }
+
+  claimSteps(state: StepState): { readonly next: StepState; readonly location: number }[] {
+    const { claim } = this.system;
+    if (!claim) return [];
+    this.interpreter.load(state);
+    const after = (from: StepState, command: Command): StepState[] =>
+      this.outcomes(from, command).flatMap(({ next }) => next ?? []);
+    const reached = this.interpreter.observe(claim.ended) ? [{ ...state, control: 0 }] : after(state, claim.step);
+    const seen = new Set<string>();
+    for (const middle of reached) {
+      if (middle.control === 0 || seen.size === seen.add(keyOf(middle)).size) continue;
+      reached.push(...after(middle, this.interpreter.continuation(middle.control)));
+    }
+    return reached.filter(({ control }) => control === 0).map((next) => ({ next, location: this.claimState(next)[0] }));
+  }
+
+  private outcomes(state: StepState, command: Command): Outcome[] {
+    this.interpreter.load(state);
+    return this.interpreter.list(command);
+  }
+
+  private readonly actorOf = (source: SourceStep | undefined): Actor => {
+    if (!source) throw new Error("a command names no statement");
+    return entry(this.actors, source, () => this.lowering.actorOf(source));
+  };
+
+  private moveOf({ actor, partner, channel, values, failure, next }: Outcome): Move {
+    const { pid, type, transition } = this.actorOf(actor);
+    return { pid, type, transition, partner: partner && this.actorOf(partner), channel, values, failure, next };
+  }
 }

@@ -1,13 +1,13 @@
 import type { Variable } from "../../ir/expression";
 import type { Action, ChannelDeclaration, ProcessType, Transition } from "../../ir/model";
-import type { Failure } from "../codegen/context";
+import type { Fault } from "../../system/term";
+import type { SparseState } from "../../system/valuation";
 
 /** A state between two statements. Immutable and opaque: ask the `Stepper`. */
 export interface StepState {
-  readonly words: Int32Array;
+  readonly words: SparseState;
   /** Who is inside an atomic sequence or d_step, and where; 0 if nobody is. */
   readonly control: number;
-  readonly generation: number;
 }
 
 export interface Actor {
@@ -16,7 +16,11 @@ export interface Actor {
   readonly transition: Transition;
 }
 
-export type { Failure };
+export interface Failure {
+  readonly kind: Fault["kind"];
+  /** In the model's terms, such as "index 3 is out of bounds for a[3]". */
+  readonly message: string;
+}
 
 /** One statement, or one rendezvous. */
 export interface Move extends Actor {
@@ -37,7 +41,7 @@ export interface Moves {
   readonly exclusive: boolean;
 }
 
-/** The moves of a state by number, for long runs: nothing is built unless asked for. The stepper's next call ends it. */
+/** The moves of a state by number. */
 export interface Offers {
   readonly count: number;
   readonly exclusive: boolean;
@@ -82,14 +86,14 @@ export interface Snapshot {
   }[];
 }
 
-/** The generated transitions, one statement at a time and with every variable's true value. */
+/** A model's transitions, one statement at a time and with every variable's true value. */
 export interface Stepper {
   /** A failure if an initial value cannot be computed. */
   initial(): StepState | Failure;
   moves(state: StepState): Moves;
   /** Given a pid, it may leave out the moves of the others. */
   offers(state: StepState, pid?: number): Offers;
-  /** Lets `use` take steps from the state. If the layout proves too small, `use` is called again, from that state. */
+  /** Lets `use` take steps from the state. */
   walk<Result>(state: StepState, use: (walker: Walker) => Result): Result;
   snapshot(state: StepState): Snapshot;
   /** The values of the probe expressions that the stepper was made with; undefined where one is a run-time error. */

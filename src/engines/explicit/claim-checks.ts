@@ -1,42 +1,40 @@
 import { within } from "../../base/limits";
 import type { Span } from "../../base/span";
-import { Explainer } from "../../compile/stepper/explain";
-import { placeIn } from "../../compile/stepper/snapshot";
+import type { Explainer } from "../../compile/explainer";
+import { PromelaSource } from "../../compile/lower/promela-source";
 import { cycleClasses } from "../../ir/claim-classes";
 import type { Expression } from "../../ir/expression";
+import type { ProcessType } from "../../ir/model";
 import { Status } from "../../machine/machine";
 import type { Fairness, Path } from "../../machine/search";
 import { createCycleSearch } from "../../ndfs/cycle-search";
 import { createSafetySearch } from "../../search/safety-search";
 import { type Verdict, type Verification, vacuityWarning } from "../result";
-import { ClaimGroups, type ObservingClaim } from "./compilation/claim-groups";
-import type { Experience } from "./compilation/experience";
+import type { Experience } from "./experience";
 import { type ExplicitOptions, forAdvice, supervisorOf } from "./options";
+import { reduceFor } from "./reductions";
 import { blockedRunWarnings, resultOf, verdictWithoutFinding } from "./results";
 import { checkSafety } from "./safety-checks";
 import { type Outcome, runJob } from "./session";
 import { starvedProcesses } from "./starvation";
 
-/** A check that is violated by the runs which a claim accepts. Its invariants deny the formula's premises. */
-export interface ClaimCheck extends ObservingClaim {
+/** A check that is violated by the runs which a claim accepts. */
+export interface ClaimCheck {
   readonly check: string;
   readonly span: Span;
-}
-
-/** What the claim checks of one model share. */
-export interface ClaimSetting {
-  readonly experience: Experience;
-  readonly unfair: ClaimGroups;
-  readonly fair: ClaimGroups;
+  readonly body: ProcessType;
+  /** Whether it goes on reading the last state of a run that stops. */
+  readonly stutter?: boolean;
+  /** They deny the formula's premises. */
+  readonly invariants?: readonly Expression[];
+  /** All that the claim and its invariants read. */
+  readonly observed: readonly Expression[];
+  /** Why the claim can tell apart runs that partial-order reduction takes for the same. */
+  readonly obstacle?: () => string | undefined;
 }
 
 function needsCycle({ body }: ClaimCheck): boolean {
   return cycleClasses(body).mayCycle.includes(true);
-}
-
-export function claimSetting(checks: readonly ClaimCheck[], experience: Experience): ClaimSetting {
-  const unfair = new ClaimGroups(checks, false, experience);
-  return { experience, unfair, fair: new ClaimGroups(checks.filter(needsCycle), true, experience) };
 }
 
 interface Attempt {
@@ -54,18 +52,16 @@ function adviceStates({ verification }: Attempt): number {
   return Math.max(ADVICE_STATES, 2 * verification.results[0].states);
 }
 
-function starvation(
-  { machine, context }: Outcome<Path>,
-  lasso: Path,
-  fairness: Fairness,
-  explainer: Explainer,
-): Attempt["starved"] {
+function starvation({ outcome, source, fairness }: Searched, lasso: Path, explainer: Explainer): Attempt["starved"] {
   const starved = new Map<Fairness, string>();
   if (lasso.cycleStart === undefined || fairness === "strong") return starved;
+  const { machine, codec } = outcome.compiled;
+  const { instances } = source;
   const state = lasso.states.at(lasso.cycleStart);
   for (const stronger of fairness === "none" ? (["weak", "strong"] as const) : (["strong"] as const)) {
     const names = starvedProcesses(machine, lasso, stronger, explainer.enabledIn).map(
-      (pid) => `${placeIn(state, context.layout.slots[pid])?.process.type.name ?? "process"} (pid ${pid})`,
+      (pid) =>
+        `${instances.placeOf(pid, codec.valueIn(state, instances.counterAt(pid)))?.process.type.name ?? "process"} (pid ${pid})`,
     );
     if (names.length > 0) starved.set(stronger, names.join(" and "));
   }
@@ -75,13 +71,14 @@ function starvation(
 /** What a search of the product found, before any of it is explained. */
 interface Searched {
   readonly outcome: Outcome<Path>;
+  readonly source: PromelaSource;
   readonly path: Path | undefined;
   readonly fairness: Fairness;
   readonly notes: readonly string[];
 }
 
 function searchProduct<Result>(
-  setting: ClaimSetting,
+  experience: Experience,
   check: ClaimCheck,
   options: ExplicitOptions,
   conclude: (searched: Searched) => Result,
@@ -90,36 +87,38 @@ function searchProduct<Result>(
   const isCyclic = needsCycle(check);
   // Every finite run begins a fair one, so fairness matters only to cycles.
   const fairness = isCyclic ? (options.fairness ?? "none") : "none";
-  const groups = fairness === "none" ? setting.unfair : setting.fair;
+  const fair = fairness !== "none";
   const cycles = { fairness, weak: cycleClasses(check.body).weak, verdictOnly: adviceLimit !== undefined };
-  const { source, notes } = within(supervisorOf(options).limits, () => ({
-    source: groups.sourceFor(check, options),
-    notes: groups.reducedFor(check, options).notes,
-  }));
+  const { source, notes } = within(supervisorOf(options).limits, () => {
+    const { model, ample, notes } = reduceFor(experience.model, { ...check, fair }, options);
+    return { source: new PromelaSource(model, { claim: check, invariants: check.invariants }, ample), notes };
+  });
   return runJob(
     {
       checks: [check.check],
-      source,
+      compiler: experience.compilerFor(source, options, fair),
       maxStates: adviceLimit,
       search: (machine, settings) =>
         isCyclic
           ? createCycleSearch(machine, cycles, settings)
           : createSafetySearch(machine, Status.ClaimEnded, settings),
-      conclude: (outcome) => conclude({ outcome, path: outcome.findings.get(Status.ClaimEnded), fairness, notes }),
+      conclude: (outcome) =>
+        conclude({ outcome, source, path: outcome.findings.get(Status.ClaimEnded), fairness, notes }),
     },
     options,
   );
 }
 
-function explained({ check, invariants = [] }: ClaimCheck, { outcome, path, fairness, notes }: Searched): Attempt {
-  const explainer = path && new Explainer(outcome.context, outcome.machine);
+function explained(experience: Experience, { check, invariants = [] }: ClaimCheck, searched: Searched): Attempt {
+  const { outcome, path, notes } = searched;
+  const explainer = path && outcome.compiled.explainer();
   const verdict: Verdict = explainer ? { kind: "violated", run: explainer.run(path) } : verdictWithoutFinding(outcome);
   const unseen = (_: Expression, index: number): boolean =>
     (outcome.statistics.statusSeen & (Status.FirstInvariant << index)) === 0;
   return {
-    verification: { results: [resultOf(check, verdict, outcome, notes)], warnings: blockedRunWarnings(outcome) },
+    verification: { results: [resultOf(check, verdict, outcome, notes)], warnings: blockedRunWarnings(experience) },
     unrefuted: verdict.kind === "holds" ? invariants.filter(unseen) : [],
-    starved: explainer ? starvation(outcome, path, fairness, explainer) : new Map(),
+    starved: explainer ? starvation(searched, path, explainer) : new Map(),
   };
 }
 
@@ -129,7 +128,7 @@ function verdictKind({ outcome, path }: Searched): Verdict["kind"] {
 
 /** Says whether starvation alone is to blame, as far as a short fair search can tell. */
 async function fairnessHint(
-  setting: ClaimSetting,
+  experience: Experience,
   check: ClaimCheck,
   options: ExplicitOptions,
   found: Attempt,
@@ -137,7 +136,7 @@ async function fairnessHint(
   const maxStates = adviceStates(found);
   for (const [fairness, starved] of found.starved) {
     const fairOptions: ExplicitOptions = { ...forAdvice(options), fairness, store: "exact" };
-    const kind = await searchProduct(setting, check, fairOptions, verdictKind, maxStates);
+    const kind = await searchProduct(experience, check, fairOptions, verdictKind, maxStates);
     if (kind === "holds")
       return [`It fails only because a process is starved, here ${starved}: it holds with --fair ${fairness}.`];
     if (kind === "inconclusive")
@@ -148,7 +147,7 @@ async function fairnessHint(
 
 /** The claim may have stopped following a run before its premise came, so the system is asked on its own. */
 async function isVacuous(
-  setting: ClaimSetting,
+  experience: Experience,
   { check, span }: ClaimCheck,
   options: ExplicitOptions,
   found: Attempt,
@@ -158,7 +157,7 @@ async function isVacuous(
     (invariant) => ({ kind: "invariant", check, span, invariant, premises: [] }) as const,
   );
   const { results } = await within(supervisorOf(options).limits, () =>
-    checkSafety(setting.experience, checks, forAdvice(options), adviceStates(found)),
+    checkSafety(experience, checks, forAdvice(options), adviceStates(found)),
   );
   return results.some(({ verdict }) => verdict.kind === "holds");
 }
@@ -167,27 +166,27 @@ async function isVacuous(
  * Fairness only takes runs away, and it weakens partial-order reduction. So a search without it goes first, and
  * settles the check unless it finds a cycle.
  */
-async function decide(setting: ClaimSetting, check: ClaimCheck, options: ExplicitOptions): Promise<Attempt> {
+async function decide(experience: Experience, check: ClaimCheck, options: ExplicitOptions): Promise<Attempt> {
   const { fairness = "none", reduce = true, store = "exact" } = options;
   if (fairness !== "none" && reduce && store === "exact") {
-    const settled = await searchProduct(setting, check, { ...options, fairness: "none" }, (searched) =>
-      searched.path?.cycleStart === undefined ? explained(check, searched) : undefined,
+    const settled = await searchProduct(experience, check, { ...options, fairness: "none" }, (searched) =>
+      searched.path?.cycleStart === undefined ? explained(experience, check, searched) : undefined,
     );
     if (settled) return settled;
   }
-  return searchProduct(setting, check, options, (searched) => explained(check, searched));
+  return searchProduct(experience, check, options, (searched) => explained(experience, check, searched));
 }
 
 export async function checkClaim(
-  setting: ClaimSetting,
+  experience: Experience,
   check: ClaimCheck,
   options: ExplicitOptions,
 ): Promise<Verification> {
-  const found = await decide(setting, check, options);
+  const found = await decide(experience, check, options);
   const { results, warnings } = found.verification;
   // The advice takes searches of its own, for which the verdict need not wait.
   if (results[0].verdict.kind !== "inconclusive") supervisorOf(options).report(found.verification);
-  const notes = [...results[0].notes, ...(await fairnessHint(setting, check, options, found))];
-  const vacuity = (await isVacuous(setting, check, options, found)) ? [vacuityWarning(check.check, check.span)] : [];
+  const notes = [...results[0].notes, ...(await fairnessHint(experience, check, options, found))];
+  const vacuity = (await isVacuous(experience, check, options, found)) ? [vacuityWarning(check.check, check.span)] : [];
   return { results: [{ ...results[0], notes }], warnings: [...warnings, ...vacuity] };
 }

@@ -1,15 +1,14 @@
 import { within } from "../../base/limits";
 import { entry } from "../../base/memo";
+import { PromelaSource } from "../../compile/lower/promela-source";
 import { simplify } from "../../compile/simplify/simplify";
-import { Explainer } from "../../compile/stepper/explain";
 import type { CtlFormula } from "../../ir/formula";
 import type { CtlCheck } from "../check";
 import { atomExpressions } from "../claims";
 import { ctlVerdict } from "../ctl/explanation";
 import type { CheckResult, Verdict, Verification } from "../result";
-import { Compiler } from "./compilation/compiler";
-import type { Experience } from "./compilation/experience";
 import { type CtlAnswer, createCtlSearch } from "./ctl/ctl-search";
+import type { Experience } from "./experience";
 import { type ExplicitOptions, supervisorOf } from "./options";
 import { blockedRunWarnings, resultOf, verdictWithoutFinding } from "./results";
 import { type Outcome, runJob } from "./session";
@@ -30,8 +29,7 @@ function shiftAtoms(formula: CtlFormula, by: number): CtlFormula {
 
 function verdictOf({ text }: CtlCheck, answer: CtlAnswer, outcome: Outcome<CtlAnswer>): Verdict {
   if (!answer.path) return { kind: "holds" };
-  const run = new Explainer(outcome.context, outcome.machine).run(answer.path);
-  return ctlVerdict(text, answer.kind, run, answer.account);
+  return ctlVerdict(text, answer.kind, outcome.compiled.explainer().run(answer.path), answer.account);
 }
 
 /** Labels one graph with all the formulas. Only the reductions that keep every step and every branch are used. */
@@ -67,10 +65,10 @@ export async function checkCtl(
   const { answered, warnings } = await runJob(
     {
       checks: checks.map(({ check }) => check),
-      source: new Compiler({ model, machine: { probes, fair: fairness !== "none" } }, experience, options),
+      compiler: experience.compilerFor(new PromelaSource(model, { labels: probes }), options, fairness !== "none"),
       search: (machine, settings) => createCtlSearch(machine, questions, settings),
       isViolation: ({ kind }) => kind !== "holds",
-      conclude: (outcome) => ({ answered: answersIn(outcome), warnings: blockedRunWarnings(outcome) }),
+      conclude: (outcome) => ({ answered: answersIn(outcome), warnings: blockedRunWarnings(experience) }),
       decided: (outcome) => answersIn(outcome).flatMap(({ result, faulty }) => (faulty ? [] : result)),
     },
     options,

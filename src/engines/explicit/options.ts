@@ -7,8 +7,6 @@ import type { Supervisor } from "../engine";
 /** How to search. */
 export interface SearchOptions {
   readonly store?: StoreKind;
-  /** Epoch milliseconds, for threads, which the supervisor's limits do not reach. */
-  readonly deadline?: number;
   readonly failFast?: boolean;
   /** More than one needs `startThread`. */
   readonly workers?: number;
@@ -22,8 +20,10 @@ export interface SearchOptions {
   readonly onCode?: (source: string) => void;
   /** Lets tests drive small models down the paths that large ones take. */
   readonly tuning?: {
-    /** Narrow the layout once a search has stored this many states. */
+    /** Go from the interpreter to generated code once a search has stored this many states. */
     readonly narrowFrom?: number;
+    /** See `GenerateOptions`. */
+    readonly maxEagerLocations?: number;
     /** See `SearchSettings.largeFrom`. */
     readonly largeFrom?: number;
     /** Stands between each search and the main thread's machine, to watch it or make it fail. */

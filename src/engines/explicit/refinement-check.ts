@@ -1,19 +1,16 @@
-import { isTooRoomy } from "../../compile/shape/room";
-import { Explainer } from "../../compile/stepper/explain";
 import { type Observed, REFINEMENT_CHECK, type Refinement, translationOf } from "../../ir/refinement";
 import { type Machine, Status } from "../../machine/machine";
-import { createMachine } from "../../machine/runtime";
 import type { Search, SearchSettings } from "../../machine/search";
 import type { Verdict, Verification, Watched } from "../result";
-import { Compiler } from "./compilation/compiler";
-import type { Experience } from "./compilation/experience";
+import type { Experience } from "./experience";
 import type { ExplicitOptions } from "./options";
 import { accountOf } from "./refine/account";
 import { type Counterexample, createRefinementSearch } from "./refine/refinement-search";
 import { RestartingSearch, withOwnMisses } from "./refine/restart";
-import { SpecificationCompiler, sideOf } from "./refine/sides";
+import { sideOf, specificationCompiler } from "./refine/sides";
 import { blockedRunWarnings, resultOf, verdictWithoutFinding } from "./results";
 import { type Outcome, runJob } from "./session";
+import { compilerOptionsOf } from "./settings";
 
 /** Checks that the specification allows every behaviour of the model. */
 export function checkRefinement(
@@ -29,33 +26,25 @@ export function checkRefinement(
     observed.map(({ implementation }) => implementation),
     reduce,
   );
-  const compiler = new SpecificationCompiler(refinement, reduce, fair);
-  const { learner } = compiler;
+  const compiler = specificationCompiler(refinement, reduce, { ...compilerOptionsOf(options), fair });
   const translate = translationOf(observed);
 
   function search(implementation: Machine, settings: SearchSettings): Search<Counterexample> {
-    let workWords = 0;
     const start = (): Search<Counterexample> => {
-      const code = compiler.compile();
-      options.onCode?.(code.source);
-      workWords = code.workWords;
-      const specification = withOwnMisses(createMachine(code, settings.deadline));
+      const specification = withOwnMisses(compiler.compile().machine);
       return createRefinementSearch({ implementation, specification, translate }, fairness, settings);
     };
-    return new RestartingSearch(start, (miss) => {
-      learner.learn(miss);
-      return !isTooRoomy(learner.room, workWords, settings.maxBytes);
-    });
+    return new RestartingSearch(start, (miss) => compiler.learn(miss));
   }
 
   return runJob(
     {
       checks: [REFINEMENT_CHECK],
-      source: new Compiler({ model: concrete.model, machine: { probes: concrete.probes, fair } }, experience, options),
+      compiler: experience.compilerFor(concrete, options, fair),
       search,
       conclude: (outcome) => ({
         results: [resultOf(REFINEMENT_CHECK, verdictOf(outcome, observed), outcome, [])],
-        warnings: blockedRunWarnings(outcome),
+        warnings: blockedRunWarnings(experience),
       }),
     },
     options,
@@ -65,7 +54,7 @@ export function checkRefinement(
 function verdictOf(outcome: Outcome<Counterexample>, observed: readonly Observed[]): Verdict {
   const found = outcome.findings.get(Status.ClaimEnded);
   if (!found) return verdictWithoutFinding(outcome);
-  const run = new Explainer(outcome.context, outcome.machine).run(found.path);
+  const run = outcome.compiled.explainer().run(found.path);
   const summary = accountOf(found.departure, observed, run.cycleStart === run.choices.length);
   return { kind: "violated", run, account: { summary, watched: observed.flatMap(watchedOf) } };
 }

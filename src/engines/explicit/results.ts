@@ -1,6 +1,7 @@
 import { type Diagnostic, diagnostic } from "../../base/diagnostic";
 import { Status } from "../../machine/machine";
 import { type CheckResult, unconfirmed, type Verdict } from "../result";
+import type { Experience } from "./experience";
 import type { Outcome } from "./session";
 
 /** The verdict on a check for which the search found nothing. */
@@ -28,14 +29,14 @@ export function resultOf(
   notes: readonly string[],
   goal: number = Status.ClaimEnded,
 ): CheckResult {
-  const { statistics, seconds, machine, end } = outcome;
-  const { states, transitions, depth, bytes, statusSeen } = statistics;
+  const { statistics, seconds, compiled, end } = outcome;
+  const { states, transitions, depth, statusSeen } = statistics;
   const all = [...notes];
   if (end.kind === "thread-died") all.push(`A worker thread died: ${end.reason}`);
   if (verdict.kind === "holds" && statusSeen & Status.RunTimeError) {
     all.push("Some runs stop at a run-time error, which the check 'assertions' shows.");
   }
-  const stateBytes = 4 * machine.code.words;
+  const [bytes, stateBytes] = [statistics.bytes + compiled.bytes(), compiled.stateBytes()];
   const result = { check, verdict, states, transitions, depth, bytes, stateBytes, seconds, notes: all };
   if (verdict.kind === "inconclusive" && outcome.unexplained?.has(goal)) return unconfirmed(result, verdict.reason);
   return isExhaustive(outcome) ? { ...result, exactStates: String(states) } : result;
@@ -46,10 +47,8 @@ function isExhaustive({ end, findings, goals }: Outcome<unknown>): boolean {
   return end.kind === "complete" && findings.size < goals;
 }
 
-export function blockedRunWarnings({ context }: Outcome<unknown>): Diagnostic[] {
-  return context.system.model.processTypes.flatMap(({ transitions }, type) =>
-    transitions
-      .filter((transition) => context.options.coverage?.has(type, transition, "blocked"))
-      .map(({ span }) => diagnostic(span, "this run blocks when 255 processes are alive")),
-  );
+export function blockedRunWarnings(experience: Experience): Diagnostic[] {
+  return experience
+    .transitionsWith("blocked", true)
+    .map(({ transition }) => diagnostic(transition.span, "this run blocks when 255 processes are alive"));
 }

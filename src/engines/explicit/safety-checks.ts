@@ -1,4 +1,4 @@
-import { Explainer } from "../../compile/stepper/explain";
+import { PromelaSource } from "../../compile/lower/promela-source";
 import type { Run } from "../../compile/stepper/types";
 import type { Expression } from "../../ir/expression";
 import type { Model } from "../../ir/model";
@@ -10,10 +10,9 @@ import { createSafetySearch } from "../../search/safety-search";
 import type { SafetyCheck } from "../check";
 import { atomExpressions, not } from "../claims";
 import { type Verdict, type Verification, vacuityWarning } from "../result";
-import { Compiler } from "./compilation/compiler";
-import type { Experience } from "./compilation/experience";
-import { reduceFor } from "./compilation/reductions";
+import type { Experience } from "./experience";
 import type { ExplicitOptions } from "./options";
+import { reduceFor } from "./reductions";
 import { blockedRunWarnings, resultOf, verdictWithoutFinding } from "./results";
 import { type Outcome, runJob } from "./session";
 
@@ -26,14 +25,11 @@ function readsOfLast({ properties }: Model): Expression[] {
     .flatMap(within);
 }
 
-function unreachedIn({ context }: Outcome<Path>): Verification["unreached"] {
-  return context.system.model.processTypes.flatMap(({ name, transitions }, type) =>
-    transitions
-      .filter(
-        (transition) => transition.action.kind !== "exit" && !context.options.coverage?.has(type, transition, "ran"),
-      )
-      .map(({ span, text }) => ({ process: name, span, text })),
-  );
+function unreachedIn(experience: Experience): Verification["unreached"] {
+  return experience
+    .transitionsWith("ran", false)
+    .filter(({ transition }) => transition.action.kind !== "exit")
+    .map(({ type, transition: { span, text } }) => ({ process: type.name, span, text }));
 }
 
 /** Decides the checks, of which at most `MAX_INVARIANTS` are invariants, in one pass. */
@@ -63,17 +59,17 @@ export function checkSafety(
 
   // A violation that has been reported keeps its run, unless the search has since found a shorter one.
   const explained = new Map<number, { readonly length: number; readonly run: Run }>();
-  function runTo(goal: number, { findings, context, machine }: Outcome<Path>): Run | undefined {
+  function runTo(goal: number, { findings, compiled }: Outcome<Path>): Run | undefined {
     const path = findings.get(goal);
     if (path && path.states.length < (explained.get(goal)?.length ?? Infinity)) {
-      const run = new Explainer(context, machine).run(path, goal === Status.Failed);
+      const run = compiled.explainer().run(path, goal === Status.Failed);
       explained.set(goal, { length: path.states.length, run });
     }
     return explained.get(goal)?.run;
   }
 
   function conclude(outcome: Outcome<Path>): Verification {
-    const warnings = blockedRunWarnings(outcome);
+    const warnings = blockedRunWarnings(experience);
     const results = checks.map((check, index) => {
       const run = runTo(goals[index], outcome);
       const verdict: Verdict = run ? { kind: "violated", run } : verdictWithoutFinding(outcome);
@@ -83,17 +79,17 @@ export function checkSafety(
       return resultOf(check.check, verdict, outcome, reduced.notes, goals[index]);
     });
     const exhausted = results.some(({ verdict }) => verdict.kind === "holds");
-    return { results, warnings, unreached: exhausted ? unreachedIn(outcome) : undefined };
+    return { results, warnings, unreached: exhausted ? unreachedIn(experience) : undefined };
   }
 
   const allGoals = goals.reduce((all, goal) => all | goal, 0);
   // Without reductions `_last` is part of the state, as in SPIN, even if only a claim reads it.
-  const probes = options.reduce === false ? readsOfLast(model) : [];
-  const blueprint = { ...reduced, machine: { invariants, probes } };
+  const labels = options.reduce === false ? readsOfLast(model) : [];
+  const source = new PromelaSource(reduced.model, { invariants, labels }, reduced.ample);
   return runJob(
     {
       checks: checks.map(({ check }) => check),
-      source: new Compiler(blueprint, experience, options),
+      compiler: experience.compilerFor(source, options),
       search: (machine, settings) => createSafetySearch(machine, allGoals, settings),
       maxStates,
       conclude,

@@ -1,17 +1,16 @@
 import { attempt, Interrupted, within } from "../../base/limits";
-import type { Context } from "../../compile/codegen/context";
+import type { Compiled, Compiler } from "../../compile/compiler";
 import { type Machine, Outgrown } from "../../machine/machine";
 import type { Search, SearchEnd, SearchSettings, SearchStatistics } from "../../machine/search";
 import { type CheckResult, type InconclusiveReason, NO_FIGURES } from "../result";
-import type { MachineSource } from "./compilation/compiler";
 import { type ExplicitOptions, supervisorOf } from "./options";
-import { sampleSizeFor, settingsOf } from "./settings";
+import { settingsOf } from "./settings";
 
 /** A search to run, on a machine that may have to be compiled several times. */
 export interface Job<Finding, Result> {
   /** For progress reports. */
   readonly checks: readonly string[];
-  readonly source: MachineSource;
+  readonly compiler: Compiler;
   /** Gives up as "skipped" beyond this. */
   readonly maxStates?: number;
   readonly search: (machine: Machine, settings: SearchSettings) => Search<Finding>;
@@ -34,8 +33,7 @@ export interface Outcome<Finding> {
   readonly unexplained?: ReadonlyMap<number, Finding>;
   readonly statistics: SearchStatistics;
   readonly seconds: number;
-  readonly machine: Machine;
-  readonly context: Context;
+  readonly compiled: Compiled;
 }
 
 type Attempt<Finding> = Omit<Outcome<Finding>, "end" | "seconds">;
@@ -55,7 +53,7 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
   const settings = settingsOf(options);
   const supervisor = supervisorOf(options);
   const { limits, explainingLimits } = supervisor;
-  const { source, checks } = job;
+  const { compiler, checks } = job;
   const reported = new Set<string>();
   let findingsReported = 0;
   supervisor.progress(checks, NO_FIGURES);
@@ -77,16 +75,19 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
     supervisor.report({ results, warnings: [] });
   }
 
-  /** Undefined once the search has proved large enough to be worth a better machine. */
+  /** Undefined if the search is to start again on a better machine. */
   async function drive(search: Search<Finding>, latest: () => Attempt<Finding>): Promise<End | undefined> {
-    const { machine } = latest();
     const giveUp = job.maxStates ?? Number.POSITIVE_INFINITY;
-    const improve = (): boolean => within(limits, () => source.improve(machine));
+    const improve = (): boolean => within(limits, () => compiler.improve());
     for (;;) {
       const reason = await interruption();
       if (reason) return { kind: "stopped", reason };
-      const reviewAt = source.reviewAt(machine);
+      const { reviewAt } = compiler;
       const end = await within(limits, () => search.advance(SLICE_MILLISECONDS, Math.min(reviewAt, giveUp)));
+      if (end?.kind === "complete" && !compiler.isSound && search.findings.size < checks.length) {
+        compiler.revise();
+        return undefined;
+      }
       if (end) return end.kind === "out-of-memory" && improve() ? undefined : end;
       const statistics = search.statistics();
       if (options.failFast && [...search.findings.values()].some(job.isViolation ?? Boolean)) return SKIPPED;
@@ -108,7 +109,6 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
       return conclude(tried, end);
     } catch (error) {
       if (!(error instanceof Outgrown || error instanceof Interrupted)) throw error;
-      source.discard();
       return conclude({ ...tried, findings: new Map(), unexplained: tried.findings }, end);
     }
   }
@@ -118,17 +118,20 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
   let isSampled = false;
   for (;;) {
     options.reclaimMemory?.();
-    const compiled = attempt(limits, () => source.compile());
+    const compiled = attempt(limits, () => compiler.compile());
     if (compiled instanceof Interrupted) {
       if (forerunner) return salvage(forerunner, compiled.reason);
       throw compiled;
     }
-    const { machine, context } = compiled;
+    const { machine, isInterpreted } = compiled;
+    const { reviewAt } = compiler;
     const warmUpMilliseconds = seconds() < IMPATIENT_SECONDS ? settings.warmUpMilliseconds : 0;
+    const workers = isInterpreted ? 1 : settings.workers;
     const searched = options.tuning?.wrapMachine?.(machine) ?? machine;
-    const search = within(limits, () => job.search(searched, { ...settings, isSampled, warmUpMilliseconds }));
+    const search = within(limits, () => job.search(searched, { ...settings, workers, isSampled, warmUpMilliseconds }));
     const latest = (): Attempt<Finding> => ({
-      ...{ machine, context, goals: checks.length },
+      compiled,
+      goals: checks.length,
       findings: search.findings,
       statistics: search.statistics(),
     });
@@ -138,16 +141,11 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
       const end = await drive(search, latest);
       if (end?.kind === "stopped") return salvage(best(), end.reason);
       if (end) return conclude(end.kind === "complete" ? latest() : best(), end);
-      isSampled = true;
+      isSampled ||= search.statistics().states >= reviewAt;
     } catch (error) {
-      if (error instanceof Interrupted) {
-        // The code may have stopped anywhere, so no later search shares it.
-        source.discard();
-        return salvage(best(), error.reason);
-      }
+      if (error instanceof Interrupted) return salvage(best(), error.reason);
       if (!(error instanceof Outgrown)) throw error;
-      isSampled ||= source.isNarrow && search.statistics().states >= sampleSizeFor(machine, options);
-      const hasRoom = attempt(limits, () => source.learn(error.miss, machine));
+      const hasRoom = attempt(limits, () => compiler.learn(error.miss));
       if (hasRoom instanceof Interrupted) return salvage(best(), hasRoom.reason);
       const reason = (await interruption()) ?? (hasRoom ? undefined : "memory-limit");
       if (reason) return salvage(best(), reason);

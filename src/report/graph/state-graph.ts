@@ -27,12 +27,9 @@ interface Step {
 /** The unreduced state graph, with an atomic sequence as one edge. Claims take no part. */
 export function drawStateGraph(model: Model, maxStates: number): StateGraph {
   const stepper = createStepper(model);
-  for (;;) {
-    const start = stepper.initial();
-    if (isFailure(start)) return { kind: "refused", reason: `there is no initial state: ${start.message}` };
-    const graph = new Explorer(stepper, start, maxStates).explore(model);
-    if (graph) return graph;
-  }
+  const start = stepper.initial();
+  if (isFailure(start)) return { kind: "refused", reason: `there is no initial state: ${start.message}` };
+  return new Explorer(stepper, start, maxStates).explore(model);
 }
 
 class Explorer {
@@ -49,8 +46,7 @@ class Explorer {
     this.maxSteps = STEPS_PER_STATE * maxStates;
   }
 
-  /** Undefined if the stepper changed its layout, since the words of two layouts cannot be compared. */
-  explore(model: Model): StateGraph | undefined {
+  explore(model: Model): StateGraph {
     const edges: DrawnEdge[] = [];
     const failures = new Map<number, string[]>();
     const isStuck: boolean[] = [];
@@ -59,7 +55,6 @@ class Explorer {
       const { moves } = this.stepper.moves(state);
       isStuck.push(moves.length === 0);
       for (const { lines, next, failure } of moves.flatMap((move) => this.stepsFrom(move))) {
-        if (next && next.generation !== this.start.generation) return undefined;
         if (failure) failures.set(from, [...(failures.get(from) ?? []), `✗ ${failure}`]);
         if (next) edges.push({ from, to: this.numberOf(next), lines });
       }

@@ -70,7 +70,7 @@ export class WorkerPool {
   /** Replaces any threads that there are, since they cannot be sent new arrays while they wait for a round. */
   private spawn(): void {
     const { code, settings, sharing } = this;
-    const { workers, memory, deadline } = settings;
+    const { workers, memory } = settings;
     this.close();
     const job = sharing.describe();
     this.movesSeen = sharing.moves();
@@ -88,7 +88,7 @@ export class WorkerPool {
         this.death ??= error;
       });
       const index = this.threads.push(thread);
-      thread.post({ control: this.control, thread: index, code, deadline, job } satisfies StartMessage);
+      thread.post({ control: this.control, thread: index, code, job } satisfies StartMessage);
     }
   }
 

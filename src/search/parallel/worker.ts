@@ -11,7 +11,6 @@ export interface StartMessage {
   /** From 1; the main thread is 0. */
   readonly thread: number;
   readonly code: MachineCode;
-  readonly deadline: number;
   readonly job: JobDescription;
 }
 
@@ -19,12 +18,10 @@ export interface StartMessage {
  * What a worker thread does with its one message: it joins every round that it finds open, until it is terminated.
  * Any exception ends the thread, so its machine is never used again. See `WorkerPool` for what follows.
  */
-export function serveSearches(
-  createMachine: (code: MachineCode, deadline: number) => Machine,
-): (message: StartMessage) => never {
-  return ({ control, thread, code, deadline, job: description }) => {
+export function serveSearches(createMachine: (code: MachineCode) => Machine): (message: StartMessage) => never {
+  return ({ control, thread, code, job: description }) => {
     restoreLongArrays(description);
-    const machine = createMachine(code, deadline);
+    const machine = createMachine(code);
     const job =
       description.kind === "breadth-first"
         ? joinBreadthFirst(description, thread, machine)

@@ -1,10 +1,8 @@
 import { checkpoint } from "../../base/limits";
-import { isTooRoomy } from "../../compile/shape/room";
-import { SpecificationCompiler } from "../../engines/explicit/refine/sides";
+import { specificationCompiler } from "../../engines/explicit/refine/sides";
 import { NO_STATES, Specification } from "../../engines/explicit/refine/specification";
 import { type Refinement, translationOf } from "../../ir/refinement";
 import { Outgrown } from "../../machine/machine";
-import { createMachine } from "../../machine/runtime";
 import type { Fairness } from "../../machine/search";
 import { Budget, OutOfMemory } from "../../store/memory";
 import type { Letter } from "./execute";
@@ -26,18 +24,16 @@ export function departs(word: Word, refinement: Refinement, fairness: Fairness):
     translate(values);
     return values;
   };
-  const compiler = new SpecificationCompiler(refinement, true, fairness !== "none");
+  const compiler = specificationCompiler(refinement, true, { fair: fairness !== "none", maxBytes: MAX_BYTES });
   for (;;) {
-    const code = compiler.compile();
-    const machine = createMachine(code, Number.POSITIVE_INFINITY);
+    const { machine } = compiler.compile();
     try {
       const specification = new Specification(machine, fairness, new Budget(MAX_BYTES));
       return cannotFollow(specification, word, valuesOf, fairness);
     } catch (error) {
       if (error instanceof OutOfMemory) return undefined;
       if (!(error instanceof Outgrown)) throw error;
-      compiler.learner.learn(error.miss);
-      if (isTooRoomy(compiler.learner.room, code.workWords, MAX_BYTES)) return undefined;
+      if (!compiler.learn(error.miss)) return undefined;
     }
   }
 }

@@ -1,0 +1,194 @@
+import type { Machine, Miss } from "../machine/machine";
+import { createMachine } from "../machine/runtime";
+import type { TransitionSystem } from "../system/system";
+import type { Bounds } from "../system/variable";
+import type { Evidence } from "./bounds/evidence";
+import { BoundsLearner, WriteObserver } from "./bounds/learner";
+import { sampleByWalks } from "./bounds/sampling";
+import { type Generated, generate } from "./codegen/generate";
+import { Explainer } from "./explainer";
+import { InterpretedMachine } from "./interpreted-machine";
+import { PackedCodec, type StateCodec } from "./layout/codec";
+import { wordsFor } from "./layout/layout";
+import type { SystemSource } from "./source";
+
+export interface CompilerOptions {
+  /** Where machines note the events that have happened. */
+  readonly marks: Uint8Array;
+  readonly fair?: boolean;
+  /** What earlier searches of the model have seen. It never decides a verdict. */
+  readonly seen?: Evidence;
+  /** For the whole search. */
+  readonly maxBytes: number;
+  /** The states that are interpreted before code is generated. */
+  readonly interpretedStates?: number;
+  readonly maxEagerLocations?: number;
+  readonly onCode?: (source: string) => void;
+}
+
+/** A machine, and what it takes to read its states. */
+export interface Compiled {
+  readonly machine: Machine;
+  readonly codec: StateCodec;
+  readonly isInterpreted: boolean;
+  /** The size of a packed state. */
+  readonly stateBytes: () => number;
+  /** What the machine itself keeps. */
+  readonly bytes: () => number;
+  readonly explainer: () => Explainer;
+}
+
+/** The interpreter takes about as long for these as generating code and starting again does. */
+const INTERPRETED_STATES = 2000;
+/** States with long steps or many values count as several. */
+const WRITES_PER_STATE = 100;
+/** Preparing generated code takes as long as interpreting this many states, for each variable. */
+const STATES_PER_VARIABLE = 2;
+/** Walks stop after this many writes without a new value. The first only look for processes. */
+const PATIENCE = { first: 300, later: 2000 };
+/** After this many searches have left their bounds, the interpreter assumes nothing about values. */
+const MAX_LOOSE_BREACHES = 3;
+const FIRST_MAX_FAN_OUT = 1024;
+
+/**
+ * Supplies the machines for one search. The first is the interpreter, which finishes small searches and samples large
+ * ones. Those start again on generated code, and again whenever they outgrow its bounds. A process that was not
+ * foreseen sends the search back to the interpreter, for twice as long, since that finds all the others in one go.
+ */
+export class Compiler {
+  private readonly learner: BoundsLearner;
+  private interpretedStates: number;
+  private patience = PATIENCE.later;
+  private isInterpreting = true;
+  private breaches = 0;
+  private maxFanOut = FIRST_MAX_FAN_OUT;
+  private hasStarted = false;
+  private interpreted:
+    | { readonly system: TransitionSystem; readonly bounds: Bounds; readonly observer: WriteObserver }
+    | undefined;
+  private generated: (Generated & { readonly system: TransitionSystem }) | undefined;
+
+  constructor(
+    private readonly source: SystemSource,
+    private readonly options: CompilerOptions,
+  ) {
+    this.learner = new BoundsLearner(source, options.seen);
+    this.interpretedStates = options.interpretedStates ?? INTERPRETED_STATES;
+  }
+
+  /** The number of stored states at which `improve` is due. */
+  get reviewAt(): number {
+    if (!this.isInterpreting) return Number.POSITIVE_INFINITY;
+    const variables = this.options.interpretedStates === undefined ? (this.interpreted?.bounds.size ?? 0) : 0;
+    return Math.max(this.interpretedStates, STATES_PER_VARIABLE * variables);
+  }
+
+  /** False if the latest machine's reduction rests on bounds that its search has left: "complete" then proves nothing. */
+  get isSound(): boolean {
+    return !this.isInterpreting || !this.source.reduced || !this.interpreted?.observer.breach;
+  }
+
+  compile(): Compiled {
+    return this.isInterpreting ? this.interpret() : this.load();
+  }
+
+  /** Prepares for another search after one that was complete but not sound. */
+  revise(): void {
+    this.breaches++;
+    this.interpreted = undefined;
+  }
+
+  /** Whether there is a better machine for a search that has proved large. */
+  improve(): boolean {
+    if (!this.isInterpreting) return false;
+    const { source, learner, interpreted } = this;
+    sampleByWalks(interpreted?.system ?? source.system, learner.seen, this.patience);
+    // With more processes known the reduction may be far better, and still more may come.
+    if (interpreted?.observer.breach === "control" && this.options.interpretedStates === undefined)
+      this.interpretLonger();
+    else this.isInterpreting = false;
+    this.interpreted = undefined;
+    return true;
+  }
+
+  /** False if the machine that it takes would not fit in the memory. */
+  learn(miss: Miss): boolean {
+    switch (miss.kind) {
+      case "interpreter":
+        return this.improve();
+      case "loopStates":
+        return false;
+      case "fanOut":
+        this.maxFanOut *= 4;
+        return 4 * this.maxFanOut * (this.generated?.layout.words ?? 1) <= Math.min(this.options.maxBytes / 2, 2 ** 31);
+      case "value": {
+        const variable = this.source.system.variables.all[miss.variable];
+        this.learner.learn(variable, miss.value);
+        this.generated = undefined;
+        if (variable.role === "control" && this.options.interpretedStates === undefined) this.interpretLonger();
+        return true;
+      }
+    }
+  }
+
+  private interpretLonger(): void {
+    // Beyond this the interpreter's states would fill its memory first.
+    this.isInterpreting = this.interpretedStates < this.options.maxBytes / 1024;
+    this.interpretedStates = 2 * Math.min(this.reviewAt, this.options.maxBytes);
+    this.patience = Math.ceil(this.interpretedStates);
+  }
+
+  private get room(): { maxFanOut: number; maxLoopBytes: number } {
+    return { maxFanOut: this.maxFanOut, maxLoopBytes: Math.min(this.options.maxBytes / 4, 2 ** 30) };
+  }
+
+  private interpret(): Compiled {
+    const { source, learner, options } = this;
+    if (source.isOpen && source.reduced && !this.hasStarted) sampleByWalks(source.system, learner.seen, PATIENCE.first);
+    this.hasStarted = true;
+    const bounds =
+      this.interpreted?.bounds ??
+      (source.reduced && this.breaches < MAX_LOOSE_BREACHES ? learner.loose() : learner.widest());
+    const system = this.interpreted?.system ?? source.reduced?.(bounds) ?? source.system;
+    const observer = new WriteObserver(learner.seen, bounds);
+    this.interpreted = { system, bounds, observer };
+    const maxWrites = WRITES_PER_STATE * Math.max(this.reviewAt, INTERPRETED_STATES);
+    const { marks, fair = false } = options;
+    const machine = new InterpretedMachine(system, {
+      ...this.room,
+      marks,
+      fair,
+      observer,
+      maxWrites,
+      maxBytes: options.maxBytes / 2,
+    });
+    return {
+      ...{ machine, codec: machine, isInterpreted: true },
+      stateBytes: () => 4 * wordsFor(learner.widest()),
+      bytes: () => machine.bytes,
+      explainer(): Explainer {
+        machine.release();
+        return new Explainer(system, machine, machine);
+      },
+    };
+  }
+
+  private load(): Compiled {
+    const { marks, fair = false, maxEagerLocations, onCode } = this.options;
+    if (!this.generated) {
+      const bounds = this.learner.narrow();
+      const system = this.source.reduced?.(bounds) ?? this.source.system;
+      this.generated = { ...generate(system, bounds, { marks, fair, maxEagerLocations }), system };
+      onCode?.(this.generated.describe(this.room).source);
+    }
+    const { system, layout, describe, print } = this.generated;
+    const machine = createMachine(describe(this.room), print());
+    const codec = new PackedCodec(layout, system.variables);
+    return {
+      ...{ machine, codec, isInterpreted: false },
+      stateBytes: () => 4 * layout.words,
+      bytes: () => 0,
+      explainer: () => new Explainer(system, codec, machine),
+    };
+  }
+}

@@ -1,0 +1,67 @@
+import { buildSystem, type ProcessKey, type System } from "../../ir/instance";
+import type { Model } from "../../ir/model";
+import { typesRunBy } from "../../ir/traverse";
+import { planAmpleSets } from "../../por/ample";
+import type { ReductionOptions } from "../../por/obstacles";
+import type { TransitionSystem } from "../../system/system";
+import type { Bounds } from "../../system/variable";
+import type { Evidence } from "../bounds/evidence";
+import type { Foresight, SystemSource } from "../source";
+import { foresee } from "./foresee";
+import { type Instances, keyOfBirth } from "./instances";
+import { lateProcesses, processesAfter } from "./likely-processes";
+import { instancesFor, ModelLowering, type Purpose } from "./model-lowering";
+
+/** A Promela model as the engines see it. */
+export class PromelaSource implements SystemSource {
+  readonly instances: Instances;
+  readonly system: TransitionSystem;
+  readonly isOpen: boolean;
+  readonly reduced: SystemSource["reduced"];
+
+  /** @param ample What partial-order reduction must preserve, if it is to be used. */
+  constructor(
+    private readonly model: Model,
+    purpose: Purpose,
+    ample?: ReductionOptions,
+  ) {
+    this.instances = instancesFor(model, purpose);
+    this.system = new ModelLowering(this.instances, purpose).system();
+    this.isOpen = model.processTypes.some((type) => typesRunBy(type).length > 0);
+    if (!ample) return;
+    this.reduced = (bounds) => {
+      const plan = planAmpleSets(this.within(bounds), { ...ample, hasClaim: purpose.claim !== undefined });
+      return new ModelLowering(this.instances, purpose, plan).system();
+    };
+  }
+
+  widest(seen: Evidence, misses?: ReadonlyMap<string, number>): Bounds {
+    const { model, instances } = this;
+    const started = instances.births.flatMap((birth, type) =>
+      [...(seen.of(birth) ?? [])].map((value) => keyOfBirth(type, value)),
+    );
+    if (!misses) return instances.boundsFor(started);
+    const surprising = instances.births.flatMap((birth, type) => (misses.has(birth.declared) ? type : []));
+    const expected = [
+      ...lateProcesses(model, started),
+      ...surprising.flatMap((type) => processesAfter(model, started, type)),
+    ];
+    return instances.boundsFor([...started, ...expected]);
+  }
+
+  foresee(widest: Bounds, seen: Evidence): Foresight {
+    return foresee(this.within(widest), seen);
+  }
+
+  private within(bounds: Bounds): System {
+    const { births, initial } = this.instances;
+    const started = births.flatMap((birth, type) =>
+      (bounds.get(birth)?.only ?? []).map((value) => keyOfBirth(type, value)),
+    );
+    const processes: ProcessKey[] = [...new Set([...initial, ...started.map((key) => this.instances.process(key))])];
+    return buildSystem(this.model, {
+      processes: processes.map(({ pid, processType, channelBase }) => ({ pid, processType, channelBase })),
+      domains: new Map([...bounds].map(([{ name }, domain]) => [name, domain])),
+    });
+  }
+}

@@ -1,0 +1,35 @@
+import { DEFAULT_MEMORY } from "../../base/memory";
+import { Evidence } from "../../compile/bounds/evidence";
+import { Compiler } from "../../compile/compiler";
+import { type EventKind, Events } from "../../compile/lower/events";
+import type { SystemSource } from "../../compile/source";
+import type { Model, ProcessType, Transition } from "../../ir/model";
+import type { ExplicitOptions } from "./options";
+import { compilerOptionsOf } from "./settings";
+
+/** What the searches of one model have found out. */
+export class Experience {
+  private readonly events: Events;
+  /** In shared memory, so that all threads note events together. */
+  private readonly marks: Uint8Array;
+  private readonly seen = new Evidence();
+
+  constructor(readonly model: Model) {
+    this.events = new Events(model);
+    this.marks = new Uint8Array(DEFAULT_MEMORY.allocate(this.events.count));
+  }
+
+  /** For a simplification of the model. */
+  compilerFor(source: SystemSource, options: ExplicitOptions, fair = false): Compiler {
+    return new Compiler(source, { ...compilerOptionsOf(options), marks: this.marks, seen: this.seen, fair });
+  }
+
+  /** The transitions to which an event of this kind has happened in some search, or in none. */
+  transitionsWith(kind: EventKind, hasHappened: boolean): { type: ProcessType; transition: Transition }[] {
+    return this.model.processTypes.flatMap((type, index) =>
+      type.transitions
+        .filter((transition) => (this.marks[this.events.numberOf(index, transition, kind)] !== 0) === hasHappened)
+        .map((transition) => ({ type, transition })),
+    );
+  }
+}

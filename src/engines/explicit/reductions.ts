@@ -1,0 +1,28 @@
+import { simplify } from "../../compile/simplify/simplify";
+import type { Model } from "../../ir/model";
+import { type ReductionOptions, reductionObstacle } from "../../por/obstacles";
+import type { ExplicitOptions } from "./options";
+
+export interface Reduced {
+  /** After the static reductions. */
+  readonly model: Model;
+  /** Partial-order reduction, if it is to be used. */
+  readonly ample?: ReductionOptions;
+  /** Why it is off, though it was wanted. */
+  readonly notes: readonly string[];
+}
+
+/** Applies the reductions that are sound for what is observed. `obstacle` is the property's own objection. */
+export function reduceFor(
+  model: Model,
+  property: ReductionOptions & { readonly obstacle?: () => string | undefined },
+  { reduce = true }: ExplicitOptions,
+): Reduced {
+  const { observed, fair } = property;
+  const simplified = simplify(model, { observed, reduce });
+  if (!reduce) return { model: simplified, notes: [] };
+  const obstacle = property.obstacle?.() ?? reductionObstacle(simplified, { observed, fair });
+  return obstacle
+    ? { model: simplified, notes: [obstacle] }
+    : { model: simplified, ample: { observed, fair }, notes: [] };
+}
