@@ -33,8 +33,17 @@ function poll(): void {
   const now = performance.now();
   if (now < nextPoll) return;
   nextPoll = now + MILLISECONDS_BETWEEN_POLLS;
-  const reason = current();
+  throwIfReached(current);
+}
+
+export function throwIfReached(limits: Limits): void {
+  const reason = limits();
   if (reason) throw new Interrupted(reason);
+}
+
+/** Sets the limits that apply outside any `within`. Only for a program that has its thread to itself. */
+export function limitAllWork(limits: Limits): void {
+  current = limits;
 }
 
 /** Runs synchronous work under the limits. They end at its first `await`, since other calls may then run. */

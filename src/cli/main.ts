@@ -1,5 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
+import { Interrupted, limitAllWork } from "../base/limits";
+import { memoryGuard } from "../node/memory-guard";
 import { ExitStatus } from "./exit-status";
 import { addGraphCommand } from "./graph";
 import { addLtlCommand } from "./ltl";
@@ -42,10 +44,18 @@ async function reportBug(error: unknown): Promise<void> {
 
 const isJson = process.argv.includes("--json");
 watchStandardStreams();
+// For the commands that have no limits of their own.
+limitAllWork(memoryGuard(Infinity));
 // Node's own status for this is 1, which would mean a violation.
 process.once("uncaughtException", (error) => reportBug(error).finally(() => process.exit()));
 program.parseAsync().catch(async (error: unknown) => {
-  if (!(error instanceof CommanderError)) await reportBug(error);
+  if (error instanceof Interrupted) {
+    process.exitCode = ExitStatus.Inconclusive;
+    await showProblem(
+      "Node's heap is too small for this; NODE_OPTIONS=--max-old-space-size=MEGABYTES raises it",
+      isJson,
+    );
+  } else if (!(error instanceof CommanderError)) await reportBug(error);
   else if (error.exitCode !== 0) {
     process.exitCode = ExitStatus.BadInput;
     if (error.code !== "commander.help") await showProblem(usageMessage(error), isJson);

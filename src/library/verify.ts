@@ -1,6 +1,6 @@
 import { type Diagnostic, isInFile, unplacedDiagnostic } from "../base/diagnostic";
 import { fingerprint } from "../base/fingerprint";
-import { attempt, Interrupted, type Limits, withGrace, within } from "../base/limits";
+import { attempt, Interrupted, type Limits, throwIfReached, withGrace, within } from "../base/limits";
 import type { SourceFile } from "../base/span";
 import { unsearched, type Verification } from "../engines/result";
 import {
@@ -85,7 +85,10 @@ export async function verifyWithSources(
   const subjects: Subject[] = [];
   let isSkipping = false;
   for (const source of models) {
-    const subject = attempt(loadingLimits, () => loadSubject(host, source, options));
+    const subject = attempt(loadingLimits, () => {
+      throwIfReached(loadingLimits);
+      return loadSubject(host, source, options);
+    });
     if (subject instanceof Interrupted) {
       add(source, unreadReport(pathOf(source), askedChecks(options), subject.reason));
       continue;
@@ -128,7 +131,7 @@ function skipped({ model, checks }: Subject): Report {
 }
 
 /** The checks that can be named without reading the model. */
-function askedChecks({ checks = [], ltl = [], ctl = [], refines }: VerifyOptions): string[] {
+export function askedChecks({ checks = [], ltl = [], ctl = [], refines }: VerifyOptions): string[] {
   const asked = [
     ...checks,
     ...ltl.map((_, index) => `ltl:formula-${index + 1}`),

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Diagnostic, unplacedDiagnostic } from "../base/diagnostic";
+import { Interrupted } from "../base/limits";
 
 const CHUNK_CHARACTERS = 1 << 16;
 
@@ -34,6 +35,8 @@ export function readTextFile(path: string, what: string): string | Diagnostic {
     noteInputs([path]);
     return text;
   } catch (error) {
+    // Ctrl-C came while it waited for a pipe.
+    if (errorCode(error) === "EINTR") throw new Interrupted("cancelled");
     return fileFault(path, `read ${what}`, error);
   }
 }

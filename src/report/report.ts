@@ -82,7 +82,7 @@ export function buildReport(model: Model, verification: Verification, options: R
 
 /** For a model that a limit did not leave the time or the memory to load. */
 export function unreadReport(model: string, checks: readonly string[], reason: LimitReason): Report {
-  const notes = ["The model was still being read."];
+  const notes = ["The model had not yet been read."];
   return { ...EMPTY_REPORT, results: checks.map((check) => buildResult(model, unsearched(check, reason, notes))) };
 }
 

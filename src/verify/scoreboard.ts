@@ -33,6 +33,7 @@ export class Scoreboard {
   private readonly results = new Map<string, CheckResult>();
   /** By check, and then by engine. */
   private readonly failures = new Map<string, Map<EngineName, CheckResult>>();
+  private readonly givenUpAt = new Map<string, number>();
   private readonly efforts = new Map<string, Effort>();
   /** Those that have taken part, with the time from which each one's next progress is passed on. */
   private readonly engines = new Map<EngineName, number>();
@@ -116,7 +117,9 @@ export class Scoreboard {
       const states = this.efforts.get(`${engine} ${check}`)?.states ?? 0;
       return states > result.states ? `The ${engine} engine found at least ${grouped(states)} states.` : [];
     });
-    return { ...result, notes: [...result.notes, ...others] };
+    const began = this.efforts.get(`${result.engine} ${check}`)?.started;
+    const seconds = began === undefined ? result.seconds : ((this.givenUpAt.get(check) ?? began) - began) / 1000;
+    return { ...result, seconds, notes: [...result.notes, ...others] };
   }
 
   private enter(engine: EngineName, reported: CheckResult): void {
@@ -127,7 +130,9 @@ export class Scoreboard {
     if (result.verdict.kind === "inconclusive") {
       const failures = entry(this.failures, check, () => new Map<EngineName, CheckResult>());
       // An engine that a limit ends reports all of its checks, also those that it gave up earlier for a better reason.
-      if (!failures.has(engine) || result.states > 0) failures.set(engine, this.withEffort(engine, result));
+      if (failures.has(engine) && result.states === 0) return;
+      failures.set(engine, this.withEffort(engine, result));
+      if (this.efforts.has(`${engine} ${check}`)) this.givenUpAt.set(check, performance.now());
       return;
     }
     this.results.set(check, { ...result, engine });
@@ -140,7 +145,7 @@ export class Scoreboard {
   private withEffort(engine: EngineName, result: CheckResult): CheckResult {
     const effort = this.efforts.get(`${engine} ${result.check}`);
     if (!effort) return result;
-    return { ...result, ...furthest(result, effort), engine, seconds: (performance.now() - effort.started) / 1000 };
+    return { ...result, ...furthest(result, effort), engine };
   }
 
   private confirm(result: CheckResult): CheckResult {

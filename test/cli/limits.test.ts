@@ -9,13 +9,12 @@ const sandbox = useSandbox();
 const ENDLESS = "int a, b; init { do :: a++ :: b++ :: assert(a != b || a >= b) od }";
 /** It takes seconds and hundreds of megabytes to load. */
 const HUGE = `int x; init { ${"x = x + 1;\n".repeat(300_000)} }`;
-const UNREAD = { verdict: "inconclusive", notes: ["The model was still being read."] };
+const UNREAD = { verdict: "inconclusive", notes: ["The model had not yet been read."] };
 
 describe("a limit ends the loading of a model", () => {
   test.each([
     ["time-limit", "whorl verify huge.pml --json --max-time 0.01"],
     ["memory-limit", "whorl verify huge.pml --json --max-memory 1M"],
-    ["memory-limit", "NODE_OPTIONS=--max-old-space-size=200 whorl verify huge.pml --json"],
     // Opening the pipe waits until the command does, and by then it listens for the signal.
     ["cancelled", "mkfifo in; whorl verify in --json & cat huge.pml > in; kill -INT $!; wait $!"],
   ])("%s: %s", (reason, command) => {
@@ -23,6 +22,12 @@ describe("a limit ends the loading of a model", () => {
     const { status, output } = sandbox.run(command);
     expect([status, JSON.parse(output).results]).toMatchObject([3, Array(2).fill({ ...UNREAD, reason })]);
   });
+});
+
+test("a command without limits of its own stops before the heap is full", () => {
+  sandbox.write("huge.pml", HUGE);
+  const outcome = sandbox.run("NODE_OPTIONS=--max-old-space-size=100 whorl simulate huge.pml");
+  expect(outcome).toEqual({ status: 3, output: expect.stringContaining("heap is too small") });
 });
 
 test("a limit ends the translation of a formula, and costs the checks before it nothing", async () => {

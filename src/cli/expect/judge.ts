@@ -13,7 +13,11 @@ export function judge(run: Run, outcome: Outcome): JudgedRun {
   const { model, comment, optionText: variant, violated } = run;
   const { results } = outcome.report;
   const made = results.map(({ check }) => check);
-  const unmade = outcome.report.errors.length > 0 ? [] : violated.filter((check) => !made.includes(check));
+  // Of a model that was refused, or that a limit kept from being read, the checks are not known.
+  const unmade =
+    outcome.report.errors.length > 0 || outcome.sources.length === 0
+      ? []
+      : violated.filter((check) => !made.includes(check));
   const errors = [
     ...outcome.report.errors,
     ...unmade.map((check) => {

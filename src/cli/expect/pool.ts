@@ -3,7 +3,7 @@ import type { VerifyOptions } from "../../library/options";
 import { NODE_MEMORY, THREAD_ADDRESS_SPACE } from "../../node/memory";
 import { bundlePath, coreCount, spareMemory } from "../../node/resources";
 import { commandHost } from "../host";
-import { drain, NEXT, type Outcome, perform, type Queue, type Run, STOP } from "./run";
+import { cancelledOutcome, drain, NEXT, type Outcome, perform, type Queue, type Run, STOP } from "./run";
 
 /** A thread takes about this long to start and warm up, so a suite that is over by then gains nothing from one. */
 const THREADS_AFTER_MILLISECONDS = 400;
@@ -54,7 +54,9 @@ export async function performAll(
   // What is left was interrupted, lost its thread or outgrew its share of the memory. It now has the machine to itself.
   for (const [index, run] of runs.entries()) {
     if (index < delivered) continue;
-    onOutcome(run, outcomes.get(index) ?? (await perform(commandHost(), run, { ...defaults, signal })));
+    const alone = async (): Promise<Outcome> =>
+      signal.aborted ? cancelledOutcome(run) : perform(commandHost(), run, { ...defaults, signal });
+    onOutcome(run, outcomes.get(index) ?? (await alone()));
   }
 }
 

@@ -1,8 +1,8 @@
 import { type Diagnostic, unplacedDiagnostic } from "../../base/diagnostic";
 import type { Host } from "../../library/host";
 import type { VerifyOptions } from "../../library/options";
-import { type SourcedReport, verifyWithSources } from "../../library/verify";
-import { EMPTY_REPORT } from "../../report/report";
+import { askedChecks, type SourcedReport, verifyWithSources } from "../../library/verify";
+import { EMPTY_REPORT, unreadReport } from "../../report/report";
 import { commandHost } from "../host";
 
 /** One verification that a model asks for. Plain data, so that any thread can do it. */
@@ -26,6 +26,13 @@ export interface Outcome extends SourcedReport {
 
 function refusedOutcome(error: Diagnostic): Outcome {
   return { report: { ...EMPTY_REPORT, errors: [error] }, sources: [] };
+}
+
+/** For a run that was never begun. */
+export function cancelledOutcome({ model, options, fault }: Run): Outcome {
+  return fault
+    ? refusedOutcome(fault)
+    : { report: unreadReport(model, askedChecks(options), "cancelled"), sources: [] };
 }
 
 /** The run's own options override the defaults. */

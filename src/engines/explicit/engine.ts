@@ -1,4 +1,4 @@
-import { Interrupted, withGrace, within } from "../../base/limits";
+import { Interrupted, throwIfReached, withGrace, within } from "../../base/limits";
 import { MAX_INVARIANTS } from "../../machine/machine";
 import { type Check, isSafety, type SafetyCheck } from "../check";
 import type { Engine, Problem, Supervisor } from "../engine";
@@ -48,8 +48,7 @@ async function decide(problem: Problem, supervisor: Supervisor, search: SearchOp
     const wanted = items.filter(({ check }) => supervisor.isWanted(check));
     if (wanted.length === 0) return;
     try {
-      const reason = limits();
-      if (reason) throw new Interrupted(reason);
+      throwIfReached(limits);
       const verification = await within(limits, () => work(wanted));
       if (verification) supervisor.report(verification);
     } catch (error) {
