@@ -53,7 +53,8 @@ test("only the library and what lies above it know the language", () => {
 });
 
 test("no engine imports another, and what they share imports none", () => {
-  const engineOf = (path: string): string | undefined => /^engines\/(\w+)\//.exec(path)?.[1];
+  const engines = files.flatMap((file) => /^(engines\/\w+\/)engine\.ts$/.exec(file)?.[1] ?? []);
+  const engineOf = (path: string): string | undefined => engines.find((folder) => path.startsWith(folder));
   const intoEngines = imports.filter(({ file, target }) => folderOf(file) === "engines" && engineOf(target));
   expect(intoEngines.filter(({ file, target }) => engineOf(file) !== engineOf(target))).toEqual([]);
 });
