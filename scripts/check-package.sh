@@ -19,13 +19,16 @@ npx --no -- whorl --version
 npx --no -- whorl-spin -V
 npx --no -- whorl test $models/needham-schroeder.pml
 # Large enough to start a thread.
-npx --no -- whorl verify $models/combination-lock.pml --check deadlock --reduce none --workers 2
+npx --no -- whorl verify $models/combination-lock.pml --check deadlock --reduce none --workers 2 --engine explicit
+npx --no -- whorl verify $models/turn-lock.pml --check assertions --engine symbolic
 
 cat > use.ts <<EOF
 import { type Result, verify } from "whorl";
+import { parse } from "whorl/browser";
 const { results } = await verify({ file: "$models/combination-lock.pml" }, { checks: ["deadlock"], reduce: false, workers: 2 });
 const verdict: Result["verdict"] = results[0].verdict;
 if (verdict !== "holds") throw new Error(verdict);
+if (parse({ text: "init { skip }" }).kind !== "parsed") throw new Error("the build for browsers does not work");
 // @ts-expect-error: this shows that the declarations were found.
 export const misuse = () => verify({ text: "" }, { fairness: "some" });
 EOF

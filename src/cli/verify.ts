@@ -56,9 +56,9 @@ async function verify(paths: readonly string[], flags: VerifyFlags): Promise<voi
   const progressText = new ProgressText();
   const printer = flags.json ? undefined : new ReportPrinter(flags.trace, status);
   const dumps: (Diagnostic | undefined)[] = [];
-  const dump = (source: string): void => {
-    if (flags.dumpCode === undefined || dumps.some(Boolean)) return;
-    dumps.push(writeOutput(join(flags.dumpCode, `machine-${dumps.length + 1}.js`), "the code", [source]));
+  const dumpIn = (folder: string) => (source: string) => {
+    if (dumps.some(Boolean)) return;
+    dumps.push(writeOutput(join(folder, `machine-${dumps.length + 1}.js`), "the code", [source]));
   };
   const { report, sources } = await interruptible((signal) =>
     verifyWithSources(
@@ -72,7 +72,8 @@ async function verify(paths: readonly string[], flags: VerifyFlags): Promise<voi
         onProgress: (progress) => status.show(progressText.with(progress)),
         onViolation: printer && ((result) => printer.violation(result)),
         onPart: (part) => printer?.part(part),
-        onCode: dump,
+        // Asking for the code makes even a small search generate it.
+        onCode: flags.dumpCode === undefined ? undefined : dumpIn(flags.dumpCode),
       },
     ),
   ).finally(() => status.clear());
