@@ -39,13 +39,13 @@ export interface Compiled {
 }
 
 /** The interpreter takes about as long for these as generating code and starting again does. */
-const INTERPRETED_STATES = 2000;
+const INTERPRETED_STATES = 200;
 /** States with long steps or many values count as several. */
-const WRITES_PER_STATE = 100;
+const WRITES_PER_STATE = 40;
 /** Preparing generated code takes as long as interpreting this many states, for each variable. */
 const STATES_PER_VARIABLE = 2;
 /** Walks stop after this many writes without a new value. The first only look for processes. */
-const PATIENCE = { first: 300, later: 2000 };
+const PATIENCE = { first: 300, later: 1000 };
 /** After this many searches have left their bounds, the interpreter assumes nothing about values. */
 const MAX_LOOSE_BREACHES = 3;
 const FIRST_MAX_FAN_OUT = 1024;

@@ -175,7 +175,7 @@ export class StepFinder extends Interpreter {
     if (command.kind === "merge") this.run(command.otherwise);
     if (command.kind === "merge" && this.goal.unmerged) return;
     if (this.best && this.best.length <= this.trail.length) return;
-    if (--this.fuel >= 0) {
+    if ((command.kind === "resume" && command.procedure.isBrief) || --this.fuel >= 0) {
       this.goOn(command);
       return;
     }

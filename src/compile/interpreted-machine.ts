@@ -233,7 +233,7 @@ export class InterpretedMachine extends Interpreter implements Machine, StateCod
   protected resume(command: Resumption): void {
     const { recursion } = this;
     if (command.kind === "merge") this.merge(command);
-    else if (--recursion.fuel >= 0) this.goOn(command);
+    else if (command.procedure.isBrief || --recursion.fuel >= 0) this.goOn(command);
     else if (recursion === this.ofSystem && this.merging !== "no") this.merging = "cut short";
     else
       recursion.deferred.defer(

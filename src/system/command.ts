@@ -34,6 +34,8 @@ export interface Procedure {
   readonly body: () => Command;
   /** False if it is known to have only one caller. */
   readonly isShared: boolean;
+  /** True if it is known to end its step after a few statements, with no choice on the way. */
+  readonly isBrief: boolean;
 }
 
 /**
@@ -111,8 +113,8 @@ export function step(source: SourceStep, next: Command, joins = false): Command 
   return next === BLOCKED ? next : { kind: "step", source, joins, next };
 }
 
-export function procedure(create: () => Command, isShared = true): Procedure {
-  return { body: once(create), isShared };
+export function procedure(create: () => Command, { isShared = true, isBrief = false } = {}): Procedure {
+  return { body: once(create), isShared, isBrief };
 }
 
 export function call(called: Procedure): Command {

@@ -273,7 +273,7 @@ export class Specialiser {
   private procedure(original: Procedure): Procedure {
     let result = this.procedures.get(original);
     if (!result) {
-      result = procedure(() => this.command(original.body()), original.isShared);
+      result = procedure(() => this.command(original.body()), original);
       this.procedures.set(original, result);
     }
     return result;

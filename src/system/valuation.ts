@@ -92,12 +92,17 @@ export class Valuation {
     if (this.changed.length < this.top) this.changed = new Int32Array(this.log.length);
     const { changed, log } = this;
     const { owners } = this.variables;
+    // Most steps change a few slots, for which inserting is far quicker than a call of `sort`.
+    const isShort = this.top <= 64;
     let count = 0;
     for (let at = 0; at < this.top; at += 2) {
       const { storage } = owners[log[at]];
-      if (storage === "state" || (withScratch && storage === "scratch")) changed[count++] = log[at];
+      if (storage === "temporary" || (storage === "scratch" && !withScratch)) continue;
+      let place = count++;
+      for (; isShort && place > 0 && changed[place - 1] > log[at]; place--) changed[place] = changed[place - 1];
+      changed[place] = log[at];
     }
-    if (count > 1) changed.subarray(0, count).sort();
+    if (!isShort) changed.subarray(0, count).sort();
     return count;
   }
 }

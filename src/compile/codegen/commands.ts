@@ -235,6 +235,10 @@ export class CommandPrinter {
       return;
     }
     const whole = first([call(procedure), otherwise]);
+    if (procedure.isBrief) {
+      this.print(block, whole, role);
+      return;
+    }
     const number = entry(
       entry(this.continuations, procedure, () => new Map<Command, number>()),
       otherwise,

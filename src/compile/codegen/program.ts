@@ -111,6 +111,7 @@ export function runsOf(numbers: Iterable<number>): [number, number][] {
 export class Block {
   private readonly lines: string[] = [];
   private readonly closers: string[] = [];
+  private readonly bound = new Set<string>();
   private readonly saved = new Set<number>();
 
   /**
@@ -144,8 +145,9 @@ export class Block {
 
   /** Evaluates code now, and gives a name for its value. */
   bind(operand: number | string): number | string {
-    if (typeof operand === "number") return operand;
+    if (typeof operand === "number" || this.bound.has(operand)) return operand;
     const name = this.program.freshName();
+    this.bound.add(name);
     this.add(`const ${name} = ${operand};`);
     return name;
   }

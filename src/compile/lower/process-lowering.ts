@@ -2,7 +2,7 @@ import { mayBlock } from "../../ir/control-flow";
 import { mayFail } from "../../ir/inputs";
 import type { ChannelInstance, ProcessInstance } from "../../ir/instance";
 import { mayBe } from "../../ir/intervals";
-import type { Transition } from "../../ir/model";
+import type { ProcessType, Transition } from "../../ir/model";
 import { alternativesIn, offerAt } from "../../ir/offers";
 import { ValueAnalysis } from "../../ir/value-analysis";
 import type { AmpleRule } from "../../por/plan";
@@ -30,13 +30,23 @@ import type { ModelLowering } from "./model-lowering";
 import { lowerOffer } from "./offers";
 import { eventOf, lowerAction, resetsOf, type Statement } from "./statements";
 
+const MAX_BRIEF_STATEMENTS = 8;
+
+/** A send may be a rendezvous, which its receiver can go on with. */
+function isBrief(type: ProcessType, location: number, statements = MAX_BRIEF_STATEMENTS): boolean {
+  const [only, other] = type.locations[location].levels.flat();
+  if (!only || other || statements === 0 || only.action.kind === "send") return false;
+  return !(only.atomic || type.locations[only.target].insideDStep) || isBrief(type, only.target, statements - 1);
+}
+
 /** The commands of one process for one value of `timeout`, a location at a time. */
 export class ProcessLowering {
   readonly expressions: ExpressionLowering;
   /** The process's steps from a location. */
   readonly at: Cases<Procedure> = lazyCases((location) => {
     const { arrivals, storable } = this.lowering.instances.flowOf(this.process);
-    return procedure(() => this.steps(location), arrivals[location] > 1 || storable.has(location));
+    const isShared = arrivals[location] > 1 || storable.has(location);
+    return procedure(() => this.steps(location), { isShared, isBrief: isBrief(this.process.type, location) });
   });
   /** The same without regard to priorities, for the question whether it can move. */
   readonly unrankedAt: Cases<Procedure> = lazyCases((location) =>
