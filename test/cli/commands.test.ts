@@ -141,3 +141,15 @@ test("a damaged, missing or unreadable code cache is harmless", () => {
   );
   expect([status, output]).toEqual([0, expect.stringMatching(/^([\d.]+\n)\1\1$/)]);
 });
+
+test("the default engine counts what no search could, and the report names the engine", () => {
+  sandbox.write(
+    "toggles.pml",
+    "bit on[60]; active [60] proctype P() { do :: on[_pid] = !on[_pid] od } ltl p { [] (on[0] + on[1] < 2) }",
+  );
+  const { results } = JSON.parse(sandbox.run("whorl verify toggles.pml --reduce none --max-memory 1G --json").output);
+  const proof = { verdict: "holds", engine: "symbolic", exactStates: String(2n ** 60n) };
+  expect(results).toMatchObject([proof, proof, { verdict: "violated", engine: "explicit" }]);
+  const { output } = sandbox.run("whorl verify toggles.pml --reduce none --engine symbolic");
+  expect(output).toMatch(/ltl:p is violated.*deadlock +holds +1\.15e18 states +[\d.]+ s +symbolic/s);
+});
