@@ -1,5 +1,6 @@
 import { checkpoint } from "../base/limits";
 import { entry } from "../base/memo";
+import { concatenation, type Sequence } from "../base/sequence";
 import { VectorSet } from "../base/vector-set";
 import { sameWords } from "../base/words";
 import { FUEL } from "../machine/deferred-steps";
@@ -112,13 +113,11 @@ export class StepFinder extends Interpreter {
     return stretches.reduce((sum, stretch) => sum + this.stretches.at(stretch).length, 0);
   }
 
-  choicesOf(stretches: readonly number[]): Choice[] {
-    // A run can have millions, and an array that grows would need twice the room.
-    const choices = new Array<Choice>(this.lengthOf(stretches));
-    let at = 0;
-    for (const stretch of stretches)
-      for (const number of this.stretches.at(stretch)) choices[at++] = this.choices[number];
-    return choices;
+  choicesOf(stretches: readonly number[]): Sequence<Choice> {
+    const lists = new Map<number, Choice[]>();
+    const listOf = (stretch: number): Choice[] =>
+      entry(lists, stretch, () => Array.from(this.stretches.at(stretch), (number) => this.choices[number]));
+    return concatenation(stretches.map(listOf));
   }
 
   private stretchesTo(state: number): number[] {

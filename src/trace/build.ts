@@ -118,8 +118,8 @@ export function buildTraceFrom(model: Model, from: Resumption, rest: Run, option
     return { length, cycleStart, explanation, processes, initial: recorder.initial, steps, messages };
   };
   try {
-    rest.choices.forEach((choice, offset) => {
-      const index = from.index + offset;
+    let index = from.index;
+    for (const choice of rest.choices) {
       const inCycle = cycleStart !== null && index >= cycleStart;
       // Only in the cycle does it matter who else could move.
       const offers = stepper.offers(ending.state, inCycle ? undefined : choice.pid);
@@ -129,7 +129,8 @@ export function buildTraceFrom(model: Model, from: Resumption, rest: Run, option
       ending.take(move, inCycle);
       if (isKept(index)) steps.push(recorder.record(move));
       else recorder.skip(move);
-    });
+      index++;
+    }
     ending.see(stepper.offers(ending.state), cycleStart !== null);
     return described(
       new Explainer(model, stepper, recorder.names, cycleStart !== null, ending).explain(check, account),

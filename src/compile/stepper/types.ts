@@ -1,3 +1,4 @@
+import type { Sequence } from "../../base/sequence";
 import type { Variable } from "../../ir/expression";
 import type { Action, ChannelDeclaration, ProcessType, Transition } from "../../ir/model";
 import type { Fault } from "../../system/term";
@@ -116,7 +117,7 @@ export interface Choice {
 
 /** A run from the initial state. */
 export interface Run {
-  readonly choices: readonly Choice[];
+  readonly choices: Sequence<Choice>;
   /** The index of the choice that begins the cycle. It is `choices.length` if a stopped run repeats its last state. */
   readonly cycleStart?: number;
 }

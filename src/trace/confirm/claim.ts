@@ -31,7 +31,7 @@ export class ClaimRunner {
   }
 
   /** Stops early, in the state of the letter with this index. */
-  private follow(start: readonly Follower[], choices: readonly Choice[], lastLetter: number): Follower[] {
+  private follow(start: readonly Follower[], choices: Iterable<Choice>, lastLetter: number): Follower[] {
     let followers = [...start];
     let letter = 0;
     for (const choice of choices) {

@@ -16,8 +16,8 @@ export interface Word {
   /** Where the letters start to repeat; for a finite word, its last letter. */
   readonly cycleStart: number;
   /** The choices that lead to the repeating part, and for a "cycle" those of one lap. */
-  readonly prefix: readonly Choice[];
-  readonly lap: readonly Choice[];
+  readonly prefix: Iterable<Choice>;
+  readonly lap: Iterable<Choice>;
 }
 
 export interface WordRules {

@@ -32,7 +32,7 @@ export async function makeTrail(model: Model, check: string, violation: Violatio
   // A choice does not say which proctype its pid has; only executing the run tells.
   const stepper = createStepper(model);
   let state = stepper.initial();
-  const steps = run.choices.map((choice) => {
+  const steps = Array.from(run.choices, (choice) => {
     const move = isFailure(state) ? undefined : findMove(stepper.offers(state, choice.pid), choice);
     if (!move) throw new Error(`The run for ${check} cannot be executed`);
     state = move.next ?? state;
