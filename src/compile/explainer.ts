@@ -159,7 +159,7 @@ export class StepFinder extends Interpreter {
       this.inClaim = false;
     } else if (atEnd(this.state.view(false), this.mover)) {
       this.best = [...this.trail];
-      this.reached = this.state.view(false).slice();
+      this.reached = this.state.copy(false);
     }
   }
 

@@ -116,7 +116,7 @@ export abstract class Interpreter {
   protected reset(): void {
     this.error = undefined;
     this.isCommitted = false;
-    this.asking.length = 0;
+    if (this.asking.length > 0) this.asking.length = 0;
   }
 
   private abort(): true {

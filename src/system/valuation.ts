@@ -68,6 +68,17 @@ export class Valuation {
 
   /** The present state, valid until the next call. Temporary variables are never part of it. */
   view(withScratch: boolean): SparseState {
+    const length = this.gather(withScratch);
+    return this.buffer.subarray(0, length);
+  }
+
+  copy(withScratch: boolean): SparseState {
+    const length = this.gather(withScratch);
+    return this.buffer.slice(0, length);
+  }
+
+  /** Writes the state to the buffer, and gives its length. */
+  private gather(withScratch: boolean): number {
     const { base, values } = this;
     const count = this.sortChanges(withScratch);
     if (this.buffer.length < base.length + 2 * count) this.buffer = new Int32Array(2 * (base.length + 2 * count));
@@ -85,7 +96,7 @@ export class Valuation {
       buffer[length++] = slot;
       buffer[length++] = values[slot];
     }
-    return buffer.subarray(0, length);
+    return length;
   }
 
   private sortChanges(withScratch: boolean): number {

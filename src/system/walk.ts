@@ -44,7 +44,7 @@ export class RandomWalk extends Interpreter {
 
   /** Undefined in the middle of a step. */
   current(): SparseState | undefined {
-    return this.pending ? undefined : this.state.view(false).slice();
+    return this.pending ? undefined : this.state.copy(false);
   }
 
   protected override firstOption(options: readonly Command[]): number {

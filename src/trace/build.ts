@@ -122,7 +122,7 @@ export function buildTraceFrom(model: Model, from: Resumption, rest: Run, option
     for (const choice of rest.choices) {
       const inCycle = cycleStart !== null && index >= cycleStart;
       // Only in the cycle does it matter who else could move.
-      const offers = stepper.offers(ending.state, inCycle ? undefined : choice.pid);
+      const offers = stepper.moves(ending.state, inCycle ? undefined : choice.pid);
       const move = findMove(offers, choice);
       if (!move) throw new Error(`Step ${index + 1} of the run for ${check} cannot be executed`);
       ending.see(offers, inCycle);
@@ -131,7 +131,7 @@ export function buildTraceFrom(model: Model, from: Resumption, rest: Run, option
       else recorder.skip(move);
       index++;
     }
-    ending.see(stepper.offers(ending.state), cycleStart !== null);
+    ending.see(stepper.moves(ending.state), cycleStart !== null);
     return described(
       new Explainer(model, stepper, recorder.names, cycleStart !== null, ending).explain(check, account),
     );

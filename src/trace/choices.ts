@@ -1,6 +1,6 @@
 import { checkpoint } from "../base/limits";
 import { enabledPids } from "../compile/stepper/enabled";
-import type { Choice, Failure, Move, Offers, Snapshot, Stepper, StepState } from "../compile/stepper/types";
+import type { Choice, Failure, Move, Moves, Snapshot, Stepper, StepState } from "../compile/stepper/types";
 
 export function isFailure(start: StepState | Failure): start is Failure {
   return "message" in start;
@@ -12,30 +12,23 @@ export function isValidEnd({ processes, monitor }: Snapshot): boolean {
 }
 
 /** Whatever follows a run calls this at each step, and so keeps the limits. */
-export function findMove(offers: Offers, choice: Choice): Move | undefined {
-  checkpoint(offers.count);
-  for (let index = 0; index < offers.count; index++) {
-    const { pid, transition } = offers.actor(index);
-    if (pid !== choice.pid || transition.id !== choice.transition) continue;
-    const partner = offers.partner(index);
-    if (partner?.pid === choice.partner?.pid && partner?.transition.id === choice.partner?.transition) {
-      return offers.move(index);
-    }
-  }
-  return undefined;
+export function findMove({ moves }: Moves, choice: Choice): Move | undefined {
+  checkpoint(moves.length);
+  return moves.find(
+    ({ pid, transition, partner }) =>
+      pid === choice.pid &&
+      transition.id === choice.transition &&
+      partner?.pid === choice.partner?.pid &&
+      partner?.transition.id === choice.partner?.transition,
+  );
 }
 
-/** The processes that can move in a visible state, leaving out those `known` already. It ends the stepper's offers. */
+/** The processes that can move in a visible state, leaving out those `known` already. */
 export function enabledIn(stepper: Stepper, state: StepState, known?: ReadonlySet<number>): Set<number> {
-  const offered = stepper.offers(state);
-  const moves: Move[] = [];
-  for (let index = 0; index < offered.count; index++) {
-    if (!known?.has(offered.actor(index).pid)) moves.push(offered.move(index));
-  }
-  if (moves.length === 0) return new Set();
+  const moves = stepper.moves(state).moves.filter(({ pid }) => !known?.has(pid));
   return enabledPids(moves, (next) => {
     checkpoint();
-    const offers = stepper.offers(next);
-    return offers.exclusive ? offers.moves() : [];
+    const { exclusive, moves } = stepper.moves(next);
+    return exclusive ? moves : [];
   });
 }

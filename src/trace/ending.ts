@@ -1,4 +1,4 @@
-import type { Move, Offers, Stepper, StepState } from "../compile/stepper/types";
+import type { Move, Moves, Stepper, StepState } from "../compile/stepper/types";
 import type { Location } from "../ir/model";
 import { enabledIn } from "./choices";
 
@@ -24,12 +24,12 @@ export class Ending {
     this.visible = start;
   }
 
-  /** Takes in the current state, whose moves these are, and may end them. */
-  see(offers: Offers, inCycle: boolean): void {
-    if (offers.exclusive) return;
+  /** Takes in the current state, whose moves these are. */
+  see({ moves, exclusive }: Moves, inCycle: boolean): void {
+    if (exclusive) return;
     this.visible = this.state;
     if (!inCycle) return;
-    if (this.offersOthers(offers))
+    if (moves.some(({ pid }) => !this.enabled.has(pid)))
       for (const pid of enabledIn(this.stepper, this.state, this.enabled)) this.enabled.add(pid);
     this.stepper.probe(this.state).forEach((value, atom) => {
       this.atomValues[atom] = (this.atomValues[atom] ?? new Set()).add(value && 1);
@@ -45,13 +45,5 @@ export class Ending {
       const location = type.locations[transition.target];
       if (location.accept) this.accepting ??= { process: type.name, location };
     }
-  }
-
-  /** Spares most steps of a long cycle the building of every move. */
-  private offersOthers(offers: Offers): boolean {
-    for (let process = 0; process < offers.processCount; process++) {
-      if (!this.enabled.has(offers.actor(offers.firstOf(process)).pid)) return true;
-    }
-    return false;
   }
 }

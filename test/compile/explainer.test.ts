@@ -20,7 +20,7 @@ test.each([false, true])(
     const second = machine.successors.slice(0, machine.code.words);
     expect(() => machine.expand(second, 0, 0)).toThrow(Outgrown);
     const { choices } = explainer().run({ states: [first, second] });
-    expect(choices.map(({ pid }) => pid)).toEqual([0, 0]);
+    expect(Array.from(choices, ({ pid }) => pid)).toEqual([0, 0]);
   },
 );
 
@@ -31,6 +31,11 @@ test("a long loop before a violation is explained with one object for each diffe
   const { choices } = first.verdict.run;
   expect(choices.length).toBe(300_003);
   expect(new Set(choices).size).toBe(6);
+  const all = [...choices];
+  for (const start of [0, 299, 300, 301, 300_002, 300_003]) {
+    const rest = choices.slice(start);
+    expect([rest.length, [...rest].every((choice, at) => choice === all[start + at])]).toEqual([300_003 - start, true]);
+  }
 });
 
 test("the shorter of two ways through an atomic sequence is shown", async () => {

@@ -40,7 +40,7 @@ test("steps made in place lead where the same steps, made on copies, do", () => 
     if (leg.hasFailed) continue;
     const end = moves.at(-1)?.next ?? start;
     expect(stepper.snapshot(leg.state), `seed ${seed}`).toEqual(stepper.snapshot(end));
-    if (leg.hasEnded) expect(stepper.offers(end).count, `seed ${seed}`).toBe(0);
+    if (leg.hasEnded) expect(stepper.moves(end).moves, `seed ${seed}`).toEqual([]);
   }
   expect([...kinds]).toEqual(expect.arrayContaining(["rendezvous", "send", "receive", "run", "exit"]));
 });

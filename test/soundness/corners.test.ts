@@ -37,6 +37,16 @@ describe.each(SETTINGS)("%s", (_, options) => {
     },
   );
 
+  it.each([
+    [1, "violated"],
+    [2, "holds"],
+  ])("counts the receives of a D_proctype that match a rendezvous, with c?%d", async (value, assertions) => {
+    const text = `chan c = [0] of { byte }; byte x;
+      active proctype S() { c!1 }
+      active D_proctype R() { if :: c?${value} :: c?x fi }`;
+    expect(await verdicts(text)).toMatchObject({ assertions });
+  });
+
   it("traces a violation back through a local loop that is too long to merge at once", async () => {
     const text = `byte g;
       active proctype P() { short i; do :: i < 400 -> i++ :: else -> break od; g++; assert(g < 2) }

@@ -9,7 +9,7 @@ import { EMPTY_CHANNELS_CHECK } from "./empty-channels";
 export function* movesOf(stepper: Stepper, start: StepState, { choices }: Run): Generator<Move> {
   let state = start;
   for (const choice of choices) {
-    const move = findMove(stepper.offers(state, choice.pid), choice);
+    const move = findMove(stepper.moves(state, choice.pid), choice);
     if (!move) throw new Error("A step of a counterexample cannot be executed");
     state = move.next ?? state;
     yield move;

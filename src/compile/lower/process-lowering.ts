@@ -70,7 +70,7 @@ export class ProcessLowering {
   acceptance(location: number, channel: ChannelInstance): Command {
     const here = this.process.type.locations[location];
     if (here.insideDStep) return BLOCKED;
-    const receives = lowerOffer(offerAt(here), (transition) => {
+    const receive = (transition: Transition): Command => {
       const { action } = transition;
       if (action.kind !== "receive" || !mayBe(this.analysis.of(action.channel), channel.number)) return BLOCKED;
       return step(
@@ -78,8 +78,10 @@ export class ProcessLowering {
         lowerAcceptance(this.statement(transition, location), action, channel),
         true,
       );
-    });
-    return receives === BLOCKED ? BLOCKED : this.provided(location, receives, true);
+    };
+    const receives = lowerOffer(offerAt(here), receive);
+    if (receives === BLOCKED) return BLOCKED;
+    return this.provided(location, this.deterministic(location, receive, receives, true), true);
   }
 
   /** The condition under which the steps from the location are an ample set. */
@@ -116,26 +118,25 @@ export class ProcessLowering {
     let command = this.options(location);
     if (here.insideDStep)
       return mayBlock(here) ? first([command, this.blamingFirst(location, fail(D_STEP_BLOCKS))]) : command;
-    if (process.type.deterministic) {
-      command = when(
-        binary(">", this.choiceCount(location), ONE),
-        this.blamingFirst(location, fail(NONDETERMINISM)),
-        command,
-      );
-    }
+    command = this.deterministic(location, (transition) => this.option(transition, location), command);
     if (lowering.instances.model.usesPriorities)
       command = when(not(lowering.isOutranked(process, this.timeout)), command);
     return this.provided(location, command);
   }
 
-  /** The number of executable options of the main sequence. */
-  private choiceCount(location: number): Term {
-    const options = (this.process.type.locations[location].levels.at(-1) ?? []).filter(({ isElse }) => !isElse);
-    const isOpen = (run: readonly Transition[]): Term => ({
-      kind: "enabled",
-      command: choice(run.map((transition) => this.option(transition, location))),
-    });
-    return joined("+", alternativesIn(options).map(isOpen));
+  /** In a `D_proctype`, it is an error if several options of the main sequence are executable. */
+  private deterministic(
+    location: number,
+    optionOf: (transition: Transition) => Command,
+    command: Command,
+    joins = false,
+  ): Command {
+    const { deterministic, locations } = this.process.type;
+    if (!deterministic) return command;
+    const options = (locations[location].levels.at(-1) ?? []).filter(({ isElse }) => !isElse);
+    const isOpen = (run: readonly Transition[]): Term => ({ kind: "enabled", command: choice(run.map(optionOf)) });
+    const count = joined("+", alternativesIn(options).map(isOpen));
+    return when(binary(">", count, ONE), this.blamingFirst(location, fail(NONDETERMINISM), joins), command);
   }
 
   private option(transition: Transition, location: number): Command {

@@ -49,7 +49,7 @@ export class StatementInterpreter extends Interpreter implements Statement {
   }
 
   current(): StepState {
-    return { words: this.state.view(true).slice(), control: this.control };
+    return { words: this.state.copy(true), control: this.control };
   }
 
   /** Every move, leaving the state as it was. */

@@ -7,7 +7,7 @@ import { instancesFor, ModelLowering } from "../lower/model-lowering";
 import { keyOf } from "./enabled";
 import { takeSnapshot, valuesOf } from "./snapshot";
 import { type Outcome, StatementInterpreter } from "./statement-interpreter";
-import type { Actor, Failure, Move, Moves, Offers, Snapshot, Stepper, StepState, Walker } from "./types";
+import type { Actor, Failure, Move, Moves, Snapshot, Stepper, StepState, Walker } from "./types";
 import { InPlaceWalker } from "./walker";
 
 export interface StepperOptions {
@@ -17,20 +17,6 @@ export interface StepperOptions {
 
 export function createStepper(model: Model, options: StepperOptions = {}): Stepper {
   return new ModelStepper(model, options);
-}
-
-function offersOf(moves: Move[], exclusive: boolean): Offers {
-  const firsts = moves.flatMap(({ pid }, index) => (index > 0 && moves[index - 1].pid === pid ? [] : index));
-  return {
-    count: moves.length,
-    exclusive,
-    processCount: firsts.length,
-    firstOf: (process) => firsts[process] ?? moves.length,
-    actor: (index) => moves[index],
-    partner: (index) => moves[index].partner,
-    move: (index) => moves[index],
-    moves: () => moves,
-  };
 }
 
 /** The interpreter, on a model with no reduction. */
@@ -54,7 +40,7 @@ class ModelStepper implements Stepper {
     return result;
   }
 
-  moves(state: StepState, pid?: number): Moves & { readonly moves: Move[] } {
+  moves(state: StepState, pid?: number): Moves {
     const { interpreter } = this;
     interpreter.load(state);
     let outcomes = state.control === 0 ? [] : interpreter.list(interpreter.continuation(state.control));
@@ -63,11 +49,6 @@ class ModelStepper implements Stepper {
       outcomes = interpreter.list(this.lowering.turn(pid, false));
     if (outcomes.length === 0) outcomes = interpreter.list(this.system.next);
     return { moves: outcomes.map((outcome) => this.moveOf(outcome)), exclusive };
-  }
-
-  offers(state: StepState, pid?: number): Offers {
-    const { moves, exclusive } = this.moves(state, pid);
-    return offersOf(moves, exclusive);
   }
 
   walk<Result>(state: StepState, use: (walker: Walker) => Result): Result {

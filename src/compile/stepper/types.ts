@@ -42,19 +42,6 @@ export interface Moves {
   readonly exclusive: boolean;
 }
 
-/** The moves of a state by number. */
-export interface Offers {
-  readonly count: number;
-  readonly exclusive: boolean;
-  /** The processes with a move are counted from 0. Each has the moves from its `firstOf` to that of the next. */
-  readonly processCount: number;
-  firstOf(process: number): number;
-  actor(index: number): Actor;
-  partner(index: number): Actor | undefined;
-  move(index: number): Move;
-  moves(): Move[];
-}
-
 /** Takes random steps, overwriting one state. */
 export interface Walker {
   /** False if there is no move. The 32 `bits` choose a process, each that can move being as likely, and the fraction its move. */
@@ -91,9 +78,8 @@ export interface Snapshot {
 export interface Stepper {
   /** A failure if an initial value cannot be computed. */
   initial(): StepState | Failure;
-  moves(state: StepState): Moves;
   /** Given a pid, it may leave out the moves of the others. */
-  offers(state: StepState, pid?: number): Offers;
+  moves(state: StepState, pid?: number): Moves;
   /** Lets `use` take steps from the state. */
   walk<Result>(state: StepState, use: (walker: Walker) => Result): Result;
   snapshot(state: StepState): Snapshot;

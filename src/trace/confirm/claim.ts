@@ -36,12 +36,12 @@ export class ClaimRunner {
     let letter = 0;
     for (const choice of choices) {
       if (followers.length === 0) break;
-      if (!this.stepper.offers(followers[0].state).exclusive) {
+      if (!this.stepper.moves(followers[0].state).exclusive) {
         if (letter++ === lastLetter) break;
         followers = this.step(followers);
       }
       followers = followers.flatMap(({ state, accepted }) => {
-        const next = findMove(this.stepper.offers(state, choice.pid), choice)?.next;
+        const next = findMove(this.stepper.moves(state, choice.pid), choice)?.next;
         return next ? [{ state: next, accepted }] : [];
       });
     }

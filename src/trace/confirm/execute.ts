@@ -38,7 +38,7 @@ export class Executor {
     let index = 0;
     for (const choice of choices) {
       if (last && !last.next) return index;
-      const offers = this.stepper.offers(end, choice.pid);
+      const offers = this.stepper.moves(end, choice.pid);
       last = findMove(offers, choice);
       if (!last) return index;
       if (!offers.exclusive) {

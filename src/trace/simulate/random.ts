@@ -1,4 +1,4 @@
-import type { Offers } from "../../compile/stepper/types";
+import type { Move } from "../../compile/stepper/types";
 
 /** A Weyl sequence through MurmurHash3's finaliser, after Steele, Lea and Flood's SplitMix (2014). */
 export class Random {
@@ -19,15 +19,15 @@ export class Random {
   }
 
   /**
-   * The number of the move to take at this step of a run. It picks first a process and then one of its moves, so
-   * that a process with many options does not crowd out the others.
+   * The move to take at this step of a run. It picks first a process and then one of its moves, so that a process with
+   * many options does not crowd out the others.
    */
-  pick(offers: Offers, step: number): number {
+  pick(moves: readonly Move[], step: number): Move | undefined {
+    const pids = [...new Set(moves.map(({ pid }) => pid))];
     // The whole part chooses the process, and the fraction its move.
-    const draw = this.fraction(step) * offers.processCount;
-    const process = Math.floor(draw);
-    const first = offers.firstOf(process);
-    return first + Math.floor((draw - process) * (offers.firstOf(process + 1) - first));
+    const draw = this.fraction(step) * pids.length;
+    const own = moves.filter(({ pid }) => pid === pids[Math.floor(draw)]);
+    return own[Math.floor((draw % 1) * own.length)];
   }
 }
 

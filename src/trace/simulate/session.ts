@@ -43,9 +43,9 @@ export class Session {
   }
 
   randomMove(): Move | undefined {
-    const offers = this.stepper.offers(this.state);
+    const moves = this.moves();
     // Counting draws and not steps lets a random move come out differently after an undo.
-    return this.hasFailed || offers.count === 0 ? undefined : offers.move(this.random.pick(offers, this.draws++));
+    return moves.length === 0 ? undefined : this.random.pick(moves, this.draws++);
   }
 
   /** Gives what the move changed. */

@@ -78,7 +78,7 @@ export function* simulate(model: Model, options: SimulationOptions): Generator<s
 
 export function endOf(stepper: Stepper, state: StepState, hasFailed: boolean): SimulationEnd {
   if (hasFailed) return "failure";
-  if (stepper.offers(state).count > 0) return "cut-off";
+  if (stepper.moves(state).moves.length > 0) return "cut-off";
   return isValidEnd(stepper.snapshot(state)) ? "finished" : "deadlock";
 }
 

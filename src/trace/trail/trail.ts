@@ -33,7 +33,7 @@ export async function makeTrail(model: Model, check: string, violation: Violatio
   const stepper = createStepper(model);
   let state = stepper.initial();
   const steps = Array.from(run.choices, (choice) => {
-    const move = isFailure(state) ? undefined : findMove(stepper.offers(state, choice.pid), choice);
+    const move = isFailure(state) ? undefined : findMove(stepper.moves(state, choice.pid), choice);
     if (!move) throw new Error(`The run for ${check} cannot be executed`);
     state = move.next ?? state;
     return stepOf(move);
