@@ -38,5 +38,5 @@ export async function foundRun(model: Model, check: string, options: VerifyOptio
   const { results } = await verifyModel(model, { ...options, checks: [check] });
   const { verdict } = results[0];
   if (verdict.kind !== "violated") throw new Error(`${check} is not violated`);
-  return verdict.run;
+  return { ...verdict.run, choices: [...verdict.run.choices] };
 }
