@@ -1,3 +1,4 @@
+import { entry } from "../../base/memo";
 import { mayBe } from "../../ir/intervals";
 import type { Command } from "../../system/command";
 import type { Cases } from "../../system/lazy";
@@ -39,15 +40,19 @@ export function keyTest(program: Program, selector: string, passes: readonly boo
   return `(${program.table(passes.map(Number))}[${selector}] !== 0)`;
 }
 
-/** The branch with the most keys is the default. */
+/** Branches with the same code share it, since V8 compiles a function again whenever more of its code first runs. */
 export function switchCode<Branch>(
   { selector, branches }: Dispatch<Branch>,
   print: (branch: Branch) => string,
 ): string {
-  const ordered = [...branches].sort(([, one], [, other]) => one.length - other.length);
-  const cases = ordered.map(([branch, keys], index) => {
+  const bodies = new Map<string, (readonly number[])[]>();
+  for (const [branch, keys] of branches) entry(bodies, print(branch), () => []).push(keys);
+  const ordered = [...bodies]
+    .map(([body, keys]) => ({ body, keys: keys.flat() }))
+    .sort((one, other) => one.keys.length - other.keys.length);
+  const cases = ordered.map(({ body, keys }, index) => {
     const labels = index === ordered.length - 1 ? "default:" : keys.map((key) => `case ${key}:`).join(" ");
-    return `${labels} {\n${print(branch)}\n} break;`;
+    return `${labels} {\n${body}\n} break;`;
   });
   return `switch (${selector}) {\n${cases.join("\n")}\n}`;
 }
