@@ -1,10 +1,10 @@
 import type { FlatCommand, FlatState } from "../../system/flat/flat-system";
 import { valueIn } from "../../system/flat/terms";
 import { type Diagram, EMPTY } from "./diagrams/forest";
-import { EVERYWHERE } from "./diagrams/images";
+import { EVERYWHERE, type Relation } from "./diagrams/images";
 import { Region } from "./diagrams/region";
 import { firstTuple, singleton } from "./diagrams/tuples";
-import type { Direction, Relation, StateSpace } from "./state-space";
+import type { Direction, StateSpace } from "./state-space";
 
 /** An automaton goes along an edge when the system comes to a state of the set, which may be `EVERYWHERE`. */
 export interface Edge {

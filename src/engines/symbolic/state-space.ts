@@ -4,21 +4,13 @@ import { alternativesOf } from "../../system/flat/split";
 import { equationOf, type FlatTerm, joinedBy } from "../../system/flat/terms";
 import { type Action, Actions, NOTHING } from "./diagrams/actions";
 import { type Diagram, EMPTY, Forest } from "./diagrams/forest";
-import { EVERYWHERE, FIRST_FREE_KIND, Images, KINDS, type Workspace } from "./diagrams/images";
+import { EVERYWHERE, Images, type Relation } from "./diagrams/images";
 import { Region } from "./diagrams/region";
+import { Saturation } from "./diagrams/saturation";
 import { countOf, firstTuple, levelsOf, singleton } from "./diagrams/tuples";
-
-/** Rules, as one action for each level at which some begin. */
-export interface Relation {
-  readonly id: number;
-  readonly events: Int32Array;
-}
 
 export type Direction = "forward" | "backward";
 
-const STEPS = { forward: FIRST_FREE_KIND, backward: FIRST_FREE_KIND + 1 } as const;
-const IMAGES = { forward: FIRST_FREE_KIND + 2, backward: FIRST_FREE_KIND + 3 } as const;
-const FIRST_SATURATION = FIRST_FREE_KIND + 4;
 /** Of the memory, for what remains of rules. They lie on the JavaScript heap, which has a limit of its own. */
 const ACTION_SHARE = 1 / 4;
 const MAX_ACTION_BYTES = 2 ** 29;
@@ -26,10 +18,9 @@ const MAX_ACTION_BYTES = 2 ** 29;
 /** Sets of the states of a flat system, with its slots in one order, from the root down. */
 export class StateSpace {
   readonly forest: Forest;
-  private readonly workspace: Workspace;
+  private readonly actions: Actions;
   private readonly images: Record<Direction, Images>;
-  private readonly saturations = new Map<string, Images>();
-  private readonly actions = new Map<Rule, Action>();
+  private readonly known = new Map<Rule, Action>();
   private readonly filters = new Map<FlatTerm, (set: Diagram) => Diagram>();
   private relationCount = 0;
 
@@ -43,21 +34,20 @@ export class StateSpace {
     for (const [level, slot] of order.entries()) levelOf[slot] = level;
     const actionBytes = Math.min(ACTION_SHARE * maxBytes, MAX_ACTION_BYTES);
     this.forest = new Forest(maxBytes - actionBytes, onProgress);
-    const actions = new Actions(levelOf, actionBytes);
-    this.workspace = { forest: this.forest, actions, lastWork: 0, lastNode: 0, hasStopped: false };
+    this.actions = new Actions(levelOf, actionBytes, this.forest);
     this.images = {
-      forward: new Images(this.workspace, IMAGES.forward, false, undefined),
-      backward: new Images(this.workspace, IMAGES.backward, true, undefined),
+      forward: new Images(this.forest, this.actions, false),
+      backward: new Images(this.forest, this.actions, true),
     };
   }
 
   /** A measure of the time spent that is the same in every run. */
   get work(): number {
-    return this.forest.work + this.workspace.actions.work;
+    return this.forest.work;
   }
 
   get bytes(): number {
-    return this.forest.bytes + this.workspace.actions.bytes;
+    return this.forest.bytes + this.actions.bytes;
   }
 
   setOf(state: FlatState): Diagram {
@@ -89,7 +79,9 @@ export class StateSpace {
   relation(rules: readonly Rule[]): Relation {
     const byLevel = Array.from({ length: this.order.length + 1 }, (): Action[] => []);
     for (const rule of rules) byLevel[this.topOf(rule)].push(this.actionOf(rule));
-    return { id: this.relationCount++, events: Int32Array.from(byLevel, (all) => this.workspace.actions.choice(all)) };
+    const lowest = byLevel.findLastIndex((all) => all.some((action) => action !== NOTHING));
+    const events = Int32Array.from(byLevel.slice(0, lowest + 1), (all) => this.actions.choice(all));
+    return { id: this.relationCount++, events };
   }
 
   /** The relation in parts, one for each level, from the bottom up. */
@@ -97,14 +89,13 @@ export class StateSpace {
     const levels = [...events.keys()].filter((level) => events[level] !== NOTHING).reverse();
     return levels.map((only) => ({
       id: this.relationCount++,
-      events: events.map((event, level) => (level === only ? event : NOTHING)),
+      events: events.slice(0, only + 1).fill(NOTHING, 0, only),
     }));
   }
 
   /** The states within the bound that are one step from the set. Only forwards can the bound be `EVERYWHERE`. */
-  step(direction: Direction, { id, events }: Relation, set: Diagram, bound: Diagram): Diagram {
-    const lowest = events.findLastIndex((event) => event !== NOTHING);
-    return this.images[direction].step(events.subarray(0, lowest + 1), id * KINDS + STEPS[direction], 0, set, bound);
+  step(direction: Direction, relation: Relation, set: Diagram, bound: Diagram): Diagram {
+    return this.images[direction].step(relation, 0, set, bound);
   }
 
   /** The set, which must lie within the bound, and all that paths within the bound lead to. */
@@ -126,21 +117,8 @@ export class StateSpace {
     work: number,
     { lastNode }: Region,
   ): { readonly part: Diagram; readonly isWhole: boolean } {
-    const { workspace, saturations } = this;
-    if (FIRST_SATURATION + saturations.size === KINDS) {
-      saturations.clear();
-      this.forest.forgetResults();
-    }
-    const images = entry(
-      saturations,
-      `${direction} ${relation.id}`,
-      () => new Images(workspace, FIRST_SATURATION + saturations.size, direction === "backward", relation.events),
-    );
-    Object.assign(workspace, { lastWork: this.work + work, lastNode, hasStopped: false });
-    const part = images.saturate(0, set, bound);
-    const isWhole = !workspace.hasStopped;
-    workspace.hasStopped = false;
-    return { part, isWhole };
+    const saturation = new Saturation(this.forest, this.images[direction], relation, this.work + work, lastNode);
+    return { part: saturation.absorb(0, EMPTY, set, bound), isWhole: !saturation.hasStopped };
   }
 
   /** The states of the set in which the condition is true. */
@@ -160,12 +138,12 @@ export class StateSpace {
   }
 
   private actionOf(rule: Rule): Action {
-    return entry(this.actions, rule, () => this.workspace.actions.of(rule));
+    return entry(this.known, rule, () => this.actions.of(rule));
   }
 
   private topOf(rule: Rule): number {
     const action = this.actionOf(rule);
-    return Math.min(this.order.length, this.workspace.actions.tops[action]);
+    return Math.min(this.order.length, this.actions.tops[action]);
   }
 
   /** Alternatives are tested each at its own level. So the negation of many, as in a deadlock, is a difference. */

@@ -1,7 +1,7 @@
-import { checkpoint, Interrupted } from "../../../base/limits";
+import { Interrupted } from "../../../base/limits";
 import type { Rule } from "../../../system/flat/flat-system";
 import { type FlatTerm, NO_SLOT, Terms } from "../../../system/flat/terms";
-import { enlarged } from "./forest";
+import { enlarged, type Forest } from "./forest";
 
 /** A relation between the tails of two states, from some level down: the number of a rule, or of a choice of them. */
 export type Action = number;
@@ -22,7 +22,7 @@ const BYTES_PER_TERM = 250;
 /** Evaluating a rule takes about as long as this many operations on diagrams. */
 const WORK_PER_RULE = 10;
 /** Actions share a word of the cache with the kind of operation. */
-export const MAX_ACTIONS = 2 ** 23;
+export const MAX_ACTIONS = 2 ** 27;
 
 /**
  * Relations that are never built. A rule is evaluated partially for the value of each edge that a search meets, and what
@@ -35,7 +35,6 @@ export class Actions {
   tops = new Int32Array(64).fill(NO_SLOT);
   /** Lists of moves: the offset of the list's end, then each move's new value and action. Replaced when it grows. */
   moves = new Int32Array(1024);
-  work = 0;
   private movesEnd = 0;
   /** Open addressing; an entry is an action, a value and a list of moves. */
   private table = new Int32Array(1024);
@@ -49,6 +48,7 @@ export class Actions {
   constructor(
     private readonly levelOf: readonly number[],
     private readonly maxBytes: number,
+    private readonly forest: Forest,
   ) {}
 
   get bytes(): number {
@@ -172,7 +172,7 @@ export class Actions {
             const rest = terms.rewrite(write.value, known, done);
             return rest === write.value ? write : { slot: write.slot, value: rest };
           });
-    this.spend(WORK_PER_RULE + writes.length + 2 * done.size);
+    this.forest.spend(WORK_PER_RULE + writes.length + 2 * done.size);
     if (guard === terms.false) return [];
     if (writes[0]?.slot !== level) return [value, this.rule(guard, writes)];
     const written = writes[0].value;
@@ -196,14 +196,9 @@ export class Actions {
       const list = this.movesOf(member, value);
       if (this.moves[list] > list + 1) add(this.moves[list + 1], this.moves[list + 2]);
     }
-    this.spend(WORK_PER_RULE + members.length);
+    this.forest.spend(WORK_PER_RULE + members.length);
     const sorted = [...byValue].sort(([a], [b]) => a - b);
     return [...sorted.flatMap(([written, rules]) => [written, this.choice(rules)]), ...lookaheads];
-  }
-
-  private spend(work: number): void {
-    this.work += work;
-    checkpoint(work);
   }
 }
 

@@ -20,8 +20,7 @@ export const FIRST_FREE_OPERATION = 4;
 const FIRST_WORDS = 1 << 12;
 /** Beyond this the nodes get all their memory at once, since the system provides pages only as they are touched. */
 const MOST_COPIED_WORDS = 1 << 22;
-const OPERATIONS_BETWEEN_CHECKPOINTS = 1 << 10;
-const OPERATIONS_BETWEEN_REPORTS = 1 << 16;
+const WORK_BETWEEN_POLLS = 1 << 14;
 
 /**
  * Quasi-reduced multi-valued decision diagrams (Kam and others, "Multi-valued decision diagrams: theory and
@@ -47,6 +46,8 @@ export class Forest {
   private readonly maxTableWords: number;
   private storedSinceGrowth = 0;
   private touchedWords = 0;
+  private nextPoll = 0;
+  private leastOperation = 0;
 
   /** @param onProgress Called many times a second, and before a table grows by this many bytes. */
   constructor(
@@ -76,6 +77,11 @@ export class Forest {
     this.edges[at] = value;
     this.edges[at + 1] = child;
     this.edgesEnd = at + 2;
+  }
+
+  /** Where a frame that ends at `last` has its edge for the value. */
+  find(frame: number, last: number, value: number): number {
+    return lowerBound(this.edges, frame, last, value);
   }
 
   /** Where the innermost frame has an edge for the value. If it had none, it gets one to `EMPTY`. */
@@ -162,11 +168,16 @@ export class Forest {
     return b === EMPTY ? a : this.combine(DIFFERENCE, a, b);
   }
 
+  spend(work: number): void {
+    this.work += work;
+    if (this.work >= this.nextPoll) this.poll();
+  }
+
   cached(operation: number, a: Diagram, b: Diagram): Diagram {
     const { cache } = this;
     const entry = entryOf(operation, a, b) & (cache.length - 4);
     if (cache[entry] === operation && cache[entry + 1] === a && cache[entry + 2] === b) return cache[entry + 3];
-    if ((++this.work & (OPERATIONS_BETWEEN_CHECKPOINTS - 1)) === 0) this.poll();
+    this.spend(1);
     return MISSING;
   }
 
@@ -176,8 +187,14 @@ export class Forest {
     return result;
   }
 
-  forgetResults(): void {
-    this.cache.fill(0);
+  /** The first of this many operations that have nothing in the cache. They are negative. */
+  freshOperations(count: number): number {
+    if (this.leastOperation - count < -(2 ** 31)) {
+      this.cache.fill(0);
+      this.leastOperation = 0;
+    }
+    this.leastOperation -= count;
+    return this.leastOperation;
   }
 
   /**
@@ -227,8 +244,9 @@ export class Forest {
   }
 
   private poll(): void {
-    checkpoint(OPERATIONS_BETWEEN_CHECKPOINTS);
-    if (this.work % OPERATIONS_BETWEEN_REPORTS === 0) this.onProgress(0);
+    this.nextPoll = this.work + WORK_BETWEEN_POLLS;
+    checkpoint(WORK_BETWEEN_POLLS);
+    this.onProgress(0);
   }
 
   private moveResults(mark: number, moved: (node: Diagram) => Diagram): void {

@@ -5,55 +5,39 @@ import { type Diagram, EMPTY, FIRST_FREE_OPERATION, type Forest, HEADER, MISSING
 /** As a bound on a forward image, where no diagram could say it: every state. No node has this number. */
 export const EVERYWHERE: Diagram = 1;
 
-/** How many kinds of operation the cache can tell apart. */
-export const KINDS = 2 ** 31 / MAX_ACTIONS;
+/** An operation in the cache is a number, times `KINDS`, plus its kind. */
+const KINDS = 2 ** 31 / MAX_ACTIONS;
 const PROBING = FIRST_FREE_OPERATION;
-export const FIRST_FREE_KIND = PROBING + 1;
 
-/** What the images of one forest share. */
-export interface Workspace {
-  readonly forest: Forest;
-  readonly actions: Actions;
-  /** A saturation stops, with what it has, once the work passes this or the nodes pass `lastNode`. */
-  lastWork: number;
-  lastNode: number;
-  hasStopped: boolean;
+/** Rules, as one action for each level at which some begin. The last is not `NOTHING`. */
+export interface Relation {
+  /** Names it in the cache. */
+  readonly id: number;
+  readonly events: Int32Array;
 }
 
 /**
  * Successors or predecessors under actions. Each result lies within a bound, which for predecessors must be a diagram:
  * its edges supply the values that a write destroys.
- *
- * Given `events`, the actions of a relation by top level, each result is also closed under them, by saturation (Ciardo,
- * Lüttgen and Siminiceanu, "Saturation: an efficient iteration strategy for symbolic state-space generation", 2001;
- * within a bound, Zhao and Ciardo, "Symbolic CTL model checking of asynchronous systems using constrained saturation",
- * 2009). A saturation that is stopped gives a part of its result, from which a later one can go on.
  */
 export class Images {
-  private readonly forest: Forest;
-  private readonly actions: Actions;
+  private readonly imaging: number;
+  private readonly stepping: number;
 
-  /** @param kind Tells this object's entries in the cache from all others. */
   constructor(
-    private readonly space: Workspace,
-    private readonly kind: number,
+    private readonly forest: Forest,
+    private readonly actions: Actions,
     private readonly isBackward: boolean,
-    private readonly events: Int32Array | undefined,
   ) {
-    this.forest = space.forest;
-    this.actions = space.actions;
+    this.imaging = PROBING + (isBackward ? 1 : 2);
+    this.stepping = PROBING + (isBackward ? 3 : 4);
   }
 
-  /** With `events` and no bound, the node must be saturated. */
   image(action: Action, level: number, node: Diagram, bound: Diagram): Diagram {
     if (bound === EMPTY || node === EMPTY || action === NOTHING) return EMPTY;
     const { forest } = this;
-    if (action === IDENTITY) {
-      if (bound === EVERYWHERE) return node;
-      const common = forest.intersection(node, bound);
-      return this.events === undefined ? common : this.saturate(level, common, bound);
-    }
-    const operation = action * KINDS + this.kind;
+    if (action === IDENTITY) return bound === EVERYWHERE ? node : forest.intersection(node, bound);
+    const operation = action * KINDS + this.imaging;
     const known = forest.cached(operation, node, bound);
     if (known !== MISSING) return known;
     const frame = forest.edgesEnd;
@@ -84,28 +68,13 @@ export class Images {
         }
       }
     }
-    const result = this.fire(level, forest.close(frame), bound);
-    return this.space.hasStopped ? result : forest.remember(operation, node, bound, result);
+    return forest.remember(operation, node, bound, forest.close(frame));
   }
 
-  /** All that the events at or below the level lead to from the node, which lies within the bound. */
-  saturate(level: number, node: Diagram, bound: Diagram): Diagram {
-    if (node <= UNIT || node === bound || this.space.hasStopped) return node;
-    const { forest } = this;
-    const known = forest.cached(this.kind, node, bound);
-    if (known !== MISSING) return known;
-    const frame = forest.edgesEnd;
-    const { nodes } = forest;
-    for (let at = node + HEADER, last = forest.endOf(node); at < last; at += 2) {
-      const below = bound === EVERYWHERE ? bound : forest.childOf(bound, nodes[at]);
-      forest.push(nodes[at], this.saturate(level + 1, nodes[at + 1], below));
-    }
-    const result = this.fire(level, forest.close(frame), bound);
-    return this.space.hasStopped ? result : forest.remember(this.kind, node, bound, result);
-  }
-
-  /** One step by any of these events, of which the last is not `NOTHING`. `operation` names them in the cache. */
-  step(events: Int32Array, operation: number, level: number, node: Diagram, bound: Diagram): Diagram {
+  /** One step by any event of the relation at or below the level. */
+  step(relation: Relation, level: number, node: Diagram, bound: Diagram): Diagram {
+    const { id, events } = relation;
+    const operation = id * KINDS + this.stepping;
     if (node === EMPTY || bound === EMPTY || level === events.length) return EMPTY;
     if (node === UNIT) return UNIT;
     const { forest } = this;
@@ -115,93 +84,11 @@ export class Images {
     const { nodes } = forest;
     for (let at = node + HEADER, last = forest.endOf(node); at < last; at += 2) {
       const below = bound === EVERYWHERE ? bound : forest.childOf(bound, nodes[at]);
-      const child = this.step(events, operation, level + 1, nodes[at + 1], below);
+      const child = this.step(relation, level + 1, nodes[at + 1], below);
       if (child !== EMPTY) forest.push(nodes[at], child);
     }
     const lower = forest.close(frame);
     return forest.remember(operation, node, bound, forest.union(lower, this.image(events[level], level, node, bound)));
-  }
-
-  /** Closes a node whose children are saturated under the event of its level. */
-  private fire(level: number, node: Diagram, bound: Diagram): Diagram {
-    const { events, forest, space } = this;
-    if (events === undefined || events[level] === NOTHING || node === EMPTY || space.hasStopped) return node;
-    const known = forest.cached(this.kind, node, bound);
-    if (known !== MISSING) return known;
-    const event = events[level];
-    const result = this.isBackward
-      ? this.fireBackward(event, level, node, bound)
-      : this.fireForward(event, level, node, bound);
-    return space.hasStopped ? result : forest.remember(this.kind, node, bound, result);
-  }
-
-  private mustStop(): boolean {
-    const { space, forest } = this;
-    if (forest.work + this.actions.work > space.lastWork || forest.end > space.lastNode) space.hasStopped = true;
-    return space.hasStopped;
-  }
-
-  /** In the frame, the child of an edge from which the event has yet to fire is negated. */
-  private fireForward(event: Action, level: number, node: Diagram, bound: Diagram): Diagram {
-    const { forest, actions } = this;
-    const frame = forest.edgesEnd;
-    const { nodes } = forest;
-    for (let at = node + HEADER, last = forest.endOf(node); at < last; at += 2) forest.push(nodes[at], -nodes[at + 1]);
-    let pending = nodes[node];
-    let hasGrown = false;
-    for (let at = frame; pending > 0; at = at + 2 < forest.edgesEnd ? at + 2 : frame) {
-      const child = -forest.edges[at + 1];
-      if (child < 0) continue;
-      forest.edges[at + 1] = child;
-      pending--;
-      if (this.mustStop()) continue;
-      const value = forest.edges[at];
-      const found = forest.edgesEnd;
-      const list = actions.movesOf(event, value);
-      const { moves } = actions;
-      for (let move = list + 1, end = moves[list]; move < end; move += 2) {
-        const next = moves[move + 1];
-        if (next < 0) {
-          this.lookAhead(found, level, moves[move], ~next, child, bound);
-          continue;
-        }
-        const below = bound === EVERYWHERE ? bound : forest.childOf(bound, moves[move]);
-        forest.merge(found, moves[move], this.image(next, level + 1, child, below));
-      }
-      const targets = forest.close(found);
-      const grown = forest.nodes;
-      for (let edge = targets + HEADER, last = forest.endOf(targets); edge < last; edge += 2) {
-        const place = forest.place(frame, grown[edge]);
-        const old = forest.edges[place + 1];
-        const united = forest.union(Math.abs(old), grown[edge + 1]);
-        if (united === Math.abs(old)) continue;
-        forest.edges[place + 1] = -united;
-        if (old >= 0) pending++;
-        hasGrown = true;
-        if (old === EMPTY && place <= at) at = place - 2;
-      }
-    }
-    if (hasGrown) return forest.close(frame);
-    forest.edgesEnd = frame;
-    return node;
-  }
-
-  private fireBackward(event: Action, level: number, node: Diagram, bound: Diagram): Diagram {
-    const { forest } = this;
-    let [reached, fresh] = [node, node];
-    while (fresh !== EMPTY && reached !== bound && !this.mustStop()) {
-      const { nodes } = forest;
-      const frame = forest.edgesEnd;
-      for (let at = bound + HEADER, last = forest.endOf(bound); at < last; at += 2) {
-        const old = forest.childOf(reached, nodes[at]);
-        if (old === nodes[at + 1]) continue;
-        const child = forest.union(old, this.sourcesOf(event, level, nodes[at], nodes[at + 1], fresh));
-        if (child !== old) forest.push(nodes[at], child);
-      }
-      fresh = forest.close(frame);
-      reached = forest.union(reached, fresh);
-    }
-    return reached;
   }
 
   /** The tails in `sources` from which, after this value, the action leads into `targets`. */
