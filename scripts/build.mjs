@@ -28,6 +28,7 @@ const { metafile } = await build({
   bundle: true,
   platform: "node",
   target: "node20",
+  external: ["z3-solver"],
   // A script that is run from its code cache has `require` but no `import()`.
   supported: { "dynamic-import": false },
   define: pageScript,

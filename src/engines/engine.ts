@@ -39,6 +39,8 @@ export interface Supervisor {
   /** For the engine that runs first: the bytes of `maxBytes`, and the workers, that others have at this moment. */
   lentBytes?(): number;
   lentWorkers?(): number;
+  /** Only in a thread of its own: gives the module that `Z3` wraps, or a clause that says why it cannot. */
+  loadSolver?(): Promise<object | string>;
   /** False once another engine has decided the check, or a violation has ended all of them. */
   isWanted(check: string): boolean;
   /** A later report of a check replaces an earlier one, to add figures or advice. */

@@ -3,6 +3,7 @@ import { parentPort, Worker } from "node:worker_threads";
 import type { Engine } from "../engines/engine";
 import { type EngineThread, serveEngine } from "../verify/thread-runner";
 import { NODE_MEMORY, THREAD_ADDRESS_SPACE } from "./memory";
+import { loadSolver } from "./solver";
 import { errorCode } from "./text-file";
 
 /** Decision diagrams are walked by recursion, a level for each variable. */
@@ -29,6 +30,6 @@ export function serveInThread(engines: readonly Engine[]): void {
   const v8: typeof import("node:v8") = require("node:v8");
   const heapBytes = (): number => v8.getHeapStatistics().total_heap_size;
   parentPort?.once("message", (start) =>
-    serveEngine(engines, start, (message) => parentPort?.postMessage(message), heapBytes),
+    serveEngine(engines, start, (message) => parentPort?.postMessage(message), heapBytes, loadSolver),
   );
 }

@@ -100,6 +100,7 @@ export async function serveEngine(
   { engine: name, problem, maxBytes, control }: Start,
   post: (message: Message) => void,
   heapBytes: () => number,
+  loadSolver?: Supervisor["loadSolver"],
 ): Promise<void> {
   const engine = engines.find((candidate) => candidate.name === name);
   if (!engine) throw new Error(`there is no engine '${name}'`);
@@ -125,6 +126,7 @@ export async function serveEngine(
   const supervisor: Supervisor = {
     maxBytes,
     isWanted,
+    loadSolver,
     limits() {
       claimMemory();
       waitUntil(Control.Until, Date.now);
