@@ -1,11 +1,10 @@
 /** What a message sequence chart shows of a trace, whatever it is drawn with. */
 
 import type { Change, ProcessId, Trace, TraceMessage, TraceProcess, TraceStep } from "../trace/trace";
+import type { OutlineRow } from "./outline";
 import { assignments, isEvident, processKey, stepText } from "./words";
 
-export interface ChartEvent {
-  /** The index of its step. */
-  readonly index: number;
+export interface ChartEvent extends OutlineRow {
   /** A "message" is sent and received with nothing in between; otherwise its "send" and "receive" are two events. */
   readonly kind: "message" | "send" | "receive" | "note" | "failure";
   /** Places in `Chart.lanes`. They differ only for a message or a receive. */
@@ -34,19 +33,20 @@ export function changeText(changes: readonly Change[]): string {
 
 /** Up to this many, or to one for each message, all changes of globals are noted; beyond, only those that matter. */
 const FEW_NOTES = 12;
+const MAX_SHARED_LABEL = 40;
 
-/** Gives a step's note, or "" if it deserves none. */
-function chooseNotes(trace: Trace): (step: TraceStep) => string {
+/** What a step prints or does to globals, and what it does in its own process if the violation comes of that. */
+function noteNamer(trace: Trace): (step: TraceStep) => string {
   const isTelling = changeFilter(trace);
-  const { values, waiting } = trace.explanation;
-  const watched = new Set([...values, ...waiting.flatMap((wait) => wait.values)].map(({ name }) => name));
-  const shared = ({ changes }: TraceStep): Change[] =>
-    changes.filter((change) => change.pid === undefined && isTelling(change));
-  const sparing = (step: TraceStep): string =>
-    changeText(shared(step).filter(({ kind, name }) => kind === "atom" || watched.has(name))) ||
-    (/\btimeout\b/.test(step.text) && step.output === undefined ? step.text : "");
-  const generous = (step: TraceStep): string => step.output?.trim() || changeText(shared(step)) || sparing(step);
-  return trace.steps.filter(generous).length <= Math.max(FEW_NOTES, trace.messages.length) ? generous : sparing;
+  const ends = new Set(trace.messages.flatMap(({ step, received }) => [step, received]));
+  return (step) => {
+    const isCause = step.role === "cause" && !ends.has(step.index) && !step.starts && !step.exit;
+    const changes = step.changes.filter((change) => (isCause || change.pid === undefined) && isTelling(change));
+    const isTimeout = /\btimeout\b/.test(step.text) && step.output === undefined;
+    const isChoice = isCause && !step.rewrites && step.changes.length === 0;
+    const named = isTimeout ? step.text : isChoice ? `chooses ${step.text} (line ${step.line})` : "";
+    return step.output?.trim() || changeText(changes) || named;
+  };
 }
 
 /** Steps are shown one by one where no message would tell the story: in such a run, or in such a cycle. */
@@ -64,13 +64,14 @@ export function chartOf(trace: Trace, detail: "story" | "every-step" = "story"):
   const sent = new Map(trace.messages.map((message) => [message.step, message]));
   const received = new Map(trace.messages.map((message) => [message.received, message]));
   const fateOf = fateNamer(trace);
-  const noteOf = chooseNotes(trace);
+  const noteOf = noteNamer(trace);
+  const areNotesFew = trace.steps.filter(noteOf).length <= Math.max(FEW_NOTES, trace.messages.length);
   const isTelling = changeFilter(trace);
   const detailFrom = detail === "story" ? firstStepWithoutStory(trace) : 0;
   const events: ChartEvent[] = [];
 
   for (const step of trace.steps) {
-    const { index } = step;
+    const { index, role } = step;
     const to = placeOf(step.partner ?? step);
     const message = received.get(index) ?? sent.get(index);
     if (message) {
@@ -79,17 +80,39 @@ export function chartOf(trace: Trace, detail: "story" | "every-step" = "story"):
       const isJoined = followsSend && detail === "story" && !step.skipped && !startsCycle(trace, last.index, index);
       if (isJoined) events.pop();
       const from = placeOf({ pid: message.fromPid, process: message.from });
-      events.push({ ...messageEvent(message, index, isJoined, fateOf(message)), from, to });
+      events.push({ ...messageEvent(message, index, isJoined, fateOf(message)), role, from, to });
     }
     if (step.failure !== undefined) {
       events.push({ index, kind: "failure", from: to, to, label: `${step.text}: ${step.failure}` });
     } else {
       const note = index < detailFrom ? noteOf(step) : message ? "" : stepNote(step, isTelling);
       const label = step.receives === undefined ? note : `receives ${step.receives}`;
-      if (label !== "") events.push({ index, kind: "note", from: to, to, label });
+      const isMinor = role === "repeated" || (role === "unrelated" && !areNotesFew);
+      const isFolded = index < detailFrom && isMinor && step.receives === undefined;
+      const last = events.at(-1);
+      const isOwn = step.changes.length > 0 && step.changes.every(({ pid }) => pid !== undefined);
+      // A change of a local shares the row of the note before it.
+      const isAside = isOwn && index < detailFrom && last?.kind === "note" && last.to === to && !last.isFolded;
+      if (label === "") continue;
+      if (isAside && last.label.length < MAX_SHARED_LABEL && !step.skipped && !startsCycle(trace, last.index, index))
+        events[events.length - 1] = { ...last, role, label: `${last.label}, ${label}` };
+      else events.push({ index, role, kind: "note", from: to, to, label, isFolded });
     }
   }
-  return arrange(trace.processes, events);
+  return arrange(trace.processes, unfoldShort(events));
+}
+
+/** The mark of a gap takes a row too. */
+const MIN_FOLDED_EVENTS = 3;
+
+function unfoldShort(events: readonly ChartEvent[]): ChartEvent[] {
+  const result = [...events];
+  for (let start = 0, end = 0; start < events.length; start = ++end) {
+    while (events[end]?.isFolded) end++;
+    if (end - start >= MIN_FOLDED_EVENTS) continue;
+    for (let at = start; at < end; at++) result[at] = { ...events[at], isFolded: false, role: undefined };
+  }
+  return result;
 }
 
 /** A message that outlasts the run's one lap is taken in a later one, if the cycle receives one that is equal to it. */
@@ -129,7 +152,8 @@ function startsCycle({ cycleStart }: Trace, after: number, upTo: number): boolea
 /** Drops the processes that do nothing visible, and swaps neighbours for as long as that shortens the arrows. */
 function arrange(processes: readonly TraceProcess[], events: readonly ChartEvent[]): Chart {
   const traffic = processes.map(() => new Array<number>(processes.length).fill(0));
-  for (const { from, to } of events) {
+  for (const { from, to, isFolded } of events) {
+    if (isFolded) continue;
     traffic[from][to]++;
     traffic[to][from]++;
   }

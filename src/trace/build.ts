@@ -108,7 +108,8 @@ export function buildTraceFrom(model: Model, from: Resumption, rest: Run, option
   const { stepper } = from;
   const length = from.index + rest.choices.length;
   const cycleStart = rest.cycleStart ?? null;
-  const recorder = new Recorder(model, stepper, watchedBy(model, options), from.start);
+  const isSliced = Math.min(length, maxSteps) <= BRIEF_STEPS;
+  const recorder = new Recorder(model, stepper, watchedBy(model, options), from.start, isSliced);
   if (from.index > 0) recorder.jump(from.state, from.index);
   const ending = new Ending(stepper, from.state);
   const steps: TraceStep[] = [];
@@ -132,9 +133,10 @@ export function buildTraceFrom(model: Model, from: Resumption, rest: Run, option
       index++;
     }
     ending.see(stepper.moves(ending.state), cycleStart !== null);
-    return described(
-      new Explainer(model, stepper, recorder.names, cycleStart !== null, ending).explain(check, account),
-    );
+    const explainer = new Explainer(model, stepper, recorder.names, cycleStart !== null, ending);
+    const explanation = explainer.explain(check, account);
+    recorder.slicer?.finish(explanation, cycleStart);
+    return described(explanation);
   } catch (error) {
     if (!(error instanceof Interrupted)) throw error;
     return { ...described(plainExplanation(account?.summary ?? "")), limit: error.reason };

@@ -7,6 +7,7 @@ import { Inspector } from "./inspect";
 import { type Draft, MessageLog } from "./messages";
 import { Names, statementOf } from "./names";
 import { printedText } from "./printf";
+import { Slicer } from "./slice";
 import type { Change, Gap, ProcessId, Statement, TraceMessage, TraceProcess, TraceStep } from "./trace";
 
 const NO_CHANGES: readonly Change[] = [];
@@ -17,6 +18,7 @@ const SNAPSHOT_WORK = 50;
 export class Recorder {
   readonly names: Names;
   readonly initial: readonly Change[];
+  readonly slicer: Slicer | undefined;
   private readonly log: MessageLog;
   private readonly statements = new Map<Transition, Statement[]>();
   private readonly seen: Set<string>[] = [];
@@ -31,8 +33,10 @@ export class Recorder {
     private readonly stepper: Stepper,
     private readonly atoms: readonly Watched[],
     private state: StepState,
+    isSliced: boolean,
   ) {
     this.names = new Names(model);
+    this.slicer = isSliced ? new Slicer(model, this.names) : undefined;
     this.log = new MessageLog(this.names);
     this.initial = this.catchUp();
   }
@@ -44,6 +48,7 @@ export class Recorder {
   record(move: Move): TraceStep {
     const skipped = this.skipped > 0 ? this.closeGap() : undefined;
     const index = this.count;
+    const before = this.shown;
     if (move.next) this.names.sent.follow(move, this.shown.channels[move.channel - 1]?.declaration.fields ?? []);
     const receives = this.advance(move, this.shown);
     const { pid, process, file, line, text } = this.statement(move);
@@ -63,6 +68,7 @@ export class Recorder {
     if (action.kind === "run" && move.next) step.starts = this.alive().at(-1);
     if (receives !== undefined) step.receives = receives;
     if (skipped) step.skipped = skipped;
+    this.slicer?.add(step, move, before);
     return step;
   }
 

@@ -55,6 +55,13 @@ export interface TraceStep extends Statement {
   readonly starts?: ProcessId;
   /** The channel and text of a message that it receives, if the sender is unknown. */
   readonly receives?: string;
+  /**
+   * How it bears on the violation, in a trace of up to `BRIEF_STEPS`. A step without a role is needed, but no more.
+   * - cause: needed, and a free choice or an assignment whose value is used after the process's next receive.
+   * - repeated: a middle pass of a loop that the process runs on its own.
+   * - unrelated: the violation does not depend on it.
+   */
+  readonly role?: "cause" | "repeated" | "unrelated";
   /** What was left out just before this step. */
   readonly skipped?: Gap;
 }

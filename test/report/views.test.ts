@@ -5,10 +5,11 @@ import { buildReport, EMPTY_REPORT } from "../../src/report/report";
 import { evidenceLines, problemLines, reportLines } from "../../src/report/text/report-view";
 import { printable, printableOutput, widthOf, wrapped } from "../../src/report/text/terminal";
 import { TRACE_VIEWS, type TraceView, traceLines } from "../../src/report/text/trace-view";
+import { buildTrace } from "../../src/trace/build";
 import type { Trace } from "../../src/trace/trace";
 import { verifyModel } from "../../src/verify/verify";
 import { load, modelOf } from "../promela/loading";
-import { scriptedTrace } from "../trace/runs";
+import { foundRun, scriptedTrace } from "../trace/runs";
 
 function show(trace: Trace, view: TraceView = "chart", columns = 100, color = false): string {
   return `${[...traceLines(trace, view, { columns, color })].join("\n")}\n`;
@@ -217,7 +218,7 @@ describe("a long run", () => {
       const gaps = [...shown.matchAll(/(\d+) steps left out/g)].map(([, steps]) => Number(steps));
       expect(rows).toEqual(expect.arrayContaining([1, 600, 601, 1000]));
       expect(rows.length).toBeLessThanOrEqual(80);
-      expect(rows.length + gaps[0] + gaps[1]).toBe(1000);
+      expect(gaps.reduce((sum, steps) => sum + steps, rows.length)).toBe(1000);
     }
   });
 
@@ -226,6 +227,50 @@ describe("a long run", () => {
     expect(show(trace, "steps").match(/n\+\+/g)).toHaveLength(1000);
     const report = { results: [{ trace, absent: undefined }], errors: [] };
     expect([...jsonPieces(report)].join("")).toBe(`${JSON.stringify(report)}\n`);
+  });
+});
+
+describe("the slice of a run", () => {
+  const chartOf = async (text: string): Promise<string> => {
+    const model = modelOf(text);
+    return show(buildTrace(model, await foundRun(model, "assertions"), { check: "assertions" }));
+  };
+
+  test.each([
+    ["bool voted;", ""],
+    ["", "bool voted;"],
+  ])("keeps the crash that makes a voter vote twice, and marks the set-up as left out", async (global, local) => {
+    const shown = await chartOf(`chan req = [1] of { byte }; chan grant[2] = [1] of { bit };
+      ${global} byte crashes, leaders, w[16];
+      active [2] proctype Cand() { byte i;
+        for (i : 0 .. 7) { w[8 * _pid + i] = 1 }
+        req!_pid; grant[_pid]?_; leaders++; assert(leaders == 1) }
+      active proctype Voter() { byte c; ${local}
+      end: do
+        :: req?c -> if :: !voted -> voted = true; grant[c]!1 :: else fi
+        :: crashes == 0 -> crashes++; voted = false
+        od }`);
+    expect(shown).toMatch(/\d+ local steps without a row.*steps left out, changing w.*grant.*voted = false.*grant/s);
+    expect(shown).not.toContain("w[");
+  });
+
+  test("keeps the choice that loses a message", async () => {
+    const shown = await chartOf(`chan c = [2] of { byte };
+      active proctype S() { if :: c!1 :: skip fi; c!2 }
+      active proctype R() { byte v; c?v; assert(v == 1) }`);
+    expect(shown).toContain("chooses skip (line 2)");
+  });
+
+  test("keeps the one step that matters in the middle of a long run", async () => {
+    const noise = (from: number) => Array.from({ length: 60 }, (_, at) => `noise = ${from + at}`).join("; ");
+    const shown = await chartOf(`byte noise, x; init { ${noise(1)}; x = 7; ${noise(100)}; assert(x == 0) }`);
+    expect(shown).toMatch(/60 steps left out, changing noise.*61 +1: x = 7.*60 steps left out/s);
+  });
+
+  test("does not fold the passes in which processes meet", async () => {
+    const shown = await chartOf(`byte turn, n;
+      active [2] proctype P() { do :: turn == _pid -> n++; assert(n < 6); turn = 1 - _pid od }`);
+    expect(shown.match(/n\+\+/g)).toHaveLength(6);
   });
 });
 

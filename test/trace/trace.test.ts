@@ -124,7 +124,8 @@ describe("a step limit", () => {
     const part = scriptedTrace(text, script, undefined, 40);
     expect(part.steps).toHaveLength(40);
     expect(part.steps.map(({ index }) => index)).toEqual(expect.arrayContaining([0, 499, 500, 998]));
-    for (const { skipped, ...step } of part.steps) expect(step).toEqual(whole.steps[step.index]);
+    for (const { skipped, role, ...step } of part.steps)
+      expect(step).toEqual({ ...whole.steps[step.index], role: undefined });
     expect(whole.messages).toEqual(expect.arrayContaining([...part.messages]));
   });
 

@@ -1,5 +1,6 @@
 import type { Trace } from "../../trace/trace";
 import { type ChartEvent, chartOf } from "../events";
+import { counted } from "../words";
 import { Frame, MAX_ROWS } from "./frame";
 import { paint, printable, type Style, type Terminal, widest, wrapped } from "./terminal";
 
@@ -38,7 +39,15 @@ export function chartView(trace: Trace, terminal: Terminal): Iterable<string> | 
       (text, line) => (line === 0 ? drawn : paint(terminal, "dim", idle)) + paint(terminal, style, text),
     );
   };
-  return [...frame.header(stackedNames(names, spacing, "│")), ...frame.body(events, MAX_ROWS, draw)];
+  const hidden = localSteps(trace, events);
+  const remark = hidden > 0 ? `(${counted(hidden, "local step")} without a row)` : "";
+  return [...frame.header(stackedNames(names, spacing, "│"), remark), ...frame.body(events, MAX_ROWS, draw)];
+}
+
+/** The steps that have no row, and are no end of a message. */
+function localSteps({ steps, messages }: Trace, events: readonly ChartEvent[]): number {
+  const told = new Set([...events.map(({ index }) => index), ...messages.map(({ received }) => received)]);
+  return steps.filter(({ index }) => !told.has(index)).length;
 }
 
 function figureOf({ kind, from, to }: ChartEvent, spacing: number): { start: number; figure: string } {
