@@ -18,6 +18,9 @@ const MILLISECONDS_BETWEEN_POLLS = 10;
 let current = UNLIMITED;
 let steps = 0;
 let nextPoll = 0;
+/** The work that is left to the enclosing `withinWork`. */
+let allowance = Number.POSITIVE_INFINITY;
+const OVERRUN = new Error("the work is over its allowance");
 
 /**
  * Throws `Interrupted` soon after a limit of the enclosing `within` is reached. Every loop that input can make long
@@ -29,7 +32,9 @@ export function checkpoint(work = 1): void {
 }
 
 function poll(): void {
+  allowance -= steps;
   steps = 0;
+  if (allowance < 0) throw OVERRUN;
   const now = performance.now();
   if (now < nextPoll) return;
   nextPoll = now + MILLISECONDS_BETWEEN_POLLS;
@@ -64,6 +69,19 @@ export function attempt<Result>(limits: Limits, work: () => Result): Result | In
   } catch (error) {
     if (error instanceof Interrupted) return error;
     throw error;
+  }
+}
+
+/** Gives the work up once its checkpoints have counted about this many steps. These calls do not nest. */
+export function withinWork<Result>(maxSteps: number, work: () => Result): Result | undefined {
+  [allowance, steps] = [maxSteps, 0];
+  try {
+    return work();
+  } catch (error) {
+    if (error === OVERRUN) return undefined;
+    throw error;
+  } finally {
+    allowance = Number.POSITIVE_INFINITY;
   }
 }
 

@@ -15,7 +15,7 @@ export function coverageOf(
   const isPossible = space.tester(reached, true);
   const isMet = (condition: FlatTerm): boolean =>
     alternativesOf(terms, condition).some((guard) => isPossible({ guard, writes: [] }));
-  return subject.coverage((event) => marks.get(event)?.some(isMet) ?? false);
+  return subject.coverage((event) => marks.get(event)?.some(({ guard }) => isMet(guard)) ?? false);
 }
 
 /** For a check that holds. */

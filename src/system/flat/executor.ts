@@ -3,7 +3,15 @@ import { entry } from "../../base/memo";
 import { BLOCKED, type Command, type CommandOf, type Procedure, type Update } from "../command";
 import type { StateVariable, VariableTable } from "../variable";
 import { Evaluator } from "./evaluator";
-import { type FlatFault, type FlatState, type FlatStep, NO_PROCESS, type Rule, type Write } from "./flat-system";
+import {
+  type FlatFault,
+  type FlatState,
+  type FlatStep,
+  NO_PROCESS,
+  type Occurrence,
+  type Rule,
+  type Write,
+} from "./flat-system";
 import type { Guesses } from "./guesses";
 import type { FlatTerm, Terms } from "./terms";
 
@@ -19,7 +27,7 @@ export interface Branch extends Rule {
 export class Findings {
   readonly branches: Branch[] = [];
   readonly faults: FlatFault[] = [];
-  readonly marks: { readonly event: number; readonly guard: FlatTerm }[] = [];
+  readonly marks: (Occurrence & { readonly event: number })[] = [];
   readonly outgrown: FlatTerm[] = [];
   /** The processes that were seen to start for the first time. */
   newProcesses = 0;
@@ -254,7 +262,7 @@ export class Executor extends Evaluator {
   private fault(condition: FlatTerm, isError: boolean): void {
     if (this.asking.length > 0) return;
     this.assuming(condition, () => {
-      this.found.faults.push({ guard: this.path.guard(), steps: this.path.steps, isError });
+      this.found.faults.push({ guard: this.path.guard(), process: this.process, steps: this.path.steps, isError });
       return condition;
     });
   }
@@ -333,7 +341,7 @@ export class Executor extends Evaluator {
   private mark(event: FlatTerm): void {
     if (this.asking.length > 0 || this.state) return;
     this.branch(event, (value) => {
-      this.found.marks.push({ event: value, guard: this.path.guard() });
+      this.found.marks.push({ event: value, guard: this.path.guard(), process: this.process });
       return event;
     });
   }

@@ -29,9 +29,14 @@ export interface FlatCommand extends Rule {
 
 export const NO_PROCESS = -1;
 
-/** Where a step fails an assertion or is a run-time error. The last of the statements is to blame. */
-export interface FlatFault {
+/** Where something happens in the course of a step, and in whose turn, as for a command. */
+export interface Occurrence {
   readonly guard: FlatTerm;
+  readonly process: number;
+}
+
+/** Where a step fails an assertion or is a run-time error. The last of the statements is to blame. */
+export interface FlatFault extends Occurrence {
   readonly steps: readonly FlatStep[];
   readonly isError: boolean;
 }
@@ -71,7 +76,7 @@ export interface FlatSystem {
   /** True in the states, none of them inner, in which nothing is executable and that are no valid end. */
   readonly isDeadlock: FlatTerm;
   /** For each event that is ever marked, the conditions under which it is. */
-  readonly marks: ReadonlyMap<number, readonly FlatTerm[]>;
+  readonly marks: ReadonlyMap<number, readonly Occurrence[]>;
   readonly invariants: readonly Observation[];
   readonly labels: readonly Observation[];
   /** The claim's step, and where it has ended. No commands if the step has to be cut. */

@@ -4,7 +4,15 @@ import type { TransitionSystem } from "../system";
 import type { StateVariable } from "../variable";
 import { slotTerm } from "./evaluator";
 import { type Branch, Cuts, Executor } from "./executor";
-import { type FlatState, type FlatSystem, NO_PROCESS, type Observation, type Rule, Unsupported } from "./flat-system";
+import {
+  type FlatState,
+  type FlatSystem,
+  NO_PROCESS,
+  type Observation,
+  type Occurrence,
+  type Rule,
+  Unsupported,
+} from "./flat-system";
 import { Guesses } from "./guesses";
 import { split } from "./split";
 import { type FlatTerm, slotsRead, Terms } from "./terms";
@@ -155,8 +163,9 @@ export class Flattener {
       fails: folded(fails),
     });
     const isPossible = (guard: FlatTerm): boolean => guard !== terms.false;
-    const marks = new Map<number, FlatTerm[]>();
-    for (const { event, guard } of found.marks) entry(marks, event, () => []).push(folded(guard));
+    const marks = new Map<number, Occurrence[]>();
+    for (const { event, guard, process } of found.marks)
+      entry(marks, event, () => []).push({ guard: folded(guard), process });
     const isInner = folded(terms.truth(slotTerm(terms, cut, cut.firstSlot)));
     const outgrown = [...found.outgrown, ...(claim?.executor.found.outgrown ?? [])];
     let count = 0;
