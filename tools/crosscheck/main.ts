@@ -1,9 +1,17 @@
 import { Option, program } from "commander";
 import { positiveInteger } from "../options";
 import { bundleThreads } from "./bundle";
-import { AS_IF_LARGE, type Comparison, compareWithAnswers, compareWithUnreduced, withModel } from "./compare";
+import {
+  AS_IF_LARGE,
+  type Comparison,
+  compareWithAnswers,
+  compareWithUnreduced,
+  disagreement,
+  withModel,
+} from "./compare";
 import { generateModel } from "./generate/model";
 import type { Profile } from "./generate/plan";
+import { compareWithInterpreter } from "./interpreter";
 import { askSpin } from "./spin";
 import { compareUnderStress, type Evidence, randomStress, THREAD_ENTRY } from "./stress";
 import { render, shrink, type Tree } from "./tree";
@@ -43,6 +51,8 @@ async function crosscheck(options: Options): Promise<void> {
     const compare: Compare = async (text) => {
       const plain = await reference.compare(text, undefined);
       if (plain.kind !== "agreed" || !options.stress) return plain;
+      const oracle = compareWithInterpreter(text, seed);
+      if ("symptom" in oracle) return disagreement(oracle.symptom, {});
       const large = await reference.compare(text, AS_IF_LARGE);
       if (large.kind !== "agreed") return large;
       return withModel(text, (loaded) =>
