@@ -144,7 +144,7 @@ export class Compiler {
 
   private interpret(): Compiled {
     const { source, learner, options } = this;
-    if (source.isOpen && source.reduced && !this.hasStarted) sampleByWalks(source.system, learner.seen, PATIENCE.first);
+    if (source.isOpen && !this.hasStarted) sampleByWalks(source.system, learner.seen, PATIENCE.first);
     this.hasStarted = true;
     const bounds =
       this.interpreted?.bounds ??
