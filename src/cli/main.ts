@@ -11,6 +11,7 @@ import { showProblem, watchStandardStreams } from "./output";
 import { addReplayCommand } from "./replay";
 import { addSimulateCommand } from "./simulate";
 import { addSpinCommand } from "./spin-command";
+import { addStatsCommand } from "./stats";
 import { addTestCommand } from "./test";
 import { addRefineCommand, addVerifyCommand } from "./verify";
 
@@ -24,6 +25,7 @@ addTestCommand(program);
 addRefineCommand(program);
 addReplayCommand(program);
 addSimulateCommand(program);
+addStatsCommand(program);
 addLtlCommand(program);
 addGraphCommand(program);
 addMergeCommand(program);

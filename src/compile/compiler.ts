@@ -15,6 +15,8 @@ import type { SystemSource } from "./source";
 export interface CompilerOptions {
   /** Where machines note the events that have happened. */
   readonly marks: Uint8Array;
+  /** Every step marks its events, though they have happened before, so that the caller can clear and count them. */
+  readonly marksAlways?: boolean;
   readonly fair?: boolean;
   /** What earlier searches of the model have seen. It never decides a verdict. */
   readonly seen?: Evidence;
@@ -174,11 +176,11 @@ export class Compiler {
   }
 
   private load(): Compiled {
-    const { marks, fair = false, maxEagerLocations, onCode } = this.options;
+    const { marks, marksAlways, fair = false, maxEagerLocations, onCode } = this.options;
     if (!this.generated) {
       const bounds = this.learner.narrow();
       const system = this.source.reduced?.(bounds) ?? this.source.system;
-      this.generated = { ...generate(system, bounds, { marks, fair, maxEagerLocations }), system };
+      this.generated = { ...generate(system, bounds, { marks, marksAlways, fair, maxEagerLocations }), system };
       onCode?.(this.generated.describe(this.room).source);
     }
     const { system, layout, describe, print } = this.generated;

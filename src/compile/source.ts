@@ -1,3 +1,4 @@
+import type { Census, Survey } from "../system/census";
 import type { TransitionSystem } from "../system/system";
 import type { Bounds } from "../system/variable";
 import type { Evidence } from "./bounds/evidence";
@@ -16,6 +17,8 @@ export interface SystemSource {
   foresee(widest: Bounds, seen: Evidence): Foresight;
   /** The same system over the same variables, with ample sets that are sound unless a run can leave the bounds. */
   readonly reduced?: (bounds: Bounds) => TransitionSystem;
+  /** Names what was seen of its states. */
+  census?(survey: Survey): Census;
 }
 
 /** A sample of values, extended by what the model's text suggests. It need not be sound, as bounds are checked. */

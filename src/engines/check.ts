@@ -39,7 +39,15 @@ export interface RefinementCheck {
   readonly refinement: Refinement;
 }
 
-export type Check = SafetyCheck | LtlCheck | NeverCheck | CtlCheck | RefinementCheck;
+/** Holds once every state has been seen. Its result has a `census`. */
+export interface CensusCheck {
+  readonly kind: "census";
+  readonly check: string;
+}
+
+export const CENSUS_CHECK = "(stats)";
+
+export type Check = CensusCheck | SafetyCheck | LtlCheck | NeverCheck | CtlCheck | RefinementCheck;
 
 export function isSafety(check: Check): check is SafetyCheck {
   return check.kind === "assertions" || check.kind === "deadlock" || check.kind === "invariant";

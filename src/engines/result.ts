@@ -4,6 +4,7 @@ import type { Span } from "../base/span";
 import type { Run } from "../compile/stepper/types";
 import type { Expression } from "../ir/expression";
 import type { Coverage } from "../machine/search";
+import type { Census } from "../system/census";
 
 export type EngineName = "explicit" | "symbolic";
 
@@ -56,6 +57,8 @@ export interface CheckResult extends Figures {
   readonly seconds: number;
   /** Sentences for the user: why a reduction was off, that fairness would help, what to try next. */
   readonly notes: readonly string[];
+  /** Only for a `CensusCheck`. */
+  readonly census?: Census;
 }
 
 export interface Verification {

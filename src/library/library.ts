@@ -1,8 +1,10 @@
 import type { Report } from "../report/report";
+import type { StatsReport } from "../report/stats";
 import type { Host } from "./host";
 import type { ModelSource } from "./model-source";
 import type { SourceOptions, VerifyOptions } from "./options";
 import { type ParsedModel, parse } from "./parse";
+import { type StatsOptions, statsWithSources } from "./stats";
 import type { Refusal } from "./subject";
 import { verify } from "./verify";
 
@@ -11,11 +13,14 @@ export interface Library {
   verify(models: ModelSource | readonly ModelSource[], options?: VerifyOptions): Promise<Report>;
   /** Finds every mistake that `verify` would refuse the model for, without a search. */
   parse(source: ModelSource, options?: SourceOptions): ParsedModel | Refusal;
+  /** Tells how large the unreduced state space is, and why. */
+  stats(source: ModelSource, options?: StatsOptions): Promise<StatsReport>;
 }
 
 export function libraryOn(host: Host): Library {
   return {
     verify: (models, options) => verify(host, models, options),
+    stats: async (source, options) => (await statsWithSources(host, source, options)).report,
     parse: (source, options) => parse(host, source, options),
   };
 }

@@ -1,5 +1,6 @@
 import { type Diagnostic, unplacedDiagnostic } from "../base/diagnostic";
 import { didYouMean } from "../base/suggest";
+import { CENSUS_CHECK } from "../engines/check";
 import type { Model } from "../ir/model";
 import type { Refinement } from "../ir/refinement";
 import { loadRefinement, type RefinementLoad } from "../promela/refinement/load";
@@ -22,10 +23,16 @@ export interface Refusal {
   readonly warnings: readonly Diagnostic[];
 }
 
-export function loadSubject(files: Files, source: ModelSource, options: VerifyOptions): Subject | Refusal {
+export interface SubjectOptions extends VerifyOptions {
+  /** Take a census of the states, in the place of any check. */
+  readonly isCensus?: boolean;
+}
+
+export function loadSubject(files: Files, source: ModelSource, options: SubjectOptions): Subject | Refusal {
   const loaded = load(files, source, options);
   if (loaded.kind === "refused") return loaded;
   const { model, refinement, requested, warnings } = loaded;
+  if (options.isCensus) return { kind: "loaded", model, checks: [CENSUS_CHECK], warnings };
   const known = [...new Set([...possibleCheckNames(model), ...requested])];
   const asked = [...new Set([...(options.checks ?? []), ...requested])];
   const errors = asked

@@ -19,7 +19,7 @@ import type { Host } from "./host";
 import { type ModelSource, pathOf } from "./model-source";
 import { optionFaults, type VerifyOptions } from "./options";
 import { searchOptionsOf } from "./search-options";
-import { loadSubject, type Subject } from "./subject";
+import { loadSubject, type Subject, type SubjectOptions } from "./subject";
 import { TrailDirectory } from "./trail-directory";
 
 export interface SourcedReport {
@@ -56,7 +56,7 @@ export async function verify(
 export async function verifyWithSources(
   host: Host,
   models: readonly ModelSource[],
-  options: VerifyOptions & Observer = {},
+  options: SubjectOptions & Observer = {},
 ): Promise<SourcedReport> {
   const errors = optionFaults(options).map((message) => unplacedDiagnostic("", message));
   if (errors.length > 0) {

@@ -1,5 +1,5 @@
 import type { Span } from "../base/span";
-import type { Check } from "../engines/check";
+import { CENSUS_CHECK, type Check } from "../engines/check";
 import { atomExpressions, premisesOf, propositionOf } from "../engines/claims";
 import type { Expression } from "../ir/expression";
 import type { LtlFormula } from "../ir/formula";
@@ -42,6 +42,7 @@ function formulaCheck(check: string, span: Span, formula: LtlFormula, atoms: rea
 /** The check of that name, in the simplest form that decides it. */
 export function planCheck(model: Model, check: string, refinement?: Refinement): Check {
   if (check === REFINEMENT_CHECK && refinement) return { kind: "refinement", check, refinement };
+  if (check === CENSUS_CHECK) return { kind: "census", check };
   if (check === "assertions" || check === "deadlock") return { kind: check, check };
   if (check === "acceptance" || check === "progress") {
     const span = { file: model.files[0], start: 0, end: 0 };

@@ -12,6 +12,8 @@ import { Program } from "./program";
 
 export interface GenerateOptions {
   readonly marks: Uint8Array;
+  /** See `CompilerOptions`. */
+  readonly marksAlways?: boolean;
   /** Report which processes are enabled. */
   readonly fair: boolean;
   /** With more locations than this, each is printed when it is first reached. */
@@ -60,9 +62,11 @@ function print(
   const { program } = printing;
   const postponed: (() => string)[] = [];
   const postpone = isLazy ? (later: () => string): number => postponed.push(later) - 1 : undefined;
-  const commands = new CommandPrinter(printing, { ...options, postpone });
+  const marks = options.marksAlways ? new Uint8Array(options.marks.length) : options.marks;
+  const commands = new CommandPrinter(printing, { ...options, marks, postpone });
   // A claim's step would make every turn depend on most of the state.
-  const turns = system.claim || isLazy ? [] : memoisedTurns(specialiser.command(system.next), layout.words);
+  const turns =
+    system.claim || isLazy || options.marksAlways ? [] : memoisedTurns(specialiser.command(system.next), layout.words);
   if (turns.length > 0) commands.memo = new MemoPrinter(printing, commands, turns, system.variables);
   const entryPoints = new EntryPointPrinter(printing, commands, system, options.fair).define();
   const first = `"use strict";

@@ -81,6 +81,7 @@ function enqueue(statement: Statement, channel: ChannelInstance, given: readonly
   const { position } = lowering.instances.temporaries;
   const { updates, values } = sorted ? held(statement, given) : { updates: [] as Update[], values: given };
   const index = read(sorted ? position : length);
+  const firstEvent = constant(lowering.events.lengthOf(channel.declaration.variable));
   if (sorted) {
     const isLarger = (message: Term): Term =>
       fields.reduceRight((later: Term, field, at) => {
@@ -100,6 +101,7 @@ function enqueue(statement: Statement, channel: ChannelInstance, given: readonly
       fields.map((field) => read(field, index)),
     ),
     assign(length, binary("+", read(length), ONE)),
+    ...(lowering.purpose.marksLengths ? [{ kind: "mark", event: binary("+", firstEvent, read(length)) } as const] : []),
   ];
 }
 

@@ -1,23 +1,40 @@
+import type { Variable } from "../../ir/expression";
 import type { Model, Transition } from "../../ir/model";
 
-/** "blocked" is a `run` that found every pid in use. */
-export type EventKind = "ran" | "blocked";
+/** "blocked" is a `run` that found every pid in use, and "cut" a value that did not fit where it was stored. */
+const KINDS = ["ran", "blocked", "cut"] as const;
+export type EventKind = (typeof KINDS)[number];
 
-/** Numbers what can happen to a transition, alike under every simplification of the model. */
+/** Numbers what can happen to a transition or a channel, alike under every simplification of the model. */
 export class Events {
   readonly count: number;
+  /** The events of transitions come first. */
+  readonly ofTransitions: number;
   private readonly firstTransitions: number[] = [];
+  private readonly firstLengths = new Map<Variable, number>();
 
-  constructor({ processTypes }: Model) {
+  constructor({ globals, processTypes }: Model) {
     let count = 0;
     for (const { transitions } of processTypes) {
       this.firstTransitions.push(count);
       count += transitions.length;
     }
-    this.count = 2 * count;
+    this.count = this.ofTransitions = KINDS.length * count;
+    for (const { channels } of [globals, ...processTypes.map(({ locals }) => locals)]) {
+      for (const { variable, capacity } of channels) {
+        if (this.firstLengths.has(variable)) continue;
+        this.firstLengths.set(variable, this.count);
+        this.count += capacity + 1;
+      }
+    }
   }
 
   numberOf(processType: number, { id }: Transition, kind: EventKind): number {
-    return 2 * (this.firstTransitions[processType] + id) + Number(kind === "blocked");
+    return KINDS.length * (this.firstTransitions[processType] + id) + KINDS.indexOf(kind);
+  }
+
+  /** This plus n is the event that a send makes a queue of that declaration n messages long. */
+  lengthOf(channel: Variable): number {
+    return this.firstLengths.get(channel) ?? 0;
   }
 }

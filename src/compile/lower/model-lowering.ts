@@ -43,6 +43,8 @@ export interface Purpose {
   readonly labels?: readonly Expression[];
   /** Keep locations exact inside atomic sequences, so that a run can be shown a statement at a time. */
   readonly everyLocation?: boolean;
+  /** Have each send mark the length that it gives its queue. */
+  readonly marksLengths?: boolean;
 }
 
 function featuresOf(expressions: readonly Expression[]): Set<string> {
@@ -92,7 +94,7 @@ export class ModelLowering implements Environment {
 
   constructor(
     readonly instances: Instances,
-    private readonly purpose: Purpose,
+    readonly purpose: Purpose,
     private readonly plan?: AmplePlan,
   ) {
     const { model, monitor } = instances;

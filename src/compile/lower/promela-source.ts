@@ -3,10 +3,12 @@ import type { Model } from "../../ir/model";
 import { typesRunBy } from "../../ir/traverse";
 import { planAmpleSets } from "../../por/ample";
 import type { ReductionOptions } from "../../por/obstacles";
+import type { Census, Survey } from "../../system/census";
 import type { TransitionSystem } from "../../system/system";
 import type { Bounds } from "../../system/variable";
 import type { Evidence } from "../bounds/evidence";
 import type { Foresight, SystemSource } from "../source";
+import { censusOf } from "./census";
 import { foresee } from "./foresee";
 import { type Instances, keyOfBirth } from "./instances";
 import { lateProcesses, processesAfter } from "./likely-processes";
@@ -51,6 +53,10 @@ export class PromelaSource implements SystemSource {
 
   foresee(widest: Bounds, seen: Evidence): Foresight {
     return foresee(this.within(widest), seen);
+  }
+
+  census(survey: Survey): Census {
+    return censusOf(this.instances, survey);
   }
 
   private within(bounds: Bounds): System {

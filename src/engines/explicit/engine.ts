@@ -66,6 +66,8 @@ async function decide(problem: Problem, supervisor: Supervisor, search: SearchOp
     for (const claim of claims) await attend([claim], () => checkClaim(experience, claim, options));
     return undefined;
   });
+  const censuses = checks.filter((check) => check.kind === "census");
+  await attend(censuses, async ([{ check }]) => (await import("./census")).takeCensus(model, check, options));
   const refinements = checks.filter((check) => check.kind === "refinement");
   await attend(refinements, ([{ refinement }]) => checkRefinement(experience, refinement, options));
   const branching = checks.filter((check) => check.kind === "ctl");

@@ -13,7 +13,7 @@ export interface Job<Finding, Result> {
   readonly compiler: Compiler;
   /** Gives up as "skipped" beyond this. */
   readonly maxStates?: number;
-  readonly search: (machine: Machine, settings: SearchSettings) => Search<Finding>;
+  readonly search: (machine: Machine, settings: SearchSettings, compiled: Compiled) => Search<Finding>;
   /** For `failFast`, if not every finding is one. */
   readonly isViolation?: (finding: Finding) => boolean;
   /** Turns what was found into a result, while the machine that the states belong to is at hand. */
@@ -128,7 +128,9 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
     const warmUpMilliseconds = seconds() < IMPATIENT_SECONDS ? settings.warmUpMilliseconds : 0;
     const workers = isInterpreted ? 1 : settings.workers;
     const searched = options.tuning?.wrapMachine?.(machine) ?? machine;
-    const search = within(limits, () => job.search(searched, { ...settings, workers, isSampled, warmUpMilliseconds }));
+    const search = within(limits, () =>
+      job.search(searched, { ...settings, workers, isSampled, warmUpMilliseconds }, compiled),
+    );
     const latest = (): Attempt<Finding> => ({
       compiled,
       goals: checks.length,

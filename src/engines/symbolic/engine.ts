@@ -4,8 +4,10 @@ import { type Check, isSafety } from "../check";
 import type { Engine, Problem, Supervisor } from "../engine";
 import { type CheckResult, unsearched } from "../result";
 import { checkBranching } from "./branching";
+import { takeCensus } from "./census";
 import { checkLinear } from "./linear";
 import { checkSafety } from "./safety";
+import { subjectOf } from "./subject";
 
 function obstacleSentence(construct: string): string {
   return `The symbolic engine cannot take ${construct}.`;
@@ -30,6 +32,8 @@ function decide(problem: Problem, supervisor: Supervisor): void {
   const { checks } = problem;
   attend(checks.filter(isSafety), (wanted) => checkSafety(problem, wanted, supervisor));
   for (const check of checks) {
+    if (check.kind === "census")
+      attend([check], () => takeCensus(subjectOf(problem, { marksLengths: true }), check.check, supervisor));
     if (check.kind === "ltl" || check.kind === "never") attend([check], () => checkLinear(problem, check, supervisor));
   }
   attend(

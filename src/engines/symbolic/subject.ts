@@ -1,9 +1,11 @@
 /** All that the engine knows of the model's language. */
 
 import { type Diagnostic, diagnostic } from "../../base/diagnostic";
+import { censusOf } from "../../compile/lower/census";
 import { instancesFor, ModelLowering, type Purpose } from "../../compile/lower/model-lowering";
 import { simplify } from "../../compile/simplify/simplify";
 import { processExpressions } from "../../ir/traverse";
+import type { Census, Survey } from "../../system/census";
 import type { TransitionSystem } from "../../system/system";
 import type { Problem } from "../engine";
 import type { Verification } from "../result";
@@ -12,6 +14,7 @@ export interface Subject {
   readonly system: TransitionSystem;
   /** What is worth saying about the events that happen and those that do not. */
   coverage(happens: (event: number) => boolean): Pick<Verification, "unreached" | "warnings">;
+  census?(survey: Survey): Census;
 }
 
 export function subjectOf({ model, reduce }: Problem, purpose: Purpose): Subject {
@@ -34,5 +37,5 @@ export function subjectOf({ model, reduce }: Problem, purpose: Purpose): Subject
     );
     return { unreached, warnings };
   };
-  return { system: lowering.system(), coverage };
+  return { system: lowering.system(), coverage, census: (survey) => censusOf(lowering.instances, survey) };
 }

@@ -1,0 +1,68 @@
+/** The wording of `whorl stats`, which the terminal and the page share. */
+
+import { grouped } from "../base/grouped";
+import { MAX_VALUES } from "../system/census";
+import type { Stats } from "./stats";
+import { counted, REASONS } from "./words";
+
+export interface Table {
+  readonly heads: readonly string[];
+  readonly rows: readonly (readonly string[])[];
+  /** The columns that hold numbers. */
+  readonly numeric: readonly number[];
+}
+
+export function statsHeadline({ complete, reason, states, transitions, depth, seconds, engine }: Stats): string {
+  const figures = [
+    `${complete ? "" : "at least "}${counted(states, "state")}`,
+    ...(transitions > 0 ? [counted(transitions, "transition"), `depth ${grouped(depth)}`] : []),
+  ];
+  const effort = engine ? ` (${engine}, ${seconds.toFixed(2)} s)` : "";
+  return `${figures.join(", ")}${effort}${reason ? `; incomplete, because ${REASONS[reason]}` : ""}`;
+}
+
+function qualified({ name, process }: { readonly name: string; readonly process?: string }): string {
+  return process === undefined ? name : `${process}:${name}`;
+}
+
+/** Those that have rows. The variables that count for most come first. */
+export function statsTables({ variables, channels, processes, complete }: Stats): Table[] {
+  const tables: Table[] = [
+    {
+      heads: ["variable", "range", "values", "bits", ""],
+      numeric: [2, 3],
+      rows: variables
+        .toSorted((a, b) => b.bits - a.bits)
+        .map((variable) => {
+          const { min, max, values, bits, varying, onlyGrows } = variable;
+          const remarks = [
+            ...(varying > 1 ? [`${grouped(varying)} of them vary`] : []),
+            ...(onlyGrows && varying > 0 ? ["only grows"] : []),
+          ];
+          const range = min === max ? `${min}` : `${min}..${max}`;
+          return [
+            qualified(variable),
+            range,
+            grouped(values) + (values >= MAX_VALUES ? "+" : ""),
+            bits.toFixed(1),
+            remarks.join(", "),
+          ];
+        }),
+    },
+    {
+      heads: ["channel", "capacity", "longest", ""],
+      numeric: [1, 2],
+      rows: channels.map((channel) => {
+        const { capacity, longest, filled } = channel;
+        const remark = capacity === 0 ? "rendezvous" : filled ? "filled" : complete ? "never full" : "not yet full";
+        return [qualified(channel), grouped(capacity), grouped(longest), remark];
+      }),
+    },
+    {
+      heads: ["process", "instances"],
+      numeric: [1],
+      rows: processes.map(({ name, instances }) => [name, grouped(instances)]),
+    },
+  ];
+  return tables.filter(({ rows }) => rows.length > 0);
+}
