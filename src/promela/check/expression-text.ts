@@ -42,6 +42,10 @@ export function expressionText(node: Expression): string {
       return `${expressionText(node.channel)}${node.random ? "??" : "?"}[${node.fields.map(argumentText).join(", ")}]`;
     case "run":
       return `run ${node.process.text}(${node.arguments.map(expressionText).join(", ")})`;
+    case "quantified": {
+      const [from, to, body] = [node.from, node.to, node.body].map(expressionText);
+      return `${node.quantifier} (${node.name.text} : ${from} .. ${to}) (${body})`;
+    }
     case "processQuery":
       return `${node.query}(${expressionText(node.pid)})`;
     case "remoteLabel":

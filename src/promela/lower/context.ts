@@ -51,6 +51,7 @@ export interface ModelDraft {
   readonly claimedGlobals: Map<Variable, Name>;
   readonly exclusiveUses: ExclusiveUse[];
   readonly controlPoints: Budget;
+  readonly quantifiedParts: Budget;
   readonly spinTexts: boolean;
   /** SPIN names the exit of each loop by its number. */
   loopCount: number;

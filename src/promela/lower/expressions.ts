@@ -7,6 +7,7 @@ import type * as ast from "../syntax/ast";
 import type { Context, ProcessSignature, RunAction } from "./context";
 import { binary, conditional, unary } from "./folding";
 import { bareName, flattenPlace, followPath, type Place, scalarAt, variableNamed } from "./places";
+import { writtenOut } from "./quantifiers";
 import { OWN_PID, pidVariable } from "./storage";
 
 type Node<Kind> = Extract<ast.Expression, { kind: Kind }>;
@@ -227,6 +228,15 @@ function lowerConnective(node: Node<"temporalUnary" | "temporalBinary">, context
   return node.operator === "implies" ? binary("||", notLeft, right) : binary("==", notLeft, unary("!", right));
 }
 
+/** Of a quantifier. A variable's initial value would be a surprise here. */
+export function lowerBound(node: ast.Expression, context: Context): number | undefined {
+  const { problems } = context.model;
+  const bound = lowerExpression(node, context);
+  if (bound.kind === "constant") return bound.value;
+  if (bound === REFUSED && problems.failed) return undefined;
+  return problems.error(node.span, "a quantifier's bounds must be constants; test a variable bound in its body");
+}
+
 export function lowerExpression(node: ast.Expression, context: Context): Expression {
   checkpoint();
   switch (node.kind) {
@@ -263,6 +273,13 @@ export function lowerExpression(node: ast.Expression, context: Context): Express
     case "remoteLabel":
     case "remoteRead":
       return lowerRemote(node, context) ?? REFUSED;
+    case "quantified": {
+      const inner = withoutRuns(context);
+      return lowerExpression(
+        writtenOut(node, (bound) => lowerBound(bound, inner), inner),
+        inner,
+      );
+    }
     case "temporalUnary":
     case "temporalBinary":
       return lowerConnective(node, context) ?? REFUSED;

@@ -4,7 +4,8 @@ import { expressionText } from "../check/expression-text";
 import type * as ast from "../syntax/ast";
 import { type Logic, toCtl, toLtl } from "../syntax/formula";
 import type { Context } from "./context";
-import { lowerExpression } from "./expressions";
+import { lowerBound, lowerExpression } from "./expressions";
+import { withoutTemporalQuantifiers } from "./quantifiers";
 import { ShortCircuits } from "./short-circuits";
 
 export interface NamedFormula {
@@ -16,7 +17,8 @@ export interface NamedFormula {
 
 export function lowerFormula({ logic, check, span, formula }: NamedFormula, context: Context): Property {
   const { text, textOf } = formula;
-  const { formula: expression, whole, regrouped } = new ShortCircuits(formula.expression, context);
+  const plain = withoutTemporalQuantifiers(formula.expression, (bound) => lowerBound(bound, context), context);
+  const { formula: expression, whole } = new ShortCircuits(plain, context);
   const atoms: Atom[] = [];
   const indices = new Map<string, number>();
   const atomIndex = (node: ast.Expression): number | boolean => {
@@ -27,7 +29,7 @@ export function lowerFormula({ logic, check, span, formula }: NamedFormula, cont
     // Macros that quantify over processes leave tests such as `1 != 2`, each of which could double the automaton.
     if (logic === "ltl" && lowered.kind === "constant") return lowered.value !== 0;
     indices.set(key, atoms.length);
-    return atoms.push({ expression: lowered, text: regrouped.has(node) ? key : textOf(node), span: node.span }) - 1;
+    return atoms.push({ expression: lowered, text: textOf(node) ?? key, span: node.span }) - 1;
   };
   const common = { check, span, atoms, text };
   if (logic === "ltl") return { ...common, kind: "ltl", formula: toLtl(expression, atomIndex, whole) };

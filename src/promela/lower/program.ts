@@ -3,7 +3,7 @@ import { type Atom, MAX_PROCESSES, type Model, type Property } from "../../ir/mo
 import { checkExclusiveUses } from "../check/exclusive";
 import { Names } from "../check/names";
 import { MAX_STATE_VALUES } from "../check/size-limits";
-import { MAX_CONTROL_POINTS } from "../limits";
+import { MAX_CONTROL_POINTS, MAX_QUANTIFIED_PARTS } from "../limits";
 import { Budget, type Problems } from "../problems";
 import type * as ast from "../syntax/ast";
 import { checkClaimedGlobals, lowerClaim } from "./claims";
@@ -185,6 +185,7 @@ export function lowerProgram(
     mtypes: new Map(),
     runs: [],
     controlPoints: new Budget(problems, MAX_CONTROL_POINTS, "statements"),
+    quantifiedParts: new Budget(problems, MAX_QUANTIFIED_PARTS, "operators and operands"),
     exclusiveUses: [],
     remoteLabels: new Map(),
     claimedGlobals: new Map(),

@@ -57,8 +57,6 @@ function withOperands(node: ast.Expression, [left, right]: readonly Part[]): ast
 export class ShortCircuits {
   /** The parts that must each stay one atom. */
   readonly whole = new Set<ast.Expression>();
-  /** The parts that are not in the text as they stand. */
-  readonly regrouped = new Set<ast.Expression>();
   /** The same formula, with `[]p && i < 3 && a[i]` regrouped as `[]p && (i < 3 && a[i])`. */
   readonly formula: ast.Expression;
 
@@ -91,7 +89,6 @@ export class ShortCircuits {
   private join(chain: Chain, left: Part | undefined, right: Part | undefined): Part | undefined {
     if (!left || !right) return left ?? right;
     const node = withOperands(chain, [left, right]);
-    this.regrouped.add(node);
     if (!right.isTemporal && right.mayFail) this.whole.add(node);
     return { node, isTemporal: right.isTemporal, mayFail: left.mayFail || right.mayFail };
   }

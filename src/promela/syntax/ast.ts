@@ -69,8 +69,8 @@ export interface Formula {
   readonly expression: Expression;
   /** As the user would recognise it, on one line. */
   readonly text: string;
-  /** The same for the whole or for any operand of its operators. */
-  readonly textOf: (part: Expression) => string;
+  /** The same for the whole or for any operand of its operators. Undefined for a part that was not written. */
+  readonly textOf: (part: Expression) => string | undefined;
 }
 
 export type TypeName = { readonly span: Span } & (
@@ -183,6 +183,14 @@ export type TemporalUnaryOperator =
 
 export type TemporalBinaryOperator = "implies" | "iff" | "until" | "weakUntil" | "release" | "since" | "AU" | "EU";
 
+export type Quantifier = "forall" | "exists" | "count";
+
+export interface BoundName {
+  readonly name: Name;
+  readonly from: Expression;
+  readonly to: Expression;
+}
+
 /** Brackets leave no node. In a formula `!`, `&&` and `||` are the ordinary operators. */
 export type Expression = { readonly span: Span } & (
   | VariablePath
@@ -221,6 +229,8 @@ export type Expression = { readonly span: Span } & (
   | { readonly kind: "processQuery"; readonly query: "enabled" | "pc_value" | "get_priority"; readonly pid: Expression }
   | { readonly kind: "remoteLabel"; readonly process: Name; readonly pid?: Expression; readonly label: Name }
   | { readonly kind: "remoteRead"; readonly process: Name; readonly pid?: Expression; readonly variable: VariablePath }
+  /** `forall (name : from .. to) body` and its like. */
+  | ({ readonly kind: "quantified"; readonly quantifier: Quantifier; readonly body: Expression } & BoundName)
   | { readonly kind: "temporalUnary"; readonly operator: TemporalUnaryOperator; readonly operand: Expression }
   | {
       readonly kind: "temporalBinary";

@@ -44,6 +44,12 @@ export function connective(expression: Expression): AnyFormula["kind"] | undefin
   return "operator" in expression ? CONNECTIVES[expression.operator] : undefined;
 }
 
+export function isTemporal(node: Expression): boolean {
+  const isOwn =
+    node.kind === "temporalUnary" || (node.kind === "temporalBinary" && !["implies", "iff"].includes(node.operator));
+  return isOwn || children(node).some(isTemporal);
+}
+
 const BRANCHING: readonly string[] = [...BRANCHING_PREFIXES, "AU", "EU"];
 
 /** Refuses operators of the other logic, and formulas used as numbers. */
@@ -62,7 +68,9 @@ export function checkFormula(logic: Logic, expression: Expression, problems: Pro
       return;
     }
   }
-  for (const child of children(expression)) checkFormula(logic, child, problems, inAtom || !connective(expression));
+  const body = expression.kind === "quantified" && expression.quantifier !== "count" ? expression.body : undefined;
+  for (const child of children(expression))
+    checkFormula(logic, child, problems, inAtom || !(connective(expression) || child === body));
 }
 
 export function children(expression: Expression): readonly Expression[] {
@@ -83,6 +91,8 @@ export function children(expression: Expression): readonly Expression[] {
       return [expression.channel];
     case "poll":
       return [expression.channel, ...expression.fields.map(fieldExpression)];
+    case "quantified":
+      return [expression.from, expression.to, expression.body];
     case "run":
       return expression.arguments;
     case "processQuery":

@@ -10,6 +10,7 @@ import { extractFormulaBlocks } from "./lexemes/formula-blocks";
 import { markFormulaOperators } from "./lexemes/formula-words";
 import { expandInlines } from "./lexemes/inlines";
 import { type Lexeme, lexemesOf } from "./lexemes/lexeme";
+import { markQuantifiers } from "./lexemes/quantifiers";
 import { T } from "./lexemes/vocabulary";
 
 let sharedGrammar: PromelaGrammar | undefined;
@@ -36,6 +37,7 @@ export function readModel(
   const { expanded, inlineParameters } = expandInlines(lexemesOf(tokens, problems), problems);
   refuseForeignText(expanded, problems);
   const matched = matchBrackets(expanded, problems);
+  markQuantifiers(matched);
   const { rest, blocks } = extractFormulaBlocks(matched);
   const { lexemes: code, names } = resolveContext(rest);
   for (const { logic, formula } of blocks) markFormulaOperators(logic, formula, names);
@@ -58,6 +60,7 @@ export function readFormula(
     problems.fatal({ file, start: 0, end: 0 }, `the ${logic ? "formula" : "expression"} is empty`);
   const lexemes = matchBrackets(lexemesOf(tokens, problems), problems);
   refuseForeignText(lexemes, problems);
+  markQuantifiers(lexemes);
   if (logic) markFormulaOperators(logic, lexemes, names);
   else markRemoteReferences(lexemes, ({ text }) => names.proctypes.has(text));
   const formula = parse(lexemes, problems, (grammar) => grammar.wholeFormula());

@@ -41,6 +41,8 @@ function text(node: Expression): string {
       return `${text(node.channel)}${node.random ? "??" : "?"}[${fieldsText(node.fields)}]`;
     case "run":
       return `run ${node.process.text}(${list(node.arguments)})`;
+    case "quantified":
+      return `${node.quantifier}(${node.name.text}:${text(node.from)}..${text(node.to)})(${text(node.body)})`;
     case "processQuery":
       return `${node.query}(${text(node.pid)})`;
     case "remoteLabel":

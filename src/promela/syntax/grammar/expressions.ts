@@ -1,5 +1,5 @@
 import { unquote } from "../../preprocess/token";
-import type { Expression, Name, ReceiveArgument, VariablePath } from "../ast";
+import type { BoundName, Expression, Name, ReceiveArgument, VariablePath } from "../ast";
 import { NAMED_CONSTANTS, T } from "../lexemes/vocabulary";
 import { GrammarBase } from "./base";
 import { type Operand, OperatorStack } from "./operator-stack";
@@ -18,7 +18,9 @@ export abstract class ExpressionGrammar extends GrammarBase {
     const operand = (occurrence: number): void => {
       this.many(occurrence, () => {
         this.take(occurrence, T.Prefix);
-        this.ACTION(() => stack.pushPrefix(this.position() - 1));
+        const at = this.position() - 1;
+        const bound = this.option(occurrence, () => this.subrule(occurrence, this.boundName));
+        this.ACTION(() => (bound ? stack.pushQuantifier(at, bound) : stack.pushPrefix(at)));
       });
       const first = this.position();
       this.innerHeight = 0;
@@ -60,9 +62,21 @@ export abstract class ExpressionGrammar extends GrammarBase {
       { ALT: (): Expression => this.channelStatus() },
       { ALT: (): Expression => this.processQuery() },
       { ALT: (): Expression => this.run() },
+      { ALT: (): Expression => this.count() },
       { ALT: (): Expression => this.quantifiedUntil() },
     ],
   };
+
+  private readonly boundName = this.RULE("boundName", (): BoundName => {
+    this.CONSUME(T.RangeStart);
+    const name = this.name(0);
+    this.CONSUME(T.RangeColon);
+    const from = this.SUBRULE(this.expression);
+    this.CONSUME(T.Range);
+    const to = this.SUBRULE1(this.expression);
+    this.CONSUME(T.RangeEnd);
+    return { name, from, to };
+  });
 
   protected readonly path = this.RULE("path", (): VariablePath => {
     const start = this.position();
@@ -234,6 +248,14 @@ export abstract class ExpressionGrammar extends GrammarBase {
     const values = this.inRoundBrackets(3, () => this.OPTION6(() => this.SUBRULE(this.expressionList)));
     const priority = this.priority(9);
     return { kind: "run", span: this.spanFrom(start), process, arguments: values ?? [], priority };
+  }
+
+  private count(): Expression {
+    const start = this.position();
+    this.CONSUME(T.Count);
+    const bound = this.SUBRULE(this.boundName);
+    const body = this.inRoundBrackets(5, () => this.SUBRULE6(this.expression));
+    return { kind: "quantified", span: this.spanFrom(start), quantifier: "count", ...bound, body };
   }
 
   /** `A[p U q]` and `E[p U q]`, with either kind of bracket. */

@@ -2,8 +2,9 @@ import type { BinaryOperator, UnaryOperator } from "../../../ir/expression";
 import { MAX_EXPRESSION_DEPTH } from "../../limits";
 import { BINARY_PRECEDENCE } from "../../preprocess/precedence";
 import type { Problems } from "../../problems";
-import type { Expression, TemporalBinaryOperator, TemporalUnaryOperator } from "../ast";
+import type { BoundName, Expression, Quantifier, TemporalBinaryOperator, TemporalUnaryOperator } from "../ast";
 import { type Lexeme, spanBetween } from "../lexemes/lexeme";
+import { lastUseOf } from "../lexemes/quantifiers";
 import { T } from "../lexemes/vocabulary";
 import { FORMULA_INFIXES, temporalPrefixes } from "../temporal-operators";
 
@@ -29,6 +30,8 @@ interface Pending {
   readonly at: number;
   /** 1 for a prefix operator; more than 2 for a run of one associative operator. */
   arity: number;
+  /** A quantifier binds as `[]` does, but stays open up to the last use of its name. */
+  readonly binding?: { readonly bound: BoundName; readonly lastUse: number };
 }
 
 /** These fit around `||` (1), `&&` (2) and `|` (3), so `[] x != 5` is `[] (x != 5)` and `[] p U q` is `([] p) U q`. */
@@ -59,12 +62,19 @@ export class OperatorStack {
     for (const operator of temporal.length > 0 ? temporal : text) this.pending.push({ operator, level, at, arity: 1 });
   }
 
+  pushQuantifier(at: number, bound: BoundName): void {
+    const { lexemes } = this.context;
+    const binding = { bound, lastUse: lastUseOf(lexemes, at) };
+    this.pending.push({ operator: lexemes[at].text, level: TEMPORAL_PREFIX_LEVEL, at, arity: 1, binding });
+  }
+
   pushInfix(at: number): void {
     const { text, span, tokenType } = this.context.lexemes[at];
     const operator = tokenType === T.ShortConnective ? text.repeat(2) : (FORMULA_INFIXES.get(text) ?? text);
     const isImplication = operator === "implies" || operator === "iff";
     const level = BINARY_PRECEDENCE.get(operator) ?? (isImplication ? IMPLICATION_LEVEL : UNTIL_LEVEL);
     for (let top = this.pending.at(-1); top && top.level >= level; top = this.pending.at(-1)) {
+      if (top.binding && at < top.binding.lastUse) break;
       if (top.operator === operator && ASSOCIATIVE.has(operator)) {
         top.arity++;
         return;
@@ -90,10 +100,14 @@ export class OperatorStack {
     this.operands.push(top.arity === 1 ? this.applyPrefix(top, operands[0]) : this.fold(top.operator, operands));
   }
 
-  private applyPrefix({ operator, level, at }: Pending, { expression: operand, last, height }: Operand): Operand {
+  private applyPrefix(
+    { operator, level, at, binding }: Pending,
+    { expression: operand, last, height }: Operand,
+  ): Operand {
     const span = spanBetween(this.context.lexemes[at], this.context.lexemes[last]);
-    const expression: Expression =
-      level === PREFIX_LEVEL
+    const expression: Expression = binding
+      ? { kind: "quantified", span, quantifier: operator as Quantifier, ...binding.bound, body: operand }
+      : level === PREFIX_LEVEL
         ? { kind: "unary", span, operator: operator as UnaryOperator, operand }
         : { kind: "temporalUnary", span, operator: operator as TemporalUnaryOperator, operand };
     return this.record({ expression, first: at, last, height: height + 1 });

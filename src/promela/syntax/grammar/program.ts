@@ -68,9 +68,9 @@ export class PromelaGrammar extends StatementGrammar {
       const expression = this.SUBRULE(this.expression);
       const text = this.textFrom(start);
       this.MANY(() => this.CONSUME(T.Separator));
-      const textOf = (part: Expression): string => {
+      const textOf = (part: Expression): string | undefined => {
         const operand = parts.get(part);
-        return operand ? spell(lexemes.slice(operand.first, operand.last + 1)) : text;
+        return operand && spell(lexemes.slice(operand.first, operand.last + 1));
       };
       return { expression, text, textOf };
     } finally {

@@ -88,7 +88,7 @@ export function markRemoteReferences(lexemes: readonly Lexeme[], isProctype: (na
     const current = lexemes[at];
     const previous = lexemes[at - 1];
     if (current.text === "[" && isProctype(previous)) pidBrackets.add(current);
-    if (current.text !== ":") continue;
+    if (current.tokenType !== T.Colon) continue;
     if (previous.text === "]" ? pidBrackets.has(previous.enclosing) : isProctype(previous))
       retype(current, T.RemoteColon);
   }

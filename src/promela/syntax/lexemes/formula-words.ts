@@ -6,7 +6,7 @@ import { T } from "./vocabulary";
 
 const OPERAND_STARTS = new Set([
   ...[T.Name, T.Number, T.NamedConstant, T.SystemValue, T.ChannelQuery, T.ProcessQuery],
-  ...[T.OpenRound, T.Bang, T.Minus, T.OtherPrefix],
+  ...[T.OpenRound, T.Bang, T.Minus, T.OtherPrefix, T.Quantifier, T.Count],
 ]);
 const OPERAND_ENDS = new Set([T.Name, T.Number, T.NamedConstant, T.SystemValue, T.CloseRound, T.CloseSquare]);
 const TEMPORAL_INFIXES = new Set<string | undefined>(["until", "weakUntil", "release", "since"]);

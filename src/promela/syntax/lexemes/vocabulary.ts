@@ -92,6 +92,11 @@ export const T = {
   OtherPrefix: define("an operator", "~", [Prefix]),
   /** These get their types from their context. */
   In: define("'in'"),
+  Quantifier: define("'forall'", "", [Prefix]),
+  Count: define("'count'"),
+  RangeStart: define("'('"),
+  RangeColon: define("':'"),
+  RangeEnd: define("')'"),
   /** `&` or `|` between temporal formulas. */
   ShortConnective: define("an operator", "", [Infix]),
   RemoteColon: define("':'"),

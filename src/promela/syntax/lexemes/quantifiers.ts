@@ -1,0 +1,48 @@
+import { checkpoint } from "../../../base/limits";
+import { isCloser } from "./brackets";
+import { type Lexeme, retype } from "./lexeme";
+import { T } from "./vocabulary";
+
+const TYPES = new Map([
+  ["forall", T.Quantifier],
+  ["exists", T.Quantifier],
+  ["count", T.Count],
+]);
+
+/**
+ * Marks each `forall`, `exists` and `count` that is followed by `(name : from .. to)`. Nothing else can stand there, so
+ * a model keeps its own names. The brackets get types of their own, since the closing one ends no operand or statement.
+ */
+export function markQuantifiers(lexemes: readonly Lexeme[]): void {
+  const openings = new Map<Lexeme | undefined, number>();
+  for (let at = 0; at < lexemes.length; at++) {
+    const current = lexemes[at];
+    if (current.text === "(" && TYPES.has(lexemes[at - 1]?.text) && lexemes[at + 2]?.text === ":")
+      openings.set(current, at);
+    const open = openings.size > 0 ? openings.get(current.enclosing) : undefined;
+    if (open === undefined) continue;
+    if (current.tokenType === T.Range) {
+      retype(lexemes[open - 1], TYPES.get(lexemes[open - 1].text) ?? T.Name);
+      retype(lexemes[open], T.RangeStart);
+      retype(lexemes[open + 2], T.RangeColon);
+    } else if (current.text === ")" && lexemes[open].tokenType === T.RangeStart) retype(current, T.RangeEnd);
+  }
+}
+
+/** The index of the last use of the name that the quantifier at `start` binds, before its expression ends. */
+export function lastUseOf(lexemes: readonly Lexeme[], start: number): number {
+  const { enclosing } = lexemes[start];
+  const name = lexemes[start + 2].text;
+  let last = start;
+  for (let at = start + 3; at < lexemes.length; at++) {
+    checkpoint();
+    const current = lexemes[at];
+    if (current.enclosing === enclosing && (isCloser(current) || ENDINGS.has(current.tokenType))) break;
+    if (current.text !== name || [".", "@"].includes(lexemes[at - 1].text)) continue;
+    if (lexemes[at - 1].tokenType === T.RangeStart) break;
+    last = at;
+  }
+  return last;
+}
+
+const ENDINGS = new Set([T.Semicolon, T.Arrow, T.LineEnd, T.Option, T.Comma]);
