@@ -31,7 +31,7 @@ function surveyOf(exploration: Exploration): Survey {
   const region = new Region(forest);
   const marking = (event: number): Diagram => {
     region.tidy([]);
-    return (marks.get(event) ?? []).reduce((set, guard) => forest.union(set, space.where(guard, reached)), EMPTY);
+    return (marks.get(event) ?? []).reduce((set, { guard }) => forest.union(set, space.where(guard, reached)), EMPTY);
   };
   return {
     valuesOf(variable, element) {
