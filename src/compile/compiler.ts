@@ -33,6 +33,8 @@ export interface Compiled {
   readonly machine: Machine;
   readonly codec: StateCodec;
   readonly isInterpreted: boolean;
+  /** What its code was printed from, unless it is interpreted. */
+  readonly generated?: Generated & { readonly system: TransitionSystem };
   /** The size of a packed state. */
   readonly stateBytes: () => number;
   /** What the machine itself keeps. */
@@ -187,7 +189,7 @@ export class Compiler {
     const machine = createMachine(describe(this.room), print());
     const codec = new PackedCodec(layout, system.variables);
     return {
-      ...{ machine, codec, isInterpreted: false },
+      ...{ machine, codec, isInterpreted: false, generated: this.generated },
       stateBytes: () => 4 * layout.words,
       bytes: () => 0,
       explainer: () => new Explainer(system, codec, machine),

@@ -5,6 +5,7 @@ import { DepthFirstSearch, hunterStorage, lossyStorage, type Storage } from "../
 import { Goals, type PathOptions } from "../search/goals";
 import { ANALYSIS_BYTES_PER_NODE } from "../search/graph/components";
 import { findNearestLasso } from "../search/graph/lasso";
+import { depthFirstHunters } from "../search/hunt/hunters";
 import { Portfolio } from "../search/portfolio";
 import { SlicedSearch, type Strategy } from "../search/strategy";
 import { ExactSet } from "../store/exact-set";
@@ -33,7 +34,12 @@ export function createCycleSearch(machine: Machine, options: CycleOptions, setti
   const { words } = machine.code;
   const goals = new Goals(machine, Status.ClaimEnded, options);
 
-  function depthFirst(maxBytes: number, variant: number, storageIn: (bytes: number) => Storage): Strategy {
+  function depthFirst(
+    machine: Machine,
+    maxBytes: number,
+    variant: number,
+    storageIn: (bytes: number) => Storage,
+  ): Strategy {
     const windowBytes = fairness === "none" ? 0 : maxBytes * WINDOW_SHARE;
     const storage = storageIn(maxBytes - 1.5 * windowBytes);
     const visitor =
@@ -44,7 +50,7 @@ export function createCycleSearch(machine: Machine, options: CycleOptions, setti
   }
 
   const opening = (budget: Budget): Strategy =>
-    depthFirst(budget.maxBytes, settings.variant, () => ({
+    depthFirst(machine, budget.maxBytes, settings.variant, () => ({
       visited: new ExactSet(words, budget),
       tableBudget: budget,
       stackBudget: budget,
@@ -52,7 +58,7 @@ export function createCycleSearch(machine: Machine, options: CycleOptions, setti
 
   return new SlicedSearch(goals.findings, settings.limits, () => {
     if (store !== "exact") {
-      return depthFirst(settings.maxBytes, settings.variant, (maxBytes) =>
+      return depthFirst(machine, settings.maxBytes, settings.variant, (maxBytes) =>
         lossyStorage(store, words, { ...settings, maxBytes }),
       );
     }
@@ -61,10 +67,11 @@ export function createCycleSearch(machine: Machine, options: CycleOptions, setti
       opening: fairness === "none" && !isSampled ? opening : undefined,
       exhaustive: (budget) =>
         new RecordingSearch(machine, goals, settings, budget, cycleAnalysis(machine, fairness, goals)),
-      hunters: [
-        ({ maxBytes }, variant) =>
-          depthFirst(maxBytes, variant, (bytes) => hunterStorage(words, new Budget(bytes, memory), variant)),
-      ],
+      hunters: depthFirstHunters(settings, ({ machine, budget, variant }) =>
+        depthFirst(machine, budget.maxBytes, variant, (bytes) =>
+          hunterStorage(words, new Budget(bytes, memory), variant),
+        ),
+      ),
       findsShortestPaths: false,
     });
   });

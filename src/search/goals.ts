@@ -23,7 +23,7 @@ export class Goals {
   improvable: number;
 
   constructor(
-    private readonly machine: Machine,
+    readonly machine: Machine,
     private readonly wanted: number,
     private readonly options: PathOptions = {},
   ) {
@@ -43,6 +43,10 @@ export class Goals {
   settle(goal: number, path: Path): void {
     this.report(goal, path);
     this.improvable &= ~goal;
+  }
+
+  shortenEach(goals: number, path: Path, states: number, budget: Budget): void {
+    for (const goal of bitsOf(goals)) this.shorten(goal, path, states, budget);
   }
 
   /**

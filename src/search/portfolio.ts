@@ -1,18 +1,9 @@
 import type { SearchEnd, SearchSettings, SearchStatistics } from "../machine/search";
 import { Budget } from "../store/memory";
-import {
-  GRACE,
-  HEAD_START_SHARE,
-  HUNTER_START_WORK,
-  HUNTING_MEMORY,
-  huntingShare,
-  LAST_TURN_SHARE,
-} from "../store/tuning";
+import { GRACE, HEAD_START_SHARE, HUNTING_FROM, HUNTING_MEMORY, huntingShare, LAST_TURN_SHARE } from "../store/tuning";
 import type { Goals } from "./goals";
+import { type HunterFactory, Hunters } from "./hunt/hunters";
 import { COMPLETE, NO_STATISTICS, type Steps, type Strategy } from "./strategy";
-
-/** Makes an incomplete search. Each variant should see another part of the space. */
-export type HunterFactory = (budget: Budget, variant: number) => Strategy;
 
 export interface Exhaustive extends Strategy {
   /** The transitions that this thread has followed. */
@@ -30,32 +21,6 @@ export interface Strategies {
   readonly findsShortestPaths: boolean;
 }
 
-/** Starts a search again, in the next variant, whenever it ends. */
-class Hunter {
-  private attempts = 0;
-  private earlierWork = 0;
-  private current: { readonly strategy: Strategy; readonly steps: Steps<SearchEnd> } | undefined;
-
-  constructor(private readonly create: (attempt: number) => Strategy) {}
-
-  get work(): number {
-    return this.earlierWork + (this.current?.strategy.statistics().transitions ?? 0);
-  }
-
-  takeTurn(): SearchStatistics {
-    if (!this.current) {
-      const strategy = this.create(this.attempts++);
-      this.current = { strategy, steps: strategy.run() };
-    }
-    const { strategy, steps } = this.current;
-    if (steps.next().done) {
-      this.earlierWork += strategy.statistics().transitions + HUNTER_START_WORK;
-      this.current = undefined;
-    }
-    return strategy.statistics();
-  }
-}
-
 /**
  * The scheduler: an exhaustive search, which alone can prove a goal unreachable, beside hunters, which find deep
  * violations in spaces too large to finish. Turns are shared out by work, never by time.
@@ -63,7 +28,7 @@ class Hunter {
 export class Portfolio implements Strategy {
   private readonly huntingBytes: number;
   private readonly exhaustive: Exhaustive;
-  private readonly hunters: readonly Hunter[];
+  private hunters: Hunters | undefined;
   /** The opening, or after it the exhaustive search. */
   private leader: Strategy;
   /** The figures of the helper that has seen most, until the leader has seen everything. */
@@ -74,14 +39,9 @@ export class Portfolio implements Strategy {
     private readonly settings: SearchSettings,
     private readonly strategies: Strategies,
   ) {
-    const { maxBytes, memory, lentBytes, variant } = settings;
+    const { maxBytes, memory, lentBytes } = settings;
     this.huntingBytes = Math.floor(Math.min(maxBytes * HUNTING_MEMORY.share, HUNTING_MEMORY.maxBytes));
     this.exhaustive = this.leader = strategies.exhaustive(new Budget(maxBytes - this.huntingBytes, memory, lentBytes));
-    const bytesEach = Math.floor(this.huntingBytes / strategies.hunters.length);
-    // Shards of a swarm count up from 1, so later attempts keep well clear of their variants.
-    this.hunters = strategies.hunters.map(
-      (create) => new Hunter((attempt) => create(new Budget(bytesEach, memory), (variant + (attempt << 20)) | 0)),
-    );
   }
 
   statistics(): SearchStatistics {
@@ -95,23 +55,28 @@ export class Portfolio implements Strategy {
   *run(): Steps<SearchEnd> {
     const { goals, exhaustive, settings } = this;
     if (yield* this.open()) return COMPLETE;
+    if (settings.outgrownBy?.size) yield* this.hunt(0, 0);
     const steps = exhaustive.run();
     let owed = 0;
+    let counted = 0;
     let paidFor = 0;
     let graceEnd = Number.POSITIVE_INFINITY;
     let step = steps.next();
     for (; !step.done; step = steps.next()) {
       yield step.value;
-      owed += (exhaustive.work - paidFor) * huntingShare(exhaustive.backlog, exhaustive.work);
-      paidFor = exhaustive.work;
-      // V8 must first optimise the hunters' code, which is not worth it for a little work.
-      if (owed >= settings.largeFrom) yield* this.hunt(owed);
+      const { work } = exhaustive;
+      owed += (work - counted) * huntingShare(exhaustive.backlog, work);
+      counted = work;
+      if (owed >= settings.largeFrom * HUNTING_FROM) {
+        yield* this.hunt(work - paidFor, owed);
+        [paidFor, owed] = [work, 0];
+      }
       if (!goals.areFound) continue;
       graceEnd = Math.min(graceEnd, GRACE.work + (1 + GRACE.share) * exhaustive.work);
       if (!this.strategies.findsShortestPaths || exhaustive.work >= graceEnd) return COMPLETE;
     }
     if (step.value.kind === "complete") this.hunted = NO_STATISTICS;
-    else yield* this.hunt(owed + LAST_TURN_SHARE * exhaustive.work);
+    else yield* this.hunt(exhaustive.work, owed + LAST_TURN_SHARE * exhaustive.work);
     return goals.areFound ? COMPLETE : step.value;
   }
 
@@ -133,12 +98,14 @@ export class Portfolio implements Strategy {
     return false;
   }
 
-  /** Gives turns to the hunter that has had least, until they have done this much work in all. */
-  private *hunt(owed: number): Steps<void> {
-    const { hunters, goals } = this;
-    while (goals.missing !== 0 && hunters.reduce((sum, { work }) => sum + work, 0) < owed) {
-      const next = hunters.reduce((least, hunter) => (hunter.work < least.work ? hunter : least));
-      this.hunted = combined({ ...this.hunted, bytes: 0 }, next.takeTurn());
+  /** Lets the hunters do what they are owed for some work of the exhaustive search's. */
+  private *hunt(work: number, owed: number): Steps<void> {
+    const { goals, settings, strategies } = this;
+    if (goals.missing === 0) return;
+    this.hunters ??= new Hunters(goals, settings, strategies.hunters, new Budget(this.huntingBytes, settings.memory));
+    this.hunters.grant(owed, work);
+    for (let turn = this.hunters.takeTurn(); turn; turn = this.hunters.takeTurn()) {
+      this.hunted = combined({ ...this.hunted, bytes: 0 }, turn);
       if (!goals.areFound) yield;
     }
   }

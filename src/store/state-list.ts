@@ -48,6 +48,13 @@ export class StateList {
     return StateSequence.from(this.width, length, (index) => this.words.subarray(this.offsetOf(index)));
   }
 
+  /** The states that lead to one, given each one's parent, which for the first is `ABSENT`. */
+  pathTo(index: number, parents: readonly number[]): StateSequence {
+    const way: number[] = [];
+    for (let at = index; at !== ABSENT; at = parents[at]) way.push(at);
+    return StateSequence.from(this.width, way.length, (step) => this.copyOf(way[way.length - 1 - step]));
+  }
+
   indexOf(states: Int32Array, offset: number): number {
     return this.find(states, offset, this.rows.hash(states, offset, 0));
   }

@@ -87,9 +87,21 @@ export const HEAD_START_SHARE = 1 / 20;
  * the signs that the search will not finish: that most of its states still wait in the queue, or that it has run long.
  */
 export function huntingShare(backlog: number, work: number): number {
-  return 1 / 128 + backlog ** 4 + Math.min(1 / 32, work / 2 ** 32);
+  return 1 / 128 + backlog ** 4 + backlog ** 8 * Math.min(4, work / 2 ** 21) + Math.min(1 / 32, work / 2 ** 32);
 }
 
+/**
+ * They take turns whenever they are owed this share of `largeFrom`, and each waits that much longer than the last to
+ * begin. Running a hunter's code cold takes some 10 ms, which a short search should not pay four times.
+ */
+export const HUNTING_FROM = 1 / 4;
+/**
+ * A hunter earns this much work for each value that it is the first to meet, paid at up to this share. One that
+ * outgrew the last machine starts at once on the next, with this multiple of the work that it took.
+ */
+export const DISCOVERY = { work: 16, maxShare: 1 / 4, afterOutgrowing: 8, tableBytes: 1 << 17 };
+/** A turn of a hunter that counts its own work. */
+export const HUNTER_TURN_WORK = 1 << 10;
 /** What starting a hunter costs, mostly to get its table from the system. */
 export const HUNTER_START_WORK = 1 << 14;
 /** Their further share once memory has run out, when nothing else can still help. */
@@ -100,6 +112,24 @@ export const HUNTING_MEMORY = { share: 1 / 16, maxBytes: 256 << 20 };
 export const HUNTER_TABLE_BYTES = 2 << 20;
 /** Once a hunter has found every goal, breadth-first search may do this much more to find shortest paths. */
 export const GRACE = { work: 500_000, share: 1 / 10 };
+
+/**
+ * A walk ends after at least `patience` old states in a row. Its priorities last for up to 2 ** `periodBits` steps. It
+ * shuns up to a share of the fields, but takes the last of `tries` moves whatever that changes.
+ */
+export const WALKS = { patience: 32, periodBits: 16, shunnedShare: 1 / 4, tries: 8 };
+export const BEST_FIRST = {
+  /** An attempt stores this many states, and every 2 ** k-th one 2 ** k times as many. */
+  states: 1 << 15,
+  /** Looking up this many pairs of atoms takes about as long as a hunter's transition. */
+  pairsPerWork: 64,
+  /** The guards of this many steps before an assertion count, while there are few ways to each location. */
+  stepsBack: 8,
+  maxEntrances: 3,
+  /** These keep the analysis, and each guess, cheap in a huge model. */
+  maxCommands: 1 << 16,
+  maxTerms: 1 << 10,
+};
 
 // Graphs and counterexamples
 

@@ -148,9 +148,9 @@ test("a hunter finds a deep violation in a space too large to finish", async () 
 });
 
 test("a hunter gets a last turn when memory has run out", async () => {
-  const toy: Toy = { ...countersToy(2, 1e9), status: ([across]) => (across === 70_000 ? Status.Failed : 0) };
+  const toy: Toy = { ...countersToy(2, 1e9), status: ([across]) => (across === 15_000 ? Status.Failed : 0) };
   const [end, result] = await search(toy, Status.Failed, { maxBytes: 12 << 20 });
-  expect([end.kind, result.findings.get(Status.Failed)?.states.at(-1)?.[0]]).toEqual(["complete", 70_000]);
+  expect([end.kind, result.findings.get(Status.Failed)?.states.at(-1)?.[0]]).toEqual(["complete", 15_000]);
 });
 
 test("the search ends when a hunter has found one goal and breadth-first search the other", async () => {

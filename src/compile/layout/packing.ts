@@ -80,9 +80,9 @@ export function wordsOf(field: Field): number[] {
   return masksOf(field).map(([word]) => word);
 }
 
-export function readRaw(words: Int32Array, field: Field, element: number): number {
+export function readRaw(words: Int32Array, field: Field, element: number, offset = 0): number {
   const { word, shift, perWord, bits } = field;
-  return (words[word + Math.floor(element / perWord)] >> (shift + (element % perWord) * bits)) & lowMask(bits);
+  return (words[offset + word + Math.floor(element / perWord)] >> (shift + (element % perWord) * bits)) & lowMask(bits);
 }
 
 /** The element's bits must be clear. */

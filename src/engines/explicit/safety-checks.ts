@@ -11,6 +11,7 @@ import type { SafetyCheck } from "../check";
 import { atomExpressions, not } from "../claims";
 import { type Verdict, type Verification, vacuityWarning } from "../result";
 import type { Experience } from "./experience";
+import { targetsOf } from "./hunt/targets";
 import type { ExplicitOptions } from "./options";
 import { reduceFor } from "./reductions";
 import { blockedRunWarnings, resultOf, verdictWithoutFinding } from "./results";
@@ -90,7 +91,8 @@ export function checkSafety(
     {
       checks: checks.map(({ check }) => check),
       compiler: experience.compilerFor(source, options),
-      search: (machine, settings) => createSafetySearch(machine, allGoals, settings),
+      search: (machine, settings, compiled) =>
+        createSafetySearch(machine, allGoals, settings, { targets: () => targetsOf(compiled) }),
       maxStates,
       conclude,
       decided: (outcome) => conclude(outcome).results,

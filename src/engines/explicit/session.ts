@@ -50,7 +50,7 @@ const IMPATIENT_SECONDS = 1;
 export async function runJob<Finding, Result>(job: Job<Finding, Result>, options: ExplicitOptions): Promise<Result> {
   const started = performance.now();
   const seconds = (): number => (performance.now() - started) / 1000;
-  const settings = settingsOf(options);
+  const settings = { ...settingsOf(options), outgrownBy: new Map<number, number>() };
   const supervisor = supervisorOf(options);
   const { limits, explainingLimits } = supervisor;
   const { compiler, checks } = job;

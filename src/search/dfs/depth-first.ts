@@ -4,7 +4,7 @@ import { LossySet } from "../../store/lossy-set";
 import { Budget, Region, sharedBytes } from "../../store/memory";
 import { BITSTATE_STACK, HUNTER_TABLE_BYTES, TURN_STEPS } from "../../store/tuning";
 import type { VisitedSet } from "../../store/visited-set";
-import { bitsOf, type Goals } from "../goals";
+import type { Goals } from "../goals";
 import { WorkerPool } from "../parallel/pool";
 import { COMPLETE, OUT_OF_MEMORY, type Steps, type Strategy, weightOf } from "../strategy";
 import { DepthFirstDriver, type Visitor } from "./driver";
@@ -87,9 +87,7 @@ export class DepthFirstSearch implements Strategy {
       if (visitor?.lasso) goals.shorten(Status.ClaimEnded, visitor.lasso, states, stackBudget);
       for (const stack of stacks) {
         const found = stack.registers[Register.StatusSeen] & goals.missing;
-        if (found === 0) continue;
-        const path = { states: this.driver.pathOf(stack) };
-        for (const goal of bitsOf(found)) goals.shorten(goal, path, states, stackBudget);
+        if (found !== 0) goals.shortenEach(found, { states: this.driver.pathOf(stack) }, states, stackBudget);
       }
       if (goals.areFound) return COMPLETE;
       yield;

@@ -37,9 +37,13 @@ export function joinDepthFirst({ table, variant, stacks }: DepthFirstJob, machin
   return new DepthFirstDriver(machine, new LossyTable(table, machine.code.words, variant), variant, stacks);
 }
 
+/** The variant that tries the last successor first, and so runs the oldest process ahead where SPIN runs the youngest. */
+export const LAST_FIRST = -1;
+
 /** Which of `count` successors a variant tries first; it goes on from there, cyclically. */
 export function firstMoveOf(variant: number, depth: number, count: number): number {
   if (variant === 0 || count < 2) return 0;
+  if (variant === LAST_FIRST) return count - 1;
   return (avalanche((avalanche(variant) + depth) | 0) >>> 1) % count;
 }
 

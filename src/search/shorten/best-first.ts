@@ -47,7 +47,7 @@ function searchBestFirst(
   scratch.clear();
   if (states.add(path.words, 0) === ABSENT) return undefined;
   const end = path.at(-1);
-  const parents = [0];
+  const parents = [ABSENT];
   const depths = [0];
   const open = new Heap();
   open.push(0, 0);
@@ -57,11 +57,8 @@ function searchBestFirst(
     const offset = states.offsetOf(id);
     const count = machine.expandFully(states.words, offset, 0);
     checkpoint(1 + count * width);
-    if ((machine.status[0] & goal) !== 0 || sameWords(states.words, offset, end, 0, width)) {
-      const way = [id];
-      for (let at = id; at !== 0; at = parents[at]) way.push(parents[at]);
-      return StateSequence.from(width, way.length, (index) => states.copyOf(way[way.length - 1 - index]));
-    }
+    if ((machine.status[0] & goal) !== 0 || sameWords(states.words, offset, end, 0, width))
+      return states.pathTo(id, parents);
     if (depths[id] + 2 >= path.length) continue;
     for (let at = 0; at < count * width; at += width) {
       const next = states.add(machine.successors, at);

@@ -1,4 +1,5 @@
 import { checkpoint } from "../../base/limits";
+import { masksFrom } from "../../machine/fields";
 import type { StateSequence } from "../../machine/state-sequence";
 import { RARE_CHANGES } from "../../store/tuning";
 
@@ -83,17 +84,6 @@ export class DistanceHeuristic {
       }
     }
   }
-}
-
-/** Each runs from one set bit up to the next. */
-function masksFrom(starts: number): number[] {
-  const masks: number[] = [];
-  for (let rest = starts; rest !== 0; ) {
-    const start = rest & -rest;
-    rest ^= start;
-    masks.push(((rest & -rest) - start) | 0);
-  }
-  return masks;
 }
 
 function learn(table: ValueTable, before: number, after: number): void {
