@@ -73,7 +73,7 @@ export class Compiler {
   private generated: (Generated & { readonly system: TransitionSystem }) | undefined;
 
   constructor(
-    private readonly source: SystemSource,
+    readonly source: SystemSource,
     private readonly options: CompilerOptions,
   ) {
     this.learner = new BoundsLearner(source, options.seen);

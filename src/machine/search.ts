@@ -85,6 +85,13 @@ export type SearchEnd =
   | { readonly kind: "out-of-memory" }
   | { readonly kind: "thread-died"; readonly reason: string };
 
+/** Some of a search's states, from all depths. */
+export interface Sample {
+  readonly states: readonly Int32Array[];
+  /** Every state up to this depth has been expanded. */
+  readonly depth: number;
+}
+
 /** A search that runs in slices, so that its caller can report progress, watch the clock and cancel. */
 export interface Search<Finding = Path> {
   /**
@@ -95,6 +102,8 @@ export interface Search<Finding = Path> {
   /** By goal: a `Status` bit for a safety search, `ClaimEnded` for any violation that a cycle search finds. */
   readonly findings: ReadonlyMap<number, Finding>;
   statistics(): SearchStatistics;
+  /** Only from a search that goes level by level. It may be asked after the search has ended. */
+  sample?(): Sample | undefined;
   /** Stops its threads. */
   close(): void;
 }

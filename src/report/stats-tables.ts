@@ -1,7 +1,7 @@
 /** The wording of `whorl stats`, which the terminal and the page share. */
 
 import { grouped } from "../base/grouped";
-import { MAX_VALUES } from "../system/census";
+import { MAX_VALUES, qualifiedName } from "../system/census";
 import type { Stats } from "./stats";
 import { counted, REASONS } from "./words";
 
@@ -21,10 +21,6 @@ export function statsHeadline({ complete, reason, states, transitions, depth, se
   return `${figures.join(", ")}${effort}${reason ? `; incomplete, because ${REASONS[reason]}` : ""}`;
 }
 
-function qualified({ name, process }: { readonly name: string; readonly process?: string }): string {
-  return process === undefined ? name : `${process}:${name}`;
-}
-
 /** Those that have rows. The variables that count for most come first. */
 export function statsTables({ variables, channels, processes, complete }: Stats): Table[] {
   const tables: Table[] = [
@@ -41,7 +37,7 @@ export function statsTables({ variables, channels, processes, complete }: Stats)
           ];
           const range = min === max ? `${min}` : `${min}..${max}`;
           return [
-            qualified(variable),
+            qualifiedName(variable),
             range,
             grouped(values) + (values >= MAX_VALUES ? "+" : ""),
             bits.toFixed(1),
@@ -55,7 +51,7 @@ export function statsTables({ variables, channels, processes, complete }: Stats)
       rows: channels.map((channel) => {
         const { capacity, longest, filled } = channel;
         const remark = capacity === 0 ? "rendezvous" : filled ? "filled" : complete ? "never full" : "not yet full";
-        return [qualified(channel), grouped(capacity), grouped(longest), remark];
+        return [qualifiedName(channel), grouped(capacity), grouped(longest), remark];
       }),
     },
     {

@@ -1,4 +1,4 @@
-import type { SearchEnd, SearchSettings, SearchStatistics } from "../machine/search";
+import type { Sample, SearchEnd, SearchSettings, SearchStatistics } from "../machine/search";
 import { Budget } from "../store/memory";
 import { GRACE, HEAD_START_SHARE, HUNTING_FROM, HUNTING_MEMORY, huntingShare, LAST_TURN_SHARE } from "../store/tuning";
 import type { Goals } from "./goals";
@@ -46,6 +46,10 @@ export class Portfolio implements Strategy {
 
   statistics(): SearchStatistics {
     return combined(this.leader.statistics(), this.hunted);
+  }
+
+  sample(): Sample | undefined {
+    return this.exhaustive.sample?.();
   }
 
   close(): void {

@@ -1,5 +1,5 @@
 import { type Limits, within } from "../base/limits";
-import type { Search, SearchEnd, SearchStatistics } from "../machine/search";
+import type { Sample, Search, SearchEnd, SearchStatistics } from "../machine/search";
 import { OutOfMemory } from "../store/memory";
 
 /** Where a search can pause. After `IN_ROUND` and `WAITING`, other threads may be writing to its memory. */
@@ -18,6 +18,7 @@ export const NO_STATISTICS: SearchStatistics = { states: 0, transitions: 0, dept
 export interface Strategy {
   run(): Steps<SearchEnd>;
   statistics(): SearchStatistics;
+  sample?(): Sample | undefined;
   /** Stops its threads. */
   close(): void;
 }
@@ -63,6 +64,10 @@ export class SlicedSearch<Finding> implements Search<Finding> {
 
   statistics(): SearchStatistics {
     return this.strategy?.statistics() ?? NO_STATISTICS;
+  }
+
+  sample(): Sample | undefined {
+    return this.strategy?.sample?.();
   }
 
   close(): void {

@@ -50,6 +50,8 @@ export interface ProcessFigures {
   readonly name: string;
   /** How many different pids it has had. */
   readonly instances: number;
+  /** Those that exist from the start. */
+  readonly initial: number;
 }
 
 export interface StatementFigures extends Position {
@@ -57,6 +59,10 @@ export interface StatementFigures extends Position {
   readonly text: string;
   /** The number of states from which a step executes it. */
   readonly taken: number;
+}
+
+export function qualifiedName({ name, process }: { readonly name: string; readonly process?: string }): string {
+  return process === undefined ? name : `${process}:${name}`;
 }
 
 export const MAX_VALUES = 2 ** 16;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { stats } from "../../src/index";
+import { stats, verify } from "../../src/index";
 
 const MODEL = {
   text: `chan wire = [2] of { bit }, spare = [3] of { bit }, brief = [2] of { bit };
@@ -48,4 +48,17 @@ test("a limit leaves the figures of what was seen", async () => {
   const { results } = await stats({ text }, { engine: "explicit", workers: 1, maxMemory: 2 ** 20 });
   expect(results).toMatchObject([{ complete: false, reason: "memory-limit", exactStates: undefined }]);
   expect(results[0].variables[0].max).toBeGreaterThan(20);
+});
+
+test("an inconclusive check names the likely cause", async () => {
+  const text = `int retries; byte a[4]; chan q = [6] of { bit };
+active proctype P() { do :: retries >= 0 -> retries++ :: a[retries % 4] = 1 - a[retries % 4] :: q!1 :: q?_ od }`;
+  const { results } = await verify(
+    { text },
+    { engine: "explicit", workers: 1, maxMemory: 2 ** 20, checks: ["deadlock"] },
+  );
+  expect(results[0].notes.slice(0, 2)).toEqual([
+    expect.stringMatching(/counter retries only grows.* a\[4\] \(4 values, each in 0..1\).* q \(6 of 6\)/),
+    expect.stringMatching(/complete to depth [1-9]/),
+  ]);
 });

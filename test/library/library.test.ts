@@ -31,8 +31,8 @@ test("progress is reported until the search is cancelled", async () => {
 });
 
 test.each([
-  [{ maxTime: 0.05 }, "time-limit", []],
-  [{ maxMemory: 2 ** 20 }, "memory-limit", [expect.stringContaining("--store bitstate")]],
+  [{ maxTime: 0.05 }, "time-limit", expect.any(Array)],
+  [{ maxMemory: 2 ** 20 }, "memory-limit", expect.arrayContaining([expect.stringContaining("--store bitstate")])],
 ])("%o ends a search as inconclusive", async (limit, reason, notes) => {
   const { results } = await verify(ENDLESS, { workers: 1, checks: ["assertions"], ...limit });
   expect(results).toMatchObject([{ verdict: "inconclusive", reason, notes }]);

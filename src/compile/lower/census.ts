@@ -86,9 +86,10 @@ export function censusOf(instances: Instances, survey: Survey): Census {
       types.flatMap(({ type, owners }) => variablesOf(type.locals, owners, type.name)),
     ),
     channels: channelsOf([bare.globals]).concat(types.flatMap(({ type, owners }) => channelsOf(owners, type.name))),
-    processes: types.map(({ type, owners }) => ({
+    processes: types.map(({ type, index, owners }) => ({
       name: type.name,
       instances: new Set(owners.map(({ pid }) => pid)).size,
+      initial: model.initialProcesses.filter(({ processType }) => processType === index).length,
     })),
     statements: types.flatMap(({ type, index }) =>
       type.transitions

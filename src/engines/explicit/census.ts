@@ -89,7 +89,7 @@ export function surveyStates(
       compiler: new Compiler(source, { ...compilerOptionsOf(options), marks, marksAlways: true }),
       search,
       conclude: (outcome) => ({
-        results: [{ ...resultOf(check, verdictWithoutFinding(outcome), outcome, []), census: census() }],
+        results: [{ ...resultOf(check, verdictWithoutFinding(outcome), outcome, []), notes: [], census: census() }],
         warnings: [],
       }),
     },

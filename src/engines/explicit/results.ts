@@ -1,6 +1,6 @@
 import { type Diagnostic, diagnostic } from "../../base/diagnostic";
 import { Status } from "../../machine/machine";
-import { type CheckResult, unconfirmed, type Verdict } from "../result";
+import { type CheckResult, type InconclusiveReason, unconfirmed, type Verdict } from "../result";
 import type { Experience } from "./experience";
 import type { Outcome } from "./session";
 
@@ -22,6 +22,10 @@ export function verdictWithoutFinding({ end, statistics }: Outcome<unknown>): Ve
   }
 }
 
+function isLimit(reason: InconclusiveReason): boolean {
+  return reason === "time-limit" || reason === "memory-limit" || reason === "cancelled";
+}
+
 export function resultOf(
   check: string,
   verdict: Verdict,
@@ -33,6 +37,7 @@ export function resultOf(
   const { states, transitions, depth, statusSeen } = statistics;
   const all = [...notes];
   if (end.kind === "thread-died") all.push(`A worker thread died: ${end.reason}`);
+  if (verdict.kind === "inconclusive" && isLimit(verdict.reason)) all.push(...outcome.cause());
   if (verdict.kind === "holds" && statusSeen & Status.RunTimeError) {
     all.push("Some runs stop at a run-time error, which the check 'assertions' shows.");
   }

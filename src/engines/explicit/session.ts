@@ -3,6 +3,7 @@ import type { Compiled, Compiler } from "../../compile/compiler";
 import { type Machine, Outgrown } from "../../machine/machine";
 import type { Search, SearchEnd, SearchSettings, SearchStatistics } from "../../machine/search";
 import { type CheckResult, type InconclusiveReason, NO_FIGURES } from "../result";
+import { causeOf } from "./likely-cause";
 import { type ExplicitOptions, supervisorOf } from "./options";
 import { settingsOf } from "./settings";
 
@@ -34,11 +35,15 @@ export interface Outcome<Finding> {
   readonly statistics: SearchStatistics;
   readonly seconds: number;
   readonly compiled: Compiled;
+  /** Sentences on why the search is so large. */
+  readonly cause: () => readonly string[];
 }
 
-type Attempt<Finding> = Omit<Outcome<Finding>, "end" | "seconds">;
+type Attempt<Finding> = Omit<Outcome<Finding>, "end" | "seconds" | "cause">;
 
 const SKIPPED = { kind: "stopped", reason: "skipped" } as const;
+/** A smaller search was cut short by something other than its size. */
+const SAMPLED_FROM = 5000;
 const SLICE_MILLISECONDS = 100;
 /** A job that has lasted this long is not small, and waits for no further warm-up when it starts again. */
 const IMPATIENT_SECONDS = 1;
@@ -69,7 +74,10 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
   function reportEarly(tried: Attempt<Finding>): void {
     if (tried.findings.size <= findingsReported || 1000 * seconds() < SLICE_MILLISECONDS) return;
     findingsReported = tried.findings.size;
-    const all = within(limits, () => job.decided?.({ ...tried, end: SKIPPED, seconds: seconds() }) ?? []);
+    const all = within(
+      limits,
+      () => job.decided?.({ ...tried, end: SKIPPED, seconds: seconds(), cause: () => [] }) ?? [],
+    );
     const results = all.filter(({ verdict }) => verdict.kind !== "inconclusive");
     for (const { check } of results) reported.add(check);
     supervisor.report({ results, warnings: [] });
@@ -98,8 +106,16 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
     }
   }
 
+  /** Of the attempt that got furthest, which need not be the last. */
+  let largest = { states: SAMPLED_FROM, cause: (): readonly string[] => [] };
+  let takeSample = (): void => {};
+  function cause(): readonly string[] {
+    takeSample();
+    return largest.cause();
+  }
+
   function conclude(tried: Attempt<Finding>, end: End): Result {
-    return within(explainingLimits, () => job.conclude({ ...tried, end, seconds: seconds() }));
+    return within(explainingLimits, () => job.conclude({ ...tried, end, seconds: seconds(), cause }));
   }
 
   /** What an attempt that was cut short had found. Explaining that can reach a limit or outgrow the layout too. */
@@ -137,6 +153,11 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
       findings: search.findings,
       statistics: search.statistics(),
     });
+    takeSample = () => {
+      const { states } = search.statistics();
+      const sample = states > largest.states ? search.sample?.() : undefined;
+      if (sample?.states.length) largest = { states, cause: causeOf(compiler.source, compiled.codec, sample) };
+    };
     const best = (): Attempt<Finding> =>
       forerunner && forerunner.findings.size > search.findings.size ? forerunner : latest();
     try {
@@ -155,6 +176,8 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
       supervisor.progress(checks, search.statistics());
       search.close();
     }
+    takeSample();
+    takeSample = () => {};
     if (search.findings.size > 0) forerunner = { ...best(), findings: new Map(best().findings) };
   }
 }

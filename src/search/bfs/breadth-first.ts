@@ -1,5 +1,5 @@
 import type { Machine } from "../../machine/machine";
-import type { SearchEnd, SearchSettings, SearchStatistics } from "../../machine/search";
+import type { Sample, SearchEnd, SearchSettings, SearchStatistics } from "../../machine/search";
 import { StateSequence } from "../../machine/state-sequence";
 import { type Budget, sharedBytes } from "../../store/memory";
 import type { StateStore } from "../../store/state-store";
@@ -11,6 +11,10 @@ import { COMPLETE, OUT_OF_MEMORY, type Steps, type Strategy, weightOf } from "..
 import { Counter, EXPAND, Expander } from "./expander";
 import { Levels } from "./levels";
 import { GraphAllocator, type Recording } from "./recorder";
+
+/** Enough to tell which variables take many values, and decoded in a few milliseconds. */
+const SAMPLE_SIZE = 2000;
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
 /**
  * Level-synchronous breadth-first search over an exact store, on any number of threads. The store's ids are the
@@ -30,6 +34,7 @@ export class BreadthFirstSearch implements Strategy {
   private startStatus = 0;
   /** Roughly, while threads are at work. */
   private expandedBelow = 0;
+  private levelStart = 0;
 
   constructor(
     protected readonly machine: Machine,
@@ -74,6 +79,16 @@ export class BreadthFirstSearch implements Strategy {
     };
   }
 
+  /** Ids in golden-ratio steps, which no period in the states' order can fall in with. */
+  sample(): Sample {
+    const { store } = this;
+    const expandedBelow = Math.max(this.levelStart, this.expandedBelow);
+    const count = Math.min(expandedBelow, Math.ceil(SAMPLE_SIZE / weightOf(store.words)));
+    const ids = Array.from({ length: count }, (_, at) => Math.floor(((at * GOLDEN_RATIO) % 1) * expandedBelow));
+    const states = ids.filter((id) => !store.roots.isHole(id)).map((id) => store.copyOf(id));
+    return { states, depth: Math.max(0, this.levels.count - 3) };
+  }
+
   close(): void {
     this.pool.close();
   }
@@ -85,6 +100,7 @@ export class BreadthFirstSearch implements Strategy {
     let fits = this.start();
     let pausedAt = 0;
     for (let from = 0, to = store.roots.idCount; from < to; from = to, to = store.roots.idCount) {
+      this.levelStart = from;
       fits &&= levels.begin(to);
       if (!fits || goals.areSettled) break;
       // There may be millions of narrow levels, so they skip all that is done between chunks.
