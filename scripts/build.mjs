@@ -59,9 +59,10 @@ const packages = new Set(
   Object.keys(metafile.inputs).flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []),
 );
 const notices = [...packages].sort().map((folder) => {
-  const { name, version } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const { name, version, license, author } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
-  if (files.length === 0) throw new Error(`${name} is bundled but has no licence file`);
+  if (files.length === 0 && !license) throw new Error(`${name} is bundled but has no licence`);
+  if (files.length === 0) return `===== ${name} ${version} =====\n\nBy ${author}, under the ${license} licence.`;
   return [`===== ${name} ${version} =====`, ...files.map((file) => readFileSync(join(folder, file), "utf8"))].join(
     "\n\n",
   );

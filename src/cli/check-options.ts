@@ -16,6 +16,7 @@ export interface CheckFlags extends SourceFlags, LimitFlags {
   readonly check?: readonly string[];
   readonly ltl?: readonly string[];
   readonly ctl?: readonly string[];
+  readonly formulas?: string;
   readonly refines?: string;
   readonly map?: readonly string[];
   readonly hide?: readonly string[];
@@ -38,6 +39,7 @@ export function addPropertyOptions(command: Command): Command {
     .option("--check <name>", "run only this check (repeatable)", collect)
     .option("--ltl <formula>", "check this LTL formula (repeatable)", collect)
     .option("--ctl <formula>", "check this CTL formula (repeatable)", collect)
+    .option("--formulas <file>", "for a net: check each property of a Model Checking Contest file")
     .option("--refines <specification>", "check refinement of this model, as 'whorl refine' does");
 }
 
@@ -68,6 +70,7 @@ export function verifyOptionsOf(flags: CheckFlags): VerifyOptions {
     defines: flags.define,
     includeDirectories: flags.include,
     checks: flags.check,
+    formulas: flags.formulas === undefined ? undefined : { file: flags.formulas },
     refines: flags.refines === undefined ? undefined : { file: flags.refines },
     fairness: flags.fair,
     reduce: flags.reduce !== "none",

@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
 import type { Diagnostic, Excerpt } from "../base/diagnostic";
+import { sourceFile } from "../base/span";
 import { type AutomatonFormat, formatAutomaton, translateLtl } from "../library/ltl";
 import { readTextFile } from "../node/text-file";
-import { sourceFile } from "../promela/preprocess/tokenize";
 import { addExamples } from "./options";
 import { showProblems, write } from "./output";
 

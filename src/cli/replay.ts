@@ -17,7 +17,7 @@ import { addViewOptions, collect, type SourceFlags, stepsNeeded, type ViewFlags 
 import { showReport } from "./output";
 import { REPORT_FILES, refusesOutputs } from "./output-plan";
 
-type ReplayFlags = ViewFlags & Pick<SourceFlags, "include"> & { readonly refines?: string };
+type ReplayFlags = ViewFlags & Pick<SourceFlags, "include"> & { readonly refines?: string; readonly formulas?: string };
 
 const NOTES = {
   confirmed: "Replayed from the trail, and confirmed.",
@@ -29,10 +29,11 @@ export function addReplayCommand(program: Command): void {
   const command = program
     .command("replay")
     .description("execute a saved counterexample again, confirm it and show it")
-    .argument("<model>", "the Promela file that the trail was made from")
+    .argument("<model>", "the file that the trail was made from")
     .argument("<trail>", "a file written by --trail-dir; it knows the -D options and the check")
     .option("-I, --include <dir>", "look for included files here first (repeatable)", collect)
     .option("--refines <specification>", "for a refinement's trail, where the specification is now")
+    .option("--formulas <file>", "for a net's trail, where the file of formulas is now")
     .addHelpText("after", "\nExample:\n  whorl replay lock.pml trails/lock.pml.deadlock.trail --trace steps");
   addViewOptions(command).action(async (modelPath: string, trailPath: string, flags: ReplayFlags) => {
     if (await refusesOutputs(flags, [modelPath, trailPath])) return;
@@ -50,6 +51,7 @@ async function replay(modelPath: string, trailPath: string, flags: ReplayFlags):
   if (parsed.kind === "refused") return refused(parsed.reason);
 
   const { check, summary, defines, includeDirectories, ltl, ctl, refines } = parsed.trail;
+  const formulas = flags.formulas ?? parsed.trail.formulas;
   const directories = [...(flags.include ?? []), ...includeDirectories];
   const specification = refines && {
     refines: { file: flags.refines ?? refines.file },
@@ -59,7 +61,14 @@ async function replay(modelPath: string, trailPath: string, flags: ReplayFlags):
   const loaded = loadSubject(
     NODE_HOST,
     { file: modelPath },
-    { defines, includeDirectories: directories, ltl, ctl, ...specification },
+    {
+      defines,
+      includeDirectories: directories,
+      ltl,
+      ctl,
+      formulas: formulas === undefined ? undefined : { file: formulas },
+      ...specification,
+    },
   );
   if (loaded.kind === "refused") return { ...EMPTY_REPORT, errors: loaded.errors };
   const replayed = await replayTrail(loaded.model, parsed.trail, loaded.refinement);

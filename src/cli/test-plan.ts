@@ -1,8 +1,8 @@
 import { dirname, isAbsolute, join } from "node:path";
 import { Command, CommanderError } from "commander";
 import { type Diagnostic, diagnostic } from "../base/diagnostic";
+import { sourceFile } from "../base/span";
 import { readTextFile } from "../node/text-file";
-import { sourceFile } from "../promela/preprocess/tokenize";
 import { addPropertyOptions, addSearchOptions, type CheckFlags, verifyOptionsOf } from "./check-options";
 import { type Expectation, expectationsIn } from "./expect/expectation";
 import type { Run } from "./expect/run";
@@ -37,6 +37,7 @@ function runOf(model: string, { span, optionText, words, violated }: Expectation
     ...flags,
     define: [...(common.define ?? []), ...(flags.define ?? [])],
     include: [...(common.include ?? []), ...(flags.include ?? []).map(besideModel)],
+    formulas: flags.formulas && besideModel(flags.formulas),
     refines: flags.refines && besideModel(flags.refines),
   });
   return { model, comment: diagnostic(span, ""), optionText, options, violated };

@@ -21,7 +21,7 @@ export function addVerifyCommand(program: Command): void {
   const command = program
     .command("verify")
     .description("check every property of each model")
-    .argument("<model...>", "Promela files");
+    .argument("<model...>", "Promela files or Petri nets");
   addCommonOptions(addPropertyOptions(command)).action(verify);
   addExamples(
     command,
@@ -51,7 +51,7 @@ function addCommonOptions(command: Command): Command {
 }
 
 async function verify(paths: readonly string[], flags: VerifyFlags): Promise<void> {
-  if (await refusesOutputs(flags, [...paths, ...(flags.refines ? [flags.refines] : [])])) return;
+  if (await refusesOutputs(flags, [...paths, ...[flags.refines ?? [], flags.formulas ?? []].flat()])) return;
   const status = new StatusLine();
   const progressText = new ProgressText();
   const printer = flags.json ? undefined : new ReportPrinter(flags.trace, status);

@@ -6,7 +6,8 @@ import type { Expression } from "../ir/expression";
 import type { Coverage } from "../machine/search";
 import type { Census } from "../system/census";
 
-export type EngineName = "explicit" | "symbolic";
+/** "structural" is no engine to choose: it stands for the state equation of a net. */
+export type EngineName = "explicit" | "symbolic" | "structural";
 
 export type InconclusiveReason =
   | LimitReason
@@ -14,6 +15,9 @@ export type InconclusiveReason =
   | "thread-died"
   | "formula-too-large"
   | "endless-claim"
+  /** For a net. */
+  | "unbounded"
+  | "too-many-tokens"
   /** The engine that was named cannot take the check. */
   | "unsupported"
   /** Not searched to the end because of `failFast`. */

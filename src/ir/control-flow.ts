@@ -12,7 +12,7 @@ export interface ControlFlow {
 
 function neverBlocks({ action }: Transition): boolean {
   if (action.kind === "guard") return action.condition.kind === "constant" && action.condition.value !== 0;
-  return !["send", "receive", "run", "exit"].includes(action.kind);
+  return !["send", "receive", "run", "fire", "exit"].includes(action.kind);
 }
 
 /** Whether the guards include a comparison and its opposite, as `i < n` and `i >= n`. */

@@ -1,6 +1,7 @@
 import type { SourceFile, Span } from "../base/span";
 import type { Expression, ReceiveField, Reference, ScalarType, Variable } from "./expression";
 import type { CtlFormula, LtlFormula } from "./formula";
+import type { Condition, Net } from "./net";
 
 export const MAX_PROCESSES = 255;
 export const MAX_CHANNELS = 255;
@@ -29,6 +30,8 @@ export interface Model {
    * stored states; "dropped" ones decide nothing, so writes to them are skipped and reads give 0.
    */
   readonly unstored?: ReadonlyMap<Variable, "scratch" | "dropped">;
+  /** If the model is a Petri net, as `netModel` makes it. */
+  readonly net?: Net;
 }
 
 /** What exists once for the model, or once for each process. */
@@ -124,6 +127,12 @@ export type Action =
   | { readonly kind: "assign"; readonly target?: Reference; readonly value: Expression }
   /** A declaration after the first statement. */
   | { readonly kind: "initialize"; readonly initializers: readonly Initializer[] }
+  /** A net's transition. Where a change has a `most`, a result above that or below 0 is a run-time error. */
+  | {
+      readonly kind: "fire";
+      readonly condition: Expression;
+      readonly changes: readonly { readonly variable: Variable; readonly by: number; readonly most?: number }[];
+    }
   | { readonly kind: "assert"; readonly condition: Expression }
   /** `format` has its escapes decoded. `printm(e)` is the format `%e`. */
   | { readonly kind: "print"; readonly format: string; readonly values: readonly Expression[] }
@@ -157,6 +166,8 @@ export type Action =
 /** An expression over the global state, with its text for reports. */
 export interface Atom {
   readonly expression: Expression;
+  /** For a net: the same, for any number of tokens. */
+  readonly condition?: Condition;
   readonly text: string;
   readonly span: Span;
 }

@@ -57,6 +57,8 @@ export function actionExpressions(action: Action): readonly Expression[] {
       return [action.condition];
     case "assign":
       return [...(action.target?.indices ?? []), action.value];
+    case "fire":
+      return [action.condition, ...actionTargets(action).map((reference) => ({ kind: "read", reference }) as const)];
     case "initialize":
       return action.initializers.flatMap(({ values }) => values);
     case "print":
@@ -77,6 +79,7 @@ export function actionExpressions(action: Action): readonly Expression[] {
 /** The single elements that an action writes. An `initialize` writes whole variables instead. */
 export function actionTargets(action: Action): readonly Reference[] {
   if (action.kind === "assign") return action.target ? [action.target] : [];
+  if (action.kind === "fire") return action.changes.map(({ variable }) => ({ variable, indices: [] }));
   if (action.kind !== "receive") return [];
   return action.fields.flatMap((field) => (field.kind === "store" ? [field.target] : []));
 }

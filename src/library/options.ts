@@ -17,6 +17,8 @@ export interface VerifyOptions extends SourceOptions {
   /** Formulas to check, instead of the model's own properties unless `checks` names those. */
   readonly ltl?: readonly string[];
   readonly ctl?: readonly string[];
+  /** For a net: a property file of the Model Checking Contest. Each property is a check, named by its id. */
+  readonly formulas?: ModelSource;
   /** A specification that the model must refine. */
   readonly refines?: ModelSource;
   /** Each of the form `specificationVariable = expression`. */

@@ -3,6 +3,7 @@ import { didYouMean } from "../base/suggest";
 import { CENSUS_CHECK } from "../engines/check";
 import type { Model } from "../ir/model";
 import type { Refinement } from "../ir/refinement";
+import { isNet } from "../pnml/load";
 import { loadRefinement, type RefinementLoad } from "../promela/refinement/load";
 import { checkNames, possibleCheckNames } from "../verify/checks";
 import { type Files, loadModelSource, type ModelSource, readModel } from "./model-source";
@@ -33,6 +34,11 @@ export function loadSubject(files: Files, source: ModelSource, options: SubjectO
   if (loaded.kind === "refused") return loaded;
   const { model, refinement, requested, warnings } = loaded;
   if (options.isCensus) return { kind: "loaded", model, checks: [CENSUS_CHECK], warnings };
+  if (model.net && (options.fairness ?? "none") !== "none")
+    return refusal(
+      model.files[0].path,
+      "--fair is about processes, and a net has none; put the assumption into an LTL formula",
+    );
   const known = [...new Set([...possibleCheckNames(model), ...requested])];
   const asked = [...new Set([...(options.checks ?? []), ...requested])];
   const errors = asked
@@ -45,13 +51,23 @@ export function loadSubject(files: Files, source: ModelSource, options: SubjectO
   return { kind: "loaded", model, refinement, checks: asked.length > 0 ? asked : checkNames(model), warnings };
 }
 
+function refusal(path: string, message: string): RefinementLoad & Refusal {
+  return { kind: "refused", errors: [unplacedDiagnostic(path, message)], warnings: [] };
+}
+
 /** A specification is read with the same macros as the model. */
 function load(files: Files, source: ModelSource, options: VerifyOptions): RefinementLoad {
-  const { defines, includeDirectories, readFile, ltl, ctl, refines, map, hide } = options;
-  if (!refines) return loadModelSource(files, source, { defines, includeDirectories, readFile, ltl, ctl });
+  const { defines, includeDirectories, readFile, ltl, ctl, formulas, refines, map, hide } = options;
+  if (!refines) return loadModelSource(files, source, { defines, includeDirectories, readFile, ltl, ctl, formulas });
   const implementation = readModel(files, source, { defines, includeDirectories, readFile, ltl, ctl });
   const specification = readModel(files, refines, { defines, includeDirectories, readFile });
   if ("text" in implementation && "text" in specification) {
+    const net = [implementation, specification].find(isNet);
+    if (net || formulas)
+      return refusal(
+        net?.path ?? implementation.path,
+        "refinement is between Promela models, and --formulas is for a Petri net",
+      );
     return loadRefinement({ implementation, specification, maps: map, hide });
   }
   const errors = [implementation, specification].filter((input) => "message" in input);

@@ -43,6 +43,9 @@ interface Call {
   readonly reportingLimits: Limits;
 }
 
+/** A run that moves thousands of tokens can have a million firings, and a file has many formulas. Trails keep all. */
+const MAX_FIRINGS_SHOWN = 5000;
+
 export async function verify(
   host: Host,
   models: ModelSource | readonly ModelSource[],
@@ -107,12 +110,14 @@ export async function verifyWithSources(
 async function searched({ model, checks, refinement }: Subject, call: Call): Promise<Report> {
   const { host, options, search, reportingLimits } = call;
   const trails = call.trails?.writerFor(model);
-  const { maxSteps, onProgress, onViolation } = options;
+  const { onProgress, onViolation } = options;
+  const maxSteps = model.net ? Math.min(options.maxSteps ?? Infinity, MAX_FIRINGS_SHOWN) : options.maxSteps;
   const room = (): number => Math.min(search.maxBytes ?? Infinity, host.heapRoom?.() ?? Infinity);
   const reporting: ReportOptions = { maxSteps, room, deadline: search.deadline, known: new Map() };
   const describe = (verification: Verification, paths?: ReportOptions["trails"]): Report =>
     within(reportingLimits, () => buildReport(model, verification, { ...reporting, trails: paths }));
-  const found = await verifyModel(model, {
+  const decide = model.net ? (await import("../nets/verify")).verifyNet : verifyModel;
+  const found = await decide(model, {
     ...{ ...search, checks, refinement },
     onProgress: onProgress && ((progress) => onProgress({ ...progress, model: model.files[0].path })),
     onViolation(result) {
@@ -146,7 +151,8 @@ function trailSetupOf(options: VerifyOptions): TrailSetup {
   const { refines: { file, text } = {}, map = [], hide = [] } = options;
   // A specification that was given as text cannot be read again.
   const refines = file !== undefined && text === undefined ? { file, map, hide } : undefined;
-  return { defines, includeDirectories, ltl, ctl, fairness, refines };
+  const formulas = options.formulas?.text === undefined ? options.formulas?.file : undefined;
+  return { defines, includeDirectories, ltl, ctl, fairness, refines, formulas };
 }
 
 /** A fingerprint of all that a verdict depends on, as opposed to how it is searched for. */

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 
-export const MODEL_EXTENSIONS = [".pml", ".promela", ".prom", ".spin"];
+export const MODEL_EXTENSIONS = [".pml", ".promela", ".prom", ".spin", ".pnml"];
 
 export function hasModelExtension(path: string): boolean {
   return MODEL_EXTENSIONS.some((extension) => path.toLowerCase().endsWith(extension));

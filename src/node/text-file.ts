@@ -21,11 +21,14 @@ export function fileFault(path: string, action: string, error: unknown): Diagnos
   return unplacedDiagnostic(path, `cannot ${action}: ${/^\w+: ([^,]+)/.exec(error.message)?.[1] ?? error.message}`);
 }
 
-/** UTF-8, unless a byte-order mark says UTF-16, which is what Windows PowerShell's `>` writes. */
+/** UTF-8, unless a byte-order mark says UTF-16, which is what Windows PowerShell's `>` writes, or XML declares another. */
 export function decoded(bytes: Buffer): string {
   const mark = bytes.toString("hex", 0, 2);
-  if (mark !== "fffe" && mark !== "feff") return bytes.toString();
-  return new TextDecoder(mark === "fffe" ? "utf-16le" : "utf-16be").decode(bytes);
+  if (mark === "fffe" || mark === "feff")
+    return new TextDecoder(mark === "fffe" ? "utf-16le" : "utf-16be").decode(bytes);
+  const declared =
+    mark === "3c3f" && /^<\?xml[^>]*encoding=["'](iso-8859-\d+|windows-125\d)/i.exec(bytes.toString("latin1", 0, 200));
+  return declared ? new TextDecoder(declared[1]).decode(bytes) : bytes.toString();
 }
 
 /** `what` names the file in the message, such as "the model". */

@@ -24,7 +24,3 @@ export const MAX_EXPRESSION_DEPTH = 500;
 export const MAX_CONTROL_POINTS = 1_000_000;
 /** Operators and operands made by writing out quantifiers. Those in a formula are written out twice. */
 export const MAX_QUANTIFIED_PARTS = 2_000_000;
-/** Reading stops after this many errors. */
-export const MAX_ERRORS = 20;
-/** Further warnings are left out. */
-export const MAX_WARNINGS = 100;

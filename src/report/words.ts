@@ -121,6 +121,8 @@ export const REASONS: Readonly<Record<InconclusiveReason, string>> = {
   "thread-died": "a search thread died",
   "formula-too-large": "the formula is too large to translate",
   "endless-claim": "the never claim can loop for ever inside an atomic sequence",
+  unbounded: "the net is unbounded, so no search can be complete",
+  "too-many-tokens": "the tokens in a place vary by more than a search can count",
   unsupported: "this engine cannot take the check",
   skipped: "the search stopped at another check's violation",
 };

@@ -33,6 +33,7 @@ export class Explainer {
     if (account) return this.accountedFor(account);
     if (check === "assertions" && last?.move.failure) return this.failure(last.move, last.before);
     if (check === "acceptance") return this.acceptance();
+    if (check === "deadlock" && this.model.net) return this.deadMarking();
     const unfinished = check === "deadlock" ? this.unfinishedBlock() : undefined;
     if (unfinished) return unfinished;
     const summaries: Record<string, string> = {
@@ -42,6 +43,14 @@ export class Explainer {
     const summary = summaries[check ?? ""];
     if (summary) return { ...plainExplanation(summary), waiting: this.waiting() };
     return plainExplanation("");
+  }
+
+  private deadMarking(): Explanation {
+    const { globals } = this.stepper.snapshot(this.ending.state);
+    const values = [...globals].flatMap(([{ path }, [tokens]]) =>
+      tokens > 0 ? { name: path[0].name, value: String(tokens) } : [],
+    );
+    return { ...plainExplanation("No transition is enabled."), values };
   }
 
   private unfinishedBlock(): Explanation | undefined {
@@ -115,6 +124,7 @@ export class Explainer {
   }
 
   private waiting(): Wait[] {
+    if (this.model.net) return [];
     const state = this.stepper.snapshot(this.ending.state);
     return state.processes.flatMap(({ type, location: number }, pid): Wait[] => {
       if (this.ending.moved.has(pid) || number === type.final) return [];

@@ -4,6 +4,7 @@ import { atomExpressions, premisesOf, propositionOf } from "../engines/claims";
 import type { Expression } from "../ir/expression";
 import type { LtlFormula } from "../ir/formula";
 import type { Model } from "../ir/model";
+import { NET_CHECKS } from "../ir/net";
 import { REFINEMENT_CHECK, type Refinement } from "../ir/refinement";
 import { invariantOf } from "../ltl2ba/classify";
 
@@ -17,6 +18,7 @@ function hasMark({ processTypes, eventMonitor }: Model, mark: "accept" | "progre
 
 /** The checks that are made by default, in order. */
 export function checkNames(model: Model): string[] {
+  if (model.net) return NET_CHECKS.slice(0, 2);
   return [
     "assertions",
     "deadlock",
@@ -28,6 +30,7 @@ export function checkNames(model: Model): string[] {
 
 /** Every check that can be asked for: `acceptance` and `progress` have a meaning without labels too. */
 export function possibleCheckNames(model: Model): string[] {
+  if (model.net) return [...NET_CHECKS];
   return [...new Set([...checkNames(model), "acceptance", "progress"])];
 }
 

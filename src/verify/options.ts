@@ -6,7 +6,7 @@ import type { Refinement } from "../ir/refinement";
 import type { Fairness } from "../machine/search";
 import type { EngineThread } from "./thread-runner";
 
-export type EngineChoice = "auto" | EngineName;
+export type EngineChoice = "auto" | Exclude<EngineName, "structural">;
 
 export interface VerifyOptions extends SearchOptions {
   /** "explicit" by default. */

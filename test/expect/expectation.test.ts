@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { sourceFile } from "../../src/base/span";
 import { expectationsIn } from "../../src/cli/expect/expectation";
-import { sourceFile } from "../../src/promela/preprocess/tokenize";
 
 function read(text: string): unknown[] {
   return expectationsIn(sourceFile("m.pml", text)).map((found) =>

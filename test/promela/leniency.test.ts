@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { attempt, Interrupted } from "../../src/base/limits";
-import { sourceFile } from "../../src/promela/preprocess/tokenize";
+import { sourceFile } from "../../src/base/span";
 import { parseLtl } from "../../src/promela/syntax/standalone-formula";
 import { check } from "../verify/support";
 import { errorsOf, modelOf, warningsOf } from "./loading";

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
+import { sourceFile } from "../../src/base/span";
 import { Preprocessor } from "../../src/promela/preprocess/preprocessor";
-import { sourceFile } from "../../src/promela/preprocess/tokenize";
 import { Problems } from "../../src/promela/problems";
 import { parse, programOf, statementsOf } from "./support";
 

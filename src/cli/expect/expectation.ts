@@ -1,5 +1,6 @@
 import { type Diagnostic, diagnostic } from "../../base/diagnostic";
 import type { SourceFile, Span } from "../../base/span";
+import { isNet } from "../../pnml/load";
 
 /** One `whorl-test:` comment. */
 export interface Expectation {
@@ -13,17 +14,19 @@ export interface Expectation {
 
 /** Literals are matched only so that a comment's opening inside one is passed over. */
 const COMMENT_OR_LITERAL = /\/\/[^\n]*|\/\*[\s\S]*?(?:\*\/|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])'/g;
-const MARKER = /^[/* \t]*whorl-test[ \t]*:[ \t]*/;
+/** A comment in XML cannot hold the `--` of an option, so a processing instruction serves too. */
+const XML_COMMENT = /<!--[\s\S]*?(?:-->|$)|<\?whorl-test[\s\S]*?(?:\?>|$)/g;
+const MARKER = /^<\?whorl-test\s*|^(?:<!--)?[/* \t]*whorl-test[ \t]*:[ \t]*/;
 /** Spaces, the arrow, a piece of a word in each of a shell's four forms, or else a quote that is never closed. */
 const PIECE = /(\s+)|(=>)|'([^']*)'|"((?:\\.|[^"\\])*)"|\\(.)|([^'"])|./gs;
 
 /** A model with no such comment is expected to hold as it stands. */
 export function expectationsIn(file: SourceFile): (Expectation | Diagnostic)[] {
   const found: (Expectation | Diagnostic)[] = [];
-  for (const { 0: comment, index } of file.text.matchAll(COMMENT_OR_LITERAL)) {
-    if (!comment.startsWith("/")) continue;
+  for (const { 0: comment, index } of file.text.matchAll(isNet(file) ? XML_COMMENT : COMMENT_OR_LITERAL)) {
+    if (!/^[/<]/.test(comment)) continue;
     let lineStart = index;
-    for (const line of (comment.startsWith("/*") ? comment.replace(/\*\/$/, "") : comment).split("\n")) {
+    for (const line of (comment.startsWith("//") ? comment : comment.replace(/(\*\/|-->|\?>)$/, "")).split("\n")) {
       const marker = MARKER.exec(line)?.[0];
       if (marker) found.push(readExpectation({ file, start: lineStart + marker.length, end: lineStart + line.length }));
       lineStart += line.length + 1;

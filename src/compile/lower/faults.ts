@@ -14,6 +14,7 @@ export const RENDEZVOUS_IN_D_STEP = runTimeError(() => "a d_step cannot send on 
 export const D_STEP_BLOCKS = runTimeError(() => "the d_step blocks after its first statement");
 export const NONDETERMINISM = runTimeError(() => "a D_proctype has more than one executable step");
 export const TOO_MANY_CHANNELS = runTimeError(() => `more than ${MAX_CHANNELS} channels would exist`);
+export const TOO_MANY_TOKENS = runTimeError(() => "a place would get more tokens than can be counted");
 export const ENABLED_OF_ITSELF = runTimeError(() => "a process cannot ask whether it is itself enabled");
 export const BAD_PRIORITY = runTimeError((value) => `a priority must be from 1 to ${MAX_PRIORITY}, not ${value}`);
 

@@ -4,11 +4,11 @@ import type { ProcessInstance } from "../../ir/instance";
 import { type Action, MAX_CHANNELS, MAX_PRIORITY, MAX_PROCESSES, type Transition } from "../../ir/model";
 import { assign, BLOCKED, type Command, evaluate, perform, type Update, when } from "../../system/command";
 import { lazyCases } from "../../system/lazy";
-import { binary, conditional, constant, equals, failing, not, read, type Term, ZERO } from "../../system/term";
+import { binary, checked, conditional, constant, equals, failing, not, read, type Term, ZERO } from "../../system/term";
 import { initialize } from "./creation";
 import type { EventKind } from "./events";
 import type { ExpressionLowering } from "./expressions";
-import { ASSERTION, BAD_PRIORITY, TOO_MANY_CHANNELS } from "./faults";
+import { ASSERTION, BAD_PRIORITY, TOO_MANY_CHANNELS, TOO_MANY_TOKENS } from "./faults";
 import { BIRTH_STRIDE } from "./instances";
 import type { ModelLowering } from "./model-lowering";
 
@@ -79,6 +79,8 @@ export function lowerAction(statement: Statement): Command {
       const condition = expressions.term(action.condition);
       return condition === ZERO ? BLOCKED : when(condition, finish([]));
     }
+    case "fire":
+      return when(expressions.term(action.condition), finish(tokenChanges(expressions, action)));
     case "run":
       return run(statement, action);
     case "setPriority":
@@ -90,6 +92,14 @@ export function lowerAction(statement: Statement): Command {
     default:
       return finish(plainEffect(expressions, action));
   }
+}
+
+function tokenChanges(expressions: ExpressionLowering, { changes }: Of<"fire">): Update[] {
+  return changes.flatMap(({ variable, by, most }) => {
+    const reference = { variable, indices: [] };
+    const tokens = binary("+", expressions.term({ kind: "read", reference }), constant(by));
+    return assignTo(expressions, reference, most === undefined ? tokens : checked(tokens, most + 1, TOO_MANY_TOKENS));
+  });
 }
 
 function run(statement: Statement, { processType, priority, arguments: given }: Of<"run">): Command {

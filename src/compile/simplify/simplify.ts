@@ -62,7 +62,8 @@ export function simplify(model: Model, { observed, reduce }: SimplifyOptions): M
     (scope) => scope.variables,
   );
   const candidates = variables.filter(({ hidden }) => reduce || hidden);
-  if (candidates.length === 0) return model;
+  // A net has reductions of its own.
+  if (candidates.length === 0 || model.net) return model;
 
   const watched = [...observed, ...(model.eventMonitor ? processExpressions(model.eventMonitor.body) : [])];
   const actions = model.processTypes.flatMap(({ transitions }) => transitions.map(({ action }) => action));

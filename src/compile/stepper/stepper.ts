@@ -5,6 +5,7 @@ import type { Command, SourceStep } from "../../system/command";
 import type { TransitionSystem } from "../../system/system";
 import { instancesFor, ModelLowering } from "../lower/model-lowering";
 import { keyOf } from "./enabled";
+import { NetStepper } from "./net-stepper";
 import { takeSnapshot, valuesOf } from "./snapshot";
 import { type Outcome, StatementInterpreter } from "./statement-interpreter";
 import type { Actor, Failure, Move, Moves, Snapshot, Stepper, StepState, Walker } from "./types";
@@ -16,7 +17,7 @@ export interface StepperOptions {
 }
 
 export function createStepper(model: Model, options: StepperOptions = {}): Stepper {
-  return new ModelStepper(model, options);
+  return model.net ? new NetStepper(model, model.net, options.probes) : new ModelStepper(model, options);
 }
 
 /** The interpreter, on a model with no reduction. */

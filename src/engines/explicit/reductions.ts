@@ -20,7 +20,8 @@ export function reduceFor(
 ): Reduced {
   const { observed, fair } = property;
   const simplified = simplify(model, { observed, reduce });
-  if (!reduce) return { model: simplified, notes: [] };
+  // Ample sets choose among processes, and a net is only one.
+  if (!reduce || model.net) return { model: simplified, notes: [] };
   const obstacle = property.obstacle?.() ?? reductionObstacle(simplified, { observed, fair });
   return obstacle
     ? { model: simplified, notes: [obstacle] }

@@ -1,4 +1,5 @@
 import type { Origin, SourceFile, Span } from "../../base/span";
+import { sourceFile } from "../../base/span";
 import { didYouMean } from "../../base/suggest";
 import {
   MAX_EXPANDED_TOKENS,
@@ -13,7 +14,7 @@ import { MacroExpander, sourceOf } from "./expand";
 import { includeCandidates } from "./include-path";
 import { readMacro } from "./macro";
 import { spell, type Token } from "./token";
-import { limitedSourceFile, sourceFile, tokenize } from "./tokenize";
+import { limitedSourceFile, tokenize } from "./tokenize";
 
 export interface IncludeAccess {
   readonly includeDirectories: readonly string[];

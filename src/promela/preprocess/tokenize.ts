@@ -1,26 +1,7 @@
-import type { Origin, SourceFile } from "../../base/span";
+import { type Origin, type SourceFile, sourceFile } from "../../base/span";
 import { MAX_SOURCE_CHARACTERS } from "../limits";
 import type { Budget, Problems } from "../problems";
 import type { Token, TokenKind } from "./token";
-
-const PIECE_LENGTH = 1 << 15;
-
-/** In pieces, since replacing millions of line ends at once takes many times the memory of the text. */
-function withPlainLineEnds(text: string): string {
-  if (!text.includes("\r")) return text;
-  const pieces: string[] = [];
-  for (let start = 0, end = 0; start < text.length; start = end) {
-    end = start + PIECE_LENGTH;
-    if (text[end] === "\n") end++;
-    pieces.push(text.slice(start, end).split("\r\n").join("\n").split("\r").join("\n"));
-  }
-  return pieces.join("");
-}
-
-/** The one place where byte-order marks and line ends are normalised. */
-export function sourceFile(path: string, text: string): SourceFile {
-  return { path, text: withPlainLineEnds(text.replace(/^\uFEFF/, "")) };
-}
 
 /** For text that counts against the limit on characters. What is cut off lies past it even if all lines end in CRLF. */
 export function limitedSourceFile(path: string, text: string): SourceFile {

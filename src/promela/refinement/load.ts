@@ -1,6 +1,6 @@
 import { type Diagnostic, unplacedDiagnostic } from "../../base/diagnostic";
+import { MAX_ERRORS, MAX_WARNINGS } from "../../base/problems";
 import { type Observed, REFINEMENT_CHECK, type Refinement } from "../../ir/refinement";
-import { MAX_ERRORS, MAX_WARNINGS } from "../limits";
 import { type LoadResult, loadModel, type ModelInput } from "../load";
 import { type Binding, bindGlobals, compact, type Element, globalElements } from "./mapping";
 import { namesToLend, Observer } from "./observer";

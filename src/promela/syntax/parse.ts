@@ -1,7 +1,8 @@
 import type { Diagnostic } from "../../base/diagnostic";
 import type { SourceFile } from "../../base/span";
+import { sourceFile } from "../../base/span";
 import { type IncludeAccess, Preprocessor } from "../preprocess/preprocessor";
-import { limitedSourceFile, sourceFile } from "../preprocess/tokenize";
+import { limitedSourceFile } from "../preprocess/tokenize";
 import { Problems } from "../problems";
 import type { Formula, Program } from "./ast";
 import type { Logic } from "./formula";

@@ -1,7 +1,7 @@
 import type { Diagnostic } from "../../base/diagnostic";
+import { sourceFile } from "../../base/span";
 import type { LtlFormula } from "../../ir/formula";
 import { Preprocessor } from "../preprocess/preprocessor";
-import { sourceFile } from "../preprocess/tokenize";
 import { Problems } from "../problems";
 import type { Expression } from "./ast";
 import { children, isTemporal, toLtl } from "./formula";

@@ -6,20 +6,22 @@ import { counted } from "../words";
 /** A labelled graph, before it has a format. */
 export interface Drawing {
   readonly title: string;
-  /** The index of the initial node. */
-  readonly start: number;
+  /** The index of the initial node, if there is one. */
+  readonly start?: number;
   readonly nodes: readonly DrawnNode[];
   readonly edges: readonly DrawnEdge[];
 }
 
 export interface DrawnNode {
   readonly lines: readonly string[];
-  readonly look: "plain" | "final" | "fault";
+  readonly look: "plain" | "final" | "fault" | "place" | "transition";
 }
 
 export interface DrawnEdge {
   readonly from: number;
   readonly to: number;
+  /** An inhibitor arc ends in a circle, and a read arc has no head. */
+  readonly look?: "inhibitor" | "read";
   readonly lines: readonly string[];
 }
 
@@ -31,7 +33,19 @@ function fitted(lines: readonly string[]): string[] {
   return shown.map((line) => shortened(printable(line), MAX_LINE_WIDTH));
 }
 
-const DOT_LOOKS = { plain: "", final: ", peripheries=2", fault: ", color=red, penwidth=2" };
+const DOT_LOOKS = {
+  plain: "",
+  final: ", peripheries=2",
+  fault: ", color=red, penwidth=2",
+  place: ", shape=ellipse",
+  transition: ", style=filled",
+};
+const DOT_EDGES = { plain: "", inhibitor: ", arrowhead=odot", read: ", arrowhead=none" };
+const MERMAID_EDGES = { plain: "-->", inhibitor: "--o", read: "---" };
+const MERMAID_SHAPES: Partial<Record<DrawnNode["look"], (label: string) => string>> = {
+  place: (label) => `((${label}))`,
+  transition: (label) => `[${label}]`,
+};
 
 export function* dotLines(drawings: readonly Drawing[]): Generator<string> {
   const label = (lines: readonly string[]): string =>
@@ -44,10 +58,11 @@ export function* dotLines(drawings: readonly Drawing[]): Generator<string> {
     const id = (node: number | "start"): string => `g${part}_${node}`;
     yield `  subgraph cluster_${part} {`;
     yield `    ${label([title])};`;
-    yield `    ${id("start")} [shape=point];`;
+    if (start !== undefined) yield `    ${id("start")} [shape=point];`;
     for (const [node, { lines, look }] of nodes.entries()) yield `    ${id(node)} [${label(lines)}${DOT_LOOKS[look]}];`;
-    yield `    ${id("start")} -> ${id(start)};`;
-    for (const { from, to, lines } of edges) yield `    ${id(from)} -> ${id(to)} [${label(lines)}];`;
+    if (start !== undefined) yield `    ${id("start")} -> ${id(start)};`;
+    for (const { from, to, lines, look } of edges)
+      yield `    ${id(from)} -> ${id(to)} [${label(lines)}${DOT_EDGES[look ?? "plain"]}];`;
     yield "  }";
   }
   yield "}";
@@ -62,9 +77,11 @@ export function* mermaidLines(drawings: readonly Drawing[]): Generator<string> {
   for (const [part, { title, start, nodes, edges }] of drawings.entries()) {
     const id = (node: number | "start"): string => `g${part}_${node}`;
     yield `  subgraph g${part} [${label([title])}]`;
-    for (const [node, { lines, look }] of nodes.entries()) yield `    ${id(node)}(${label(lines)}):::${look}`;
-    yield `    ${id("start")}((" ")) --> ${id(start)}`;
-    for (const { from, to, lines } of edges) yield `    ${id(from)} -->|${label(lines)}| ${id(to)}`;
+    for (const [node, { lines, look }] of nodes.entries())
+      yield `    ${id(node)}${MERMAID_SHAPES[look]?.(label(lines)) ?? `(${label(lines)}):::${look}`}`;
+    if (start !== undefined) yield `    ${id("start")}((" ")) --> ${id(start)}`;
+    for (const { from, to, lines, look } of edges)
+      yield `    ${id(from)} ${MERMAID_EDGES[look ?? "plain"]}|${label(lines)}| ${id(to)}`;
     yield "  end";
   }
 }

@@ -7,6 +7,7 @@ import { isFailure, isValidEnd } from "../../trace/choices";
 import { Names, statementOf } from "../../trace/names";
 import { placeName } from "./automata";
 import type { Drawing, DrawnEdge, DrawnNode } from "./drawing";
+import { markedPlaces } from "./net";
 
 export type StateGraph =
   { readonly kind: "drawn"; readonly drawing: Drawing } | { readonly kind: "refused"; readonly reason: string };
@@ -60,7 +61,7 @@ class Explorer {
       }
       const excess =
         this.states.length > this.maxStates
-          ? `${grouped(this.maxStates)} states; make it smaller, raise --max-states or draw its --automata`
+          ? `${grouped(this.maxStates)} states; make it smaller, raise --max-states or draw its ${model.net ? "--net" : "--automata"}`
           : this.steps > this.maxSteps &&
             `${grouped(this.maxSteps)} steps, counting those inside atomic sequences; --max-states raises this limit too`;
       if (excess) return { kind: "refused", reason: `the model has more than ${excess}` };
@@ -103,13 +104,14 @@ class Explorer {
 function extended({ lines, failure }: Step, move: Move): Step {
   const texts = [move, ...(move.partner ? [move.partner] : [])]
     .map(statementOf)
-    .map(({ process, pid, text }) => `${process}[${pid}]: ${text}`);
+    .map(({ process, pid, text }) => (move.transition.action.kind === "fire" ? text : `${process}[${pid}]: ${text}`));
   const longer = lines.length < MAX_STATEMENTS ? [...lines, ...texts] : [...lines.slice(0, MAX_STATEMENTS), "…"];
   return { lines: longer, next: move.next, failure: failure ?? move.failure?.message };
 }
 
-/** What is the same in every state is left out. */
+/** What is the same in every state is left out, and so are a net's empty places. */
 function describe(model: Model, snapshots: readonly Snapshot[]): string[][] {
+  if (model.net) return snapshots.map(markedPlaces);
   const names = new Names(model);
   const all = snapshots.map((state) => [
     ...changesBetween(NOTHING, state, names).map(

@@ -5,6 +5,7 @@ import { createStepper } from "../../compile/stepper/stepper";
 import type { Run, StepState } from "../../compile/stepper/types";
 import type { Expression, Variable } from "../../ir/expression";
 import type { Model, Property } from "../../ir/model";
+import { NET_CHECKS } from "../../ir/net";
 import { REFINEMENT_CHECK, type Refinement } from "../../ir/refinement";
 import { processExpressions } from "../../ir/traverse";
 import type { Fairness } from "../../machine/search";
@@ -14,6 +15,7 @@ import { ClaimRunner } from "./claim";
 import { pathFormulaOf } from "./ctl";
 import { Executor } from "./execute";
 import { refutes } from "./formula";
+import { violatesNet } from "./net";
 import { departs } from "./refinement";
 import { cannotExecute, readWord, type Word } from "./word";
 
@@ -62,6 +64,12 @@ export function confirmViolation(
     return confirmedIf(needsStart && run.choices.length === 0, start.message);
   }
   if (check === "assertions" || check === "deadlock") return confirmEnd(executor, start, check, run);
+  if (model.net && NET_CHECKS.includes(check)) {
+    const stretch = executor.execute(start, run.choices);
+    if (typeof stretch === "number") return rejected(cannotExecute(stretch));
+    const isViolation = violatesNet(model.net, check, run);
+    return isViolation === undefined ? EXECUTED : confirmedIf(isViolation, `the run does not refute '${check}'`);
+  }
   if (!property && !LABEL_PROBES.has(check) && check !== REFINEMENT_CHECK)
     return rejected(`the model has no check '${check}'`);
 

@@ -13,6 +13,8 @@ export interface TrailSetup {
   /** The formulas that were given on the command line. */
   readonly ltl: readonly string[];
   readonly ctl: readonly string[];
+  /** For a net: the file that was given to `--formulas`. */
+  readonly formulas?: string;
   readonly fairness: Fairness;
   /** For refinement: the specification's file, and the values of `--map` and `--hide`. */
   readonly refines?: { readonly file: string; readonly map: readonly string[]; readonly hide: readonly string[] };
@@ -85,6 +87,7 @@ const MEMBERS: Readonly<Record<Exclude<keyof Trail, "format" | "version">, Test>
   fingerprint: isText,
   check: isText,
   summary: (value) => value === undefined || isText(value),
+  formulas: (value) => value === undefined || isText(value),
   defines: listOf(isText),
   includeDirectories: listOf(isText),
   ltl: listOf(isText),

@@ -39,7 +39,7 @@ export async function makeTrail(model: Model, check: string, violation: Violatio
     return stepOf(move);
   });
   const named = nameStatements(model);
-  const { defines, includeDirectories, ltl, ctl, fairness, refines } = setup;
+  const { defines, includeDirectories, ltl, ctl, formulas, fairness, refines } = setup;
   return {
     format: TRAIL_FORMAT,
     version: TRAIL_VERSION,
@@ -49,6 +49,7 @@ export async function makeTrail(model: Model, check: string, violation: Violatio
     includeDirectories,
     ltl,
     ctl,
+    ...(formulas !== undefined && { formulas }),
     ...(refines && check === REFINEMENT_CHECK && { refines }),
     check,
     ...(account && { summary: account.summary }),

@@ -1,5 +1,6 @@
 import { checkpoint } from "../../../base/limits";
-import { MAX_BLOCK_NESTING, MAX_ERRORS, MAX_NESTING } from "../../limits";
+import { MAX_ERRORS } from "../../../base/problems";
+import { MAX_BLOCK_NESTING, MAX_NESTING } from "../../limits";
 import type { Problems } from "../../problems";
 import { mismatched, unclosed } from "./bracket-faults";
 import { type Lexeme, lexeme, MAX_FAULTS, retype } from "./lexeme";

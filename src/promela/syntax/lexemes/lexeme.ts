@@ -1,7 +1,7 @@
 import type { IToken, TokenType } from "chevrotain";
 import { checkpoint } from "../../../base/limits";
+import { MAX_ERRORS } from "../../../base/problems";
 import type { Span } from "../../../base/span";
-import { MAX_ERRORS } from "../../limits";
 import type { Token } from "../../preprocess/token";
 import type { Problem, Problems } from "../../problems";
 import { NAMED_CONSTANTS, T, TYPES_BY_SPELLING } from "./vocabulary";

@@ -1,0 +1,129 @@
+/** Hands a net's questions to the engines, and brings their answers back to the original net. */
+
+import type { Run } from "../compile/stepper/types";
+import type { CheckResult, Verdict, Verification } from "../engines/result";
+import type { Model, Property } from "../ir/model";
+import { atLeast, type Condition, mapComparisons, type Net, negation } from "../ir/net";
+import { labelsOf, netAtom } from "../ir/net-model";
+import type { VerifyOptions } from "../verify/options";
+import { verifyModel } from "../verify/verify";
+import { narrow, reducedLabels } from "./narrow";
+import { type Goal, goalOf, goalVerdict, type Question, runOf, transitionsOf } from "./questions";
+import { type Reduction, untilDead } from "./reduce";
+
+export interface EngineJob {
+  readonly model: Model;
+  readonly net: Net;
+  /** Of the original places. */
+  readonly bounds: readonly number[];
+  readonly reduction: Reduction;
+  readonly questions: readonly Question[];
+  /** Whether to ask for `bounded` too. The reduction must then be none. */
+  readonly asksBounded: boolean;
+}
+
+const OVERFLOW = "assertions";
+
+/** The engines find invariants in LTL by themselves, and share one search among them. */
+function sharedGoal(question: Question): Goal | undefined {
+  return question.kind === "ctl" ? goalOf(question) : undefined;
+}
+
+function asked(question: Question): Question {
+  const goal = sharedGoal(question);
+  if (!goal) return question;
+  const atoms = [{ condition: negation(goal.condition), text: question.text }];
+  return { ...question, kind: "ltl", atoms, formula: { kind: "always", operand: { kind: "atom", index: 0 } } };
+}
+
+export async function askEngines(job: EngineJob, options: VerifyOptions): Promise<Verification> {
+  const { model, net, questions, reduction, asksBounded } = job;
+  const { places, sequences } = reduction;
+  const numbers = new Map(places.map((place, number) => [place, number]));
+  const renumbered = (condition: Condition): Condition =>
+    mapComparisons(condition, (sum, least) =>
+      atLeast(
+        Array.from(sum, ([place, weight]) => [numbers.get(place) ?? 0, weight] as const),
+        least,
+      ),
+    );
+  const formulas = questions.filter(({ check }) => check !== "deadlock").map(asked);
+  const conditions = formulas.flatMap(({ atoms }) => atoms.map(({ condition }) => condition));
+  const labels = reducedLabels(
+    labelsOf(model),
+    places,
+    sequences.map(([first]) => first),
+  );
+  const narrowed = narrow(
+    reduction.net,
+    places.map((place) => job.bounds[place]),
+    labels,
+    conditions,
+  );
+  const properties = formulas.map((question): Property => {
+    const atoms = question.atoms.map(({ condition, text }) =>
+      netAtom(narrowed.model, narrowed.condition(renumbered(condition)), text, question.span),
+    );
+    return { ...question, atoms };
+  });
+  const byName = new Map(questions.map((question) => [question.check, question]));
+  const watchesOverflow = narrowed.mayOverflow || asksBounded;
+
+  function original(run: Run, check: string): Run {
+    const steps = transitionsOf(run).flatMap((id) => sequences[id]);
+    return runOf(check === "deadlock" ? untilDead(net, steps) : steps, run.cycleStart);
+  }
+
+  function verdictOn(question: Question, verdict: Verdict): Verdict {
+    if (verdict.kind === "inconclusive") return verdict;
+    const goal = sharedGoal(question);
+    const run = verdict.kind === "violated" ? original(verdict.run, question.check) : undefined;
+    if (goal) return goalVerdict(question, goal, run);
+    return verdict.kind === "violated" && run ? { ...verdict, run } : verdict;
+  }
+
+  /** A run stands by itself. What rests on all of the states needs them to have fitted. */
+  const standsAlone = ({ check, verdict }: CheckResult): boolean =>
+    verdict.kind === "violated" &&
+    (check === "deadlock" || properties.some((one) => one.check === check && one.kind === "ltl"));
+  const open = new Set(byName.keys());
+  const done = new AbortController();
+  const found = await verifyModel(
+    { ...narrowed.model, properties },
+    {
+      ...options,
+      checks: [...byName.keys(), ...(watchesOverflow ? [OVERFLOW] : [])],
+      signal: AbortSignal.any([done.signal, ...(options.signal ? [options.signal] : [])]),
+      failFast: false,
+      onProgress: (progress) =>
+        options.onProgress?.({
+          ...progress,
+          checks: progress.checks.map((name) => (name === OVERFLOW ? "bounded" : name)),
+        }),
+      onViolation(result) {
+        const question = byName.get(result.check);
+        if (!question || (narrowed.mayOverflow && !standsAlone(result))) return;
+        options.onViolation?.({ ...result, verdict: verdictOn(question, result.verdict) });
+        if (open.delete(result.check) && open.size === 0 && watchesOverflow && !asksBounded) done.abort();
+      },
+    },
+  );
+  const overflow = found.results.find(({ check }) => check === OVERFLOW);
+  const fit: Verdict =
+    overflow?.verdict.kind === "violated"
+      ? { kind: "inconclusive", reason: "too-many-tokens" }
+      : (overflow?.verdict ?? { kind: "holds" });
+  const results = found.results.flatMap((result): CheckResult[] => {
+    const question = byName.get(result.check);
+    if (!question) return asksBounded ? [{ ...result, check: "bounded", verdict: fit }] : [];
+    const isValid =
+      fit.kind === "holds" || !narrowed.mayOverflow || standsAlone(result) || result.verdict.kind === "inconclusive";
+    return [
+      {
+        ...result,
+        ...(isValid ? { verdict: verdictOn(question, result.verdict) } : { verdict: fit, exactStates: undefined }),
+      },
+    ];
+  });
+  return { results, warnings: fit.kind === "holds" ? found.warnings : [] };
+}

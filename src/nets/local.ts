@@ -1,0 +1,119 @@
+/** Decides a question by short searches in many orders, as in swarm verification (Holzmann, Joshi and Groce, 2011). */
+
+import { entry } from "../base/memo";
+import type { Run } from "../compile/stepper/types";
+import { ctlVerdict, explain } from "../engines/ctl/explanation";
+import { NormalForm } from "../engines/ctl/normal-form";
+import type { Verdict } from "../engines/result";
+import type { Condition } from "../ir/net";
+import { translate } from "../ltl2ba/translate";
+import { LocalCtl } from "./local-ctl";
+import { ANY_LASSO, pathAutomaton } from "./local-ltl";
+import type { Markings } from "./markings";
+import { findPath, type PathAutomaton } from "./path-search";
+import { findPump } from "./pumping";
+import { goalOf, goalVerdict, type Question, runOf, transitionsOf } from "./questions";
+import type { StateEquation } from "./state-equation";
+import { strategyFor } from "./strategies";
+
+/** The work of the shortest attempts: some hundred steps in a small net. */
+const FIRST_WORK = 100_000;
+/** As many as there are strategies. */
+const ATTEMPTS_OF_ONE_SIZE = 10;
+const INNER_SHARES = [1 / 8, 1 / 64, 1 / 4096];
+
+export class LocalSearch {
+  /** By check, how many attempts it has had. */
+  private readonly attempts = new Map<string, number>();
+  private readonly automata = new Map<string, PathAutomaton | undefined>();
+
+  constructor(
+    readonly markings: Markings,
+    private readonly equation: StateEquation,
+  ) {}
+
+  /** Each call goes on with other and longer attempts. */
+  decide(question: Question, work: number): Verdict | undefined {
+    const atoms = question.atoms.map(({ condition }) => condition);
+    const goal = goalOf(question);
+    const solution = goal && this.equation.solve(goal.condition, work / 2);
+    if (goal && solution === "none") return goalVerdict(question, goal, undefined);
+    this.automata.delete(question.check);
+    return this.repeat(question.check, work, (attempt, length) => {
+      const firings = attempt % 3 === 1 && solution !== "none" ? solution : undefined;
+      const strategy = strategyFor(this.markings, attempt, firings);
+      if (question.kind === "ltl") {
+        const automaton = entry(this.automata, question.check, () => this.automatonOf(question, atoms));
+        const found = automaton && findPath(this.markings, automaton, 0, strategy, this.markings.work + length);
+        if (Array.isArray(found)) return { kind: "holds" };
+        return found && { kind: "violated", run: runOf(found.transitions, found.cycleStart) };
+      }
+      const innerShare = INNER_SHARES[attempt % INNER_SHARES.length];
+      const { markings, equation } = this;
+      const [ctl, form] = [
+        new LocalCtl(atoms, { markings, equation, strategy, work: length, innerShare }),
+        new NormalForm(),
+      ];
+      const value = ctl.holds(form.of(question.formula, true), 0);
+      if (value === undefined) return undefined;
+      const evidence = ctl.evidence(form.of(question.formula, value));
+      if (goal) return goalVerdict(question, goal, value === goal.isWanted ? evidence.run : undefined);
+      if (value && evidence.stages.length === 0) return { kind: "holds" };
+      const texts = question.atoms.map(({ text }) => text);
+      return ctlVerdict(question.text, value ? "holds" : "fails", evidence.run, explain(evidence, texts, "none"));
+    });
+  }
+
+  /** A run that gains tokens for ever, or a proof that there is none. */
+  pump(work: number): Run | "bounded" | undefined {
+    const deep = (attempt: number, length: number): Run | "bounded" | undefined =>
+      findPump(this.markings, length, strategyFor(this.markings, attempt));
+    return findPump(this.markings, work / 2) ?? this.repeat(" pump", work / 2, deep);
+  }
+
+  /** Continues a finite run to some lasso. */
+  completed(run: Run, work: number): Run | undefined {
+    const { markings } = this;
+    const prefix = transitionsOf(run);
+    this.attempts.delete(" lasso");
+    return this.repeat(" lasso", work, (attempt, length) => {
+      const end = prefix.reduce<number | undefined>(
+        (at, next) => (at === undefined ? at : markings.successor(at, next)),
+        0,
+      );
+      const found =
+        end === undefined
+          ? end
+          : findPath(markings, ANY_LASSO, end, strategyFor(markings, attempt), markings.work + length);
+      return found && "transitions" in found
+        ? runOf(prefix.concat(found.transitions), prefix.length + (found.cycleStart ?? 0))
+        : undefined;
+    });
+  }
+
+  /** Tries every strategy briefly, then ten times as long, and so on. */
+  private repeat<Result>(
+    key: string,
+    work: number,
+    once: (attempt: number, length: number) => Result | undefined,
+  ): Result | undefined {
+    const { markings } = this;
+    const sizes = Math.max(1, Math.ceil(Math.log(work / FIRST_WORK) / Math.log(ATTEMPTS_OF_ONE_SIZE)));
+    for (let size = 0; size < sizes; size++) {
+      const length = Math.min(FIRST_WORK * ATTEMPTS_OF_ONE_SIZE ** (size + 1), work) / ATTEMPTS_OF_ONE_SIZE;
+      for (let count = 0; count < ATTEMPTS_OF_ONE_SIZE; count++) {
+        const attempt = this.attempts.get(key) ?? 0;
+        this.attempts.set(key, attempt + 1);
+        markings.clear();
+        const result = once(attempt, length);
+        if (result) return result;
+      }
+    }
+    return undefined;
+  }
+
+  private automatonOf({ formula }: Question & { kind: "ltl" }, atoms: readonly Condition[]): PathAutomaton | undefined {
+    const translation = translate({ kind: "not", operand: formula });
+    return translation.kind === "translated" ? pathAutomaton(translation.automaton, atoms, this.markings) : undefined;
+  }
+}

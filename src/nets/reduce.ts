@@ -1,0 +1,214 @@
+/**
+ * Structural reductions that keep whether a goal or a deadlock is reachable (Berthelot, "Transformations and
+ * decompositions of nets", 1987; Thierry-Mieg, "Structural reductions revisited", 2020). Each transition of the result
+ * stands for a firing sequence of the original, so its runs are runs of the original.
+ */
+
+import { checkpoint } from "../base/limits";
+import { entry } from "../base/memo";
+import { type Arc, conjoined, enabledTransitions, fire, MAX_TOKENS, markingAfter, type Net } from "../ir/net";
+
+export interface Reduction {
+  readonly net: Net;
+  /** The original of each place. Its tokens are the same after corresponding runs. */
+  readonly places: readonly number[];
+  readonly sequences: readonly (readonly number[])[];
+}
+
+interface Macro {
+  readonly arcs: readonly Arc[];
+  readonly sequence: readonly number[];
+}
+
+type Use = readonly [Macro, Arc];
+
+export function isTest({ needs, below }: Arc): boolean {
+  return needs > 0 || below < Infinity;
+}
+
+export function unreduced(net: Net): Reduction {
+  return { net, places: net.initial.map((_, place) => place), sequences: net.transitions.map((_, id) => [id]) };
+}
+
+/** The transitions that are not plainly dead: each place that one needs more from than it has can gain tokens. */
+export function possibleTransitions({ initial, transitions }: Net): Set<number> {
+  const waiting = initial.map((): number[] => []);
+  const lacking = transitions.map((arcs, id) => {
+    const short = arcs.filter(({ place, needs }) => needs > initial[place]);
+    for (const { place } of short) waiting[place].push(id);
+    return arcs.some(({ needs, below }) => needs >= below) ? Infinity : short.length;
+  });
+  const possible = new Set([...lacking.keys()].filter((id) => lacking[id] === 0));
+  for (const id of possible) {
+    checkpoint();
+    for (const { place, change } of transitions[id]) {
+      for (const other of change > 0 ? waiting[place].splice(0) : []) if (--lacking[other] === 0) possible.add(other);
+    }
+  }
+  return possible;
+}
+
+/** One after the other, without the place between them. */
+function inSequence(first: Macro, second: Macro, between: number): Macro | undefined {
+  const changes = new Map(first.arcs.map(({ place, change }) => [place, change]));
+  const later = second.arcs.map((arc) => {
+    const gain = changes.get(arc.place) ?? 0;
+    return { ...arc, needs: Math.max(0, arc.needs - gain), below: arc.below - gain };
+  });
+  const arcs = conjoined(first.arcs, later)?.filter(({ place }) => place !== between);
+  return arcs && { arcs, sequence: [...first.sequence, ...second.sequence] };
+}
+
+class Reducer {
+  macros: Macro[];
+
+  /** Without `observed` places, it is deadlocks that are kept. */
+  constructor(
+    private readonly net: Net,
+    private readonly observed: ReadonlySet<number> | undefined,
+  ) {
+    const possible = possibleTransitions(net);
+    this.macros = net.transitions.flatMap((arcs, id) => (possible.has(id) ? { arcs, sequence: [id] } : []));
+  }
+
+  get size(): number {
+    return this.macros.reduce((size, { arcs }) => size + 1 + arcs.length, 0);
+  }
+
+  round(): void {
+    this.dropPlaces();
+    this.dropTransitions();
+    this.agglomerate();
+  }
+
+  private uses(): Use[][] {
+    const uses = this.net.initial.map((): Use[] => []);
+    for (const macro of this.macros) for (const arc of macro.arcs) uses[arc.place].push([macro, arc]);
+    checkpoint(this.macros.length);
+    return uses;
+  }
+
+  /** Those that never change, that nothing tests, or that are a copy of another with at least as many tokens. */
+  private dropPlaces(): void {
+    const { initial } = this.net;
+    const numbers = new Map(this.macros.map((macro, number) => [macro, number]));
+    const [dropped, dead, copies] = [new Set<number>(), new Set<Macro>(), new Map<string, number[]>()];
+    for (const [place, uses] of this.uses().entries()) {
+      if (uses.every(([, { change }]) => change === 0)) {
+        dropped.add(place);
+        for (const [macro, { needs, below }] of uses)
+          if (initial[place] < needs || initial[place] >= below) dead.add(macro);
+      } else if (!this.observed?.has(place) && !uses.some(([, arc]) => isTest(arc))) dropped.add(place);
+      else if (uses.every(([, { below }]) => below === Infinity)) {
+        const key = uses.map(([macro, { needs, change }]) => `${numbers.get(macro)} ${needs} ${change}`).join();
+        entry(copies, key, () => []).push(place);
+      }
+    }
+    for (const places of copies.values()) {
+      for (const place of places.sort((a, b) => initial[a] - initial[b]).slice(1))
+        if (!this.observed?.has(place)) dropped.add(place);
+    }
+    this.macros = this.macros
+      .filter((macro) => !dead.has(macro))
+      .map(({ arcs, sequence }) => ({ arcs: arcs.filter(({ place }) => !dropped.has(place)), sequence }));
+  }
+
+  /** Copies, and for a goal all that neither changes what is observed nor helps to enable something that does. */
+  private dropTransitions(): void {
+    const keyOf = ({ arcs }: Macro): string =>
+      arcs
+        .map(({ place, needs, below, change }) => `${place} ${needs} ${below} ${change}`)
+        .sort()
+        .join();
+    this.macros = [...new Map(this.macros.map((macro) => [keyOf(macro), macro])).values()];
+    if (!this.observed) return;
+    const uses = this.uses();
+    const relevant = new Set<Macro>();
+    const asked = new Set<number>();
+    const include = (place: number, sign: number): void => {
+      if (asked.size === asked.add(sign * (place + 1)).size) return;
+      for (const [macro, { change }] of uses[place]) if (sign * change > 0) relevant.add(macro);
+    };
+    for (const place of this.observed) for (const sign of [1, -1]) include(place, sign);
+    for (const { arcs } of relevant) {
+      for (const { place, needs, below } of arcs) {
+        if (needs > 0) include(place, 1);
+        if (below < Infinity) include(place, -1);
+      }
+    }
+    this.macros = this.macros.filter((macro) => relevant.has(macro));
+  }
+
+  /**
+   * Fuses the producers of an empty, unobserved place with its consumers, where one side is invisible and can be moved
+   * next to the other in any run. A consumer that needs nothing else can fire at once: that only adds tokens earlier. A
+   * lone producer that does nothing else, and shares its inputs with none, can wait until its token is wanted.
+   */
+  private agglomerate(): void {
+    const uses = this.uses();
+    const isFree = uses.map(
+      (all, place) => !this.observed?.has(place) && all.every(([, { below }]) => below === Infinity),
+    );
+    const consumers = uses.map((all) => all.filter(([, { needs }]) => needs > 0));
+    const [replaced, fused] = [new Set<Macro>(), [] as Macro[]];
+    for (const [place, all] of uses.entries()) {
+      const [producers, takers] = [all.filter(([, { needs }]) => needs === 0), consumers[place]];
+      if (
+        this.net.initial[place] > 0 ||
+        !isFree[place] ||
+        all.length === 0 ||
+        all.some(([macro]) => replaced.has(macro))
+      )
+        continue;
+      if (producers.length * takers.length > all.length || takers.length === 0) continue;
+      if (
+        !producers.every(([, { change }]) => change === 1) ||
+        !takers.every(([, { needs, change }]) => needs === 1 && change === -1)
+      )
+        continue;
+      const others = ([{ arcs }]: Use): Arc[] => arcs.filter((arc) => arc.place !== place);
+      const canHurry = takers.every((use) => others(use).every((arc) => !isTest(arc) && isFree[arc.place]));
+      const inputs = producers.length === 1 ? others(producers[0]) : [];
+      const canWait =
+        inputs.length > 0 &&
+        inputs.every((arc) => arc.change < 0 && isFree[arc.place] && consumers[arc.place].length === 1);
+      if (!canHurry && !canWait) continue;
+      const pairs = producers.flatMap(([first]) =>
+        takers.flatMap(([second]) => inSequence(first, second, place) ?? []),
+      );
+      if (pairs.some(({ arcs }) => arcs.some(({ needs, change }) => Math.max(needs, change) > MAX_TOKENS))) continue;
+      for (const [macro] of all) replaced.add(macro);
+      for (const pair of pairs) fused.push(pair);
+      // Its neighbours' consumers are not what they were.
+      for (const { arcs } of pairs) for (const arc of arcs) if (arc.needs > 0) isFree[arc.place] = false;
+    }
+    this.macros = this.macros.filter((macro) => !replaced.has(macro)).concat(fused);
+  }
+}
+
+/** Keeps the reachable markings of the `observed` places or, without any, whether there is a deadlock. */
+export function reduce(net: Net, observed?: ReadonlySet<number>): Reduction {
+  const reducer = new Reducer(net, observed);
+  for (let size = Infinity; reducer.size < size; reducer.round()) size = reducer.size;
+  const { macros } = reducer;
+  const used = new Set([...(observed ?? []), ...macros.flatMap(({ arcs }) => arcs.map(({ place }) => place))]);
+  const places = [...used].sort((a, b) => a - b);
+  const numbers = new Map(places.map((place, number) => [place, number]));
+  const transitions = macros.map(({ arcs }) => arcs.map((arc) => ({ ...arc, place: numbers.get(arc.place) ?? 0 })));
+  return {
+    net: { initial: places.map((place) => net.initial[place]), transitions },
+    places,
+    sequences: macros.map(({ sequence }) => sequence),
+  };
+}
+
+/** After a reduced net's deadlock only producers that were made to wait are enabled, and each uses up its inputs. */
+export function untilDead(net: Net, run: readonly number[]): number[] {
+  const [marking, whole] = [markingAfter(net, run), [...run]];
+  for (let [id] = enabledTransitions(net, marking); id !== undefined; [id] = enabledTransitions(net, marking)) {
+    checkpoint(1 + (net.transitions.length >> 6));
+    fire(net.transitions[id], marking);
+    whole.push(id);
+  }
+  return whole;
+}

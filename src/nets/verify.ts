@@ -1,0 +1,285 @@
+import { type Diagnostic, distinct } from "../base/diagnostic";
+import { attempt, Interrupted, type LimitReason, type Limits, withGrace } from "../base/limits";
+import type { Run } from "../compile/stepper/types";
+import { CENSUS_CHECK } from "../engines/check";
+import { ctlVerdict } from "../engines/ctl/explanation";
+import { DEFAULT_MAX_BYTES } from "../engines/engine";
+import {
+  type CheckResult,
+  type EngineName,
+  NO_FIGURES,
+  unsearched,
+  type Verdict,
+  type Verification,
+} from "../engines/result";
+import type { Model } from "../ir/model";
+import { NET_CHECKS, type Net, sumsIn } from "../ir/net";
+import { netOf } from "../ir/net-model";
+import { confirmViolation } from "../trace/confirm/confirm";
+import { checkNames } from "../verify/checks";
+import { limitsOf, type VerifyOptions } from "../verify/options";
+import { withAccount } from "./accounts";
+import { placeBounds } from "./bounds";
+import { countMarkings } from "./counting/count";
+import { askEngines } from "./engines";
+import { LocalSearch } from "./local";
+import { Markings } from "./markings";
+import { goalOf, type Question, questionOf } from "./questions";
+import { type Reduction, reduce, unreduced } from "./reduce";
+import { Simplifier } from "./simplify";
+import { StateEquation } from "./state-equation";
+
+/** A net with no more markings than this is left to the engines, whose runs are the shortest. */
+const SMALL_STATES = 50_000;
+/** The engines' time in the first round. The net's own methods get about half of that. */
+const FIRST_MILLISECONDS = 1000;
+const WORK_PER_MILLISECOND = 200_000;
+/** From round to round. Engines start afresh in each, which so costs at most a third more. */
+const GROWTH = 4;
+/** Only luck decides a check on an unbounded net, so without a time limit it gets no more rounds than this. */
+const UNBOUNDED_ROUNDS = 2;
+/** A reduced net is worth searches of its own if it has at most this share of the transitions. */
+const TELLING_REDUCTION = 0.8;
+const MAX_LOCAL_BYTES = 2 ** 30;
+
+/**
+ * Decides a net's checks in rounds of growing length. Each round simplifies the questions by the state equation, tries
+ * them by short searches, gives the engines a reduced net for each goal, and then the whole net for all that is left.
+ */
+export class NetVerifier {
+  private readonly limits: Limits;
+  private readonly confirmingLimits: Limits;
+  private readonly started = performance.now();
+  private readonly open = new Map<string, Question>();
+  private readonly decided = new Map<string, CheckResult>();
+  /** What the engines last said of the checks that they did not decide on the whole net. */
+  private readonly failures = new Map<string, CheckResult>();
+  private readonly hopeless = new Set<string>();
+  private readonly warnings: Diagnostic[] = [];
+  private hasFailedFast = false;
+  private readonly equation: StateEquation;
+  private readonly bounds: readonly number[];
+  private readonly simplifier: Simplifier;
+  private readonly local: LocalSearch;
+  /** False if the user has asked for one particular search. */
+  private readonly isFree: boolean;
+
+  constructor(
+    private readonly model: Model,
+    private readonly net: Net,
+    private readonly checks: readonly string[],
+    private readonly options: VerifyOptions,
+  ) {
+    const { engine, reduce = true, store = "exact", shard, maxBytes = DEFAULT_MAX_BYTES } = options;
+    this.limits = limitsOf(options);
+    this.confirmingLimits = withGrace(this.limits);
+    this.isFree = engine === "auto" && reduce && store === "exact" && !shard;
+    this.equation = new StateEquation(net);
+    this.bounds = placeBounds(net, this.equation);
+    this.simplifier = new Simplifier(net, this.bounds, this.equation);
+    this.local = new LocalSearch(new Markings(net, Math.min(maxBytes / 2, MAX_LOCAL_BYTES)), this.equation);
+    for (const check of checks) if (check !== "bounded") this.open.set(check, questionOf(model, net, check));
+    if (this.bounds.every(Number.isFinite)) this.settle("bounded", "structural", { kind: "holds" });
+  }
+
+  async verify(): Promise<Verification> {
+    const { deadline = Infinity } = this.options;
+    for (let round = 0; this.isWorthGoingOn(round); round++) {
+      const milliseconds = FIRST_MILLISECONDS * GROWTH ** round;
+      const work = WORK_PER_MILLISECOND * Math.min(milliseconds, Math.max(0, deadline - Date.now()) / 2);
+      if (!this.decided.has("bounded")) this.run(() => this.pump(work / 8));
+      if (this.isFree) {
+        if (round === 0) await this.askAll(Infinity, SMALL_STATES);
+        await this.searchLocally(work);
+        await this.askReduced(milliseconds / GROWTH);
+      }
+      // A last round that is cut short would be wasted.
+      const isLast = deadline - Date.now() < (GROWTH - 1) * milliseconds || (!this.isFree && this.isBounded);
+      await this.askAll(isLast ? Infinity : milliseconds);
+    }
+    return {
+      results: this.checks.map((check) => this.resultOf(check)),
+      warnings: distinct(this.warnings),
+    };
+  }
+
+  private get isBounded(): boolean {
+    return this.decided.get("bounded")?.verdict.kind === "holds";
+  }
+
+  private get isUnbounded(): boolean {
+    return this.decided.get("bounded")?.verdict.kind === "violated";
+  }
+
+  private get isOver(): boolean {
+    return this.hasFailedFast || this.limits() !== undefined;
+  }
+
+  private isWorthGoingOn(round: number): boolean {
+    if (
+      this.isOver ||
+      (this.isUnbounded && round >= UNBOUNDED_ROUNDS && (this.options.deadline ?? Infinity) === Infinity)
+    )
+      return false;
+    return this.checks.some((check) => !this.decided.has(check) && !this.hopeless.has(check));
+  }
+
+  private resultOf(check: string): CheckResult {
+    const [decided, failure] = [this.decided.get(check), this.failures.get(check)];
+    if (decided) return decided;
+    if (failure && this.hopeless.has(check)) return failure;
+    const reason = this.hasFailedFast ? "skipped" : this.isUnbounded ? "unbounded" : (this.limits() ?? "time-limit");
+    return { ...(failure ?? unsearched(check, reason)), verdict: { kind: "inconclusive", reason } };
+  }
+
+  private run<Result>(work: () => Result): Result | undefined {
+    const result = this.isOver ? undefined : attempt(this.limits, work);
+    return result instanceof Interrupted ? undefined : result;
+  }
+
+  private pump(work: number): void {
+    const found = this.local.pump(work);
+    if (found)
+      this.settle("bounded", "explicit", found === "bounded" ? { kind: "holds" } : { kind: "violated", run: found });
+  }
+
+  private async searchLocally(work: number): Promise<void> {
+    const { markings } = this.local;
+    const share = work / Math.max(1, this.open.size);
+    for (const [check, question] of this.open) {
+      this.run(() => {
+        const dead = this.simplifier.deadTransition(question, markings.wasEnabled, share / 2);
+        if (dead)
+          return this.settle(
+            check,
+            "structural",
+            ctlVerdict(question.text, "fails", { choices: [] }, `'${dead.text}' is never true.`),
+          );
+        const simplified = this.simplifier.simplify(question, markings.wasEnabled, share / 2);
+        this.open.set(check, simplified);
+        const verdict = this.local.decide(simplified, share);
+        if (verdict) this.settle(check, markings.count > 1 ? "explicit" : "structural", verdict, share);
+        markings.clear();
+      });
+      await new Promise((resolve) => setTimeout(resolve));
+    }
+  }
+
+  private async askReduced(milliseconds: number): Promise<void> {
+    const jobs = [...this.open.values()].flatMap((question) => {
+      const goal = goalOf(question);
+      const observed = new Set(
+        question.atoms.flatMap(({ condition }) => sumsIn(condition).flatMap((sum) => [...sum.keys()])),
+      );
+      const reduction = goal && this.run(() => reduce(this.net, question.check === "deadlock" ? undefined : observed));
+      return reduction && reduction.sequences.length <= TELLING_REDUCTION * this.net.transitions.length
+        ? { question, reduction }
+        : [];
+    });
+    for (const { question, reduction } of jobs)
+      await this.ask([question], reduction, Math.max(milliseconds / jobs.length, FIRST_MILLISECONDS / GROWTH));
+  }
+
+  private askAll(milliseconds: number, maxStates = Infinity): Promise<void> {
+    const questions = [...this.open.values()].filter(({ check }) => !this.hopeless.has(check));
+    return this.ask(questions, unreduced(this.net), milliseconds, maxStates);
+  }
+
+  private async ask(
+    questions: readonly Question[],
+    reduction: Reduction,
+    milliseconds: number,
+    maxStates = Infinity,
+  ): Promise<void> {
+    const { model, net, bounds, options } = this;
+    const isWhole = reduction.net === net;
+    const asksBounded =
+      isWhole && !this.decided.has("bounded") && !this.hopeless.has("bounded") && this.checks.includes("bounded");
+    if (this.isOver || (questions.length === 0 && !asksBounded)) return;
+    let isLarge = false;
+    const limits = (): LimitReason | undefined => (isLarge || this.hasFailedFast ? "cancelled" : options.limits?.());
+    const engineOptions: VerifyOptions = {
+      ...{ ...options, limits, deadline: Math.min(options.deadline ?? Infinity, Date.now() + milliseconds) },
+      onViolation: (result) => this.enter(result, milliseconds),
+      onProgress(progress) {
+        isLarge ||= progress.states > maxStates;
+        options.onProgress?.(progress);
+      },
+    };
+    const found = await this.run(() =>
+      askEngines({ model, net, bounds, reduction, questions, asksBounded }, engineOptions),
+    )?.catch(unlessInterrupted);
+    for (const result of found?.results ?? []) {
+      const { check, verdict } = result;
+      if (verdict.kind !== "inconclusive") this.enter(result, milliseconds);
+      else if (isWhole) {
+        if (result.states >= (this.failures.get(check)?.states ?? 0) || !this.isOver) this.failures.set(check, result);
+        if (!["time-limit", "cancelled", "skipped"].includes(verdict.reason)) this.hopeless.add(check);
+      }
+    }
+    this.warnings.push(...(found?.warnings ?? []));
+    options.reclaimMemory?.();
+  }
+
+  private settle(check: string, engine: EngineName, verdict: Verdict, work = 0): void {
+    const states = engine === "explicit" ? this.local.markings.count : 0;
+    this.enter(
+      { ...NO_FIGURES, check, verdict, engine, states, seconds: (performance.now() - this.started) / 1000, notes: [] },
+      work / WORK_PER_MILLISECOND,
+    );
+  }
+
+  /** A violation counts once its run has been executed on the original net. */
+  private enter(result: CheckResult, milliseconds: number): void {
+    const { check, verdict } = result;
+    const earlier = this.decided.get(check);
+    if (earlier) {
+      this.decided.set(check, { ...result, verdict: earlier.verdict });
+      return;
+    }
+    const run =
+      verdict.kind === "violated"
+        ? attempt(this.confirmingLimits, () => this.confirmed(check, verdict.run, milliseconds))
+        : undefined;
+    if (verdict.kind === "violated" && (!run || run instanceof Interrupted)) return;
+    const final = {
+      ...result,
+      verdict: withAccount(
+        this.model,
+        this.net,
+        check,
+        verdict.kind === "violated" && run && "choices" in run ? { ...verdict, run } : verdict,
+      ),
+    };
+    this.decided.set(check, final);
+    this.open.delete(check);
+    if (verdict.kind !== "violated" || !this.checks.includes(check)) return;
+    this.hasFailedFast = this.options.failFast === true;
+    this.options.onViolation?.(final);
+  }
+
+  /** A run that refutes a simplified formula may show that of the original only when it goes on for ever. */
+  private confirmed(check: string, run: Run, milliseconds: number): Run | undefined {
+    const confirmation = confirmViolation(this.model, check, "none", run);
+    if (confirmation.kind !== "rejected") return run;
+    if (run.cycleStart !== undefined || NET_CHECKS.includes(check))
+      throw new Error(`the counterexample to ${check} is wrong: ${confirmation.reason}`);
+    const work =
+      WORK_PER_MILLISECOND * Math.min(Math.max(milliseconds, FIRST_MILLISECONDS), GROWTH * FIRST_MILLISECONDS);
+    const lasso = this.local.completed(run, work);
+    return lasso && this.confirmed(check, lasso, milliseconds);
+  }
+}
+
+function unlessInterrupted(error: unknown): undefined {
+  if (!(error instanceof Interrupted)) throw error;
+}
+
+/** Gives each check of a net its own verdict. */
+export async function verifyNet(model: Model, options: VerifyOptions = {}): Promise<Verification> {
+  const { checks = checkNames(model) } = options;
+  if (checks.includes(CENSUS_CHECK)) return countMarkings(model, options);
+  const verifier = attempt(withGrace(limitsOf(options)), () => new NetVerifier(model, netOf(model), checks, options));
+  if (!(verifier instanceof Interrupted)) return verifier.verify();
+  return { results: checks.map((check) => unsearched(check, verifier.reason)), warnings: [] };
+}
