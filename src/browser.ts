@@ -2,4 +2,4 @@ import { type Library, libraryOn } from "./library/library";
 import { PLAIN_HOST } from "./library/plain-host";
 
 export * from "./library/api";
-export const { verify, parse, stats }: Library = libraryOn(PLAIN_HOST);
+export const { verify, simulate, parse, stats }: Library = libraryOn(PLAIN_HOST);

@@ -2,4 +2,4 @@ import { type Library, libraryOn } from "./library/library";
 import { NODE_HOST } from "./node/host";
 
 export * from "./library/api";
-export const { verify, parse, stats }: Library = libraryOn(NODE_HOST);
+export const { verify, simulate, parse, stats }: Library = libraryOn(NODE_HOST);

@@ -9,5 +9,6 @@ export { type AutomatonFormat, formatAutomaton, type TranslatedLtl, translateLtl
 export type { ModelSource } from "./model-source";
 export type { Progress, SourceOptions, VerifyOptions } from "./options";
 export type { ParsedModel } from "./parse";
+export type { SimulateOptions, SimulationReport } from "./simulate";
 export type { StatsOptions } from "./stats";
 export type { Refusal } from "./subject";

@@ -35,10 +35,19 @@ export interface SearchSettings {
   readonly warmUpMilliseconds: number;
   /** An earlier attempt stored a sample of the states and did not finish, so the search is not tiny. */
   readonly isSampled?: boolean;
-  /** Shared by the attempts at one search: by hunter, the work with which it was last the one to outgrow a machine. */
+  /** Shared by the attempts at one search: by hunter, the most work after which it has outgrown a machine. */
   readonly outgrownBy?: Map<number, number>;
   /** Chooses hash seeds and move orders, reproducibly. 0 is SPIN's move order; a swarm gives each shard its own. */
   readonly variant: number;
+}
+
+/** Simulation in the place of a search: `count` runs of up to `steps` steps. */
+export interface RandomRuns {
+  readonly count: number;
+  readonly steps: number;
+  readonly seed: number;
+  /** The runs that have ended without meeting a goal, their steps, and those of them that could have gone on. */
+  readonly tally: { runs: number; steps: number; cutOff: number };
 }
 
 /** Consecutive states of a machine, from an initial one. */
@@ -82,6 +91,8 @@ export type SearchEnd =
   /** Each goal was either found or is proved unreachable. */
   | { readonly kind: "complete" }
   | { readonly kind: "lossy"; readonly coverage: Coverage }
+  /** It has made its `RandomRuns`, or one has met a goal. */
+  | { readonly kind: "sampled" }
   | { readonly kind: "out-of-memory" }
   | { readonly kind: "thread-died"; readonly reason: string };
 

@@ -6,7 +6,7 @@ import { baseName } from "../base/span";
 import type { InconclusiveReason } from "../engines/result";
 import { MAX_PROCESSES } from "../ir/model";
 import type { Coverage, CoverageRange } from "../machine/search";
-import type { Simulation, SimulationEnd } from "../trace/simulate/simulate";
+import type { RandomRunsResult, Simulation, SimulationEnd } from "../trace/simulate/simulate";
 import type { NamedValue, ProcessId, Statement, Trace, TraceStep, Wait } from "../trace/trace";
 import type { Result } from "./report";
 
@@ -158,4 +158,13 @@ const SIMULATION_ENDS: Readonly<Record<SimulationEnd, string>> = {
 
 export function simulationOutcome({ end, trace, seed }: Simulation): string {
   return `${SIMULATION_ENDS[end]} after ${counted(trace.length, "step")} (seed ${seed}).`;
+}
+
+export function randomRunsOutcome(result: RandomRunsResult): string {
+  const { runs, steps, cutOff, checks, seed } = result;
+  if ("trace" in result)
+    return `Run ${grouped(runs)} violated ${result.check} after ${counted(result.trace.length, "step")} (seed ${seed}).`;
+  const cut = cutOff > 0 ? `, ${grouped(cutOff)} cut off` : "";
+  const stop = result.reason ? ` Then ${REASONS[result.reason]}.` : "";
+  return `No violation of ${checks.join(", ") || "any check"} in ${counted(runs, "run")} (${counted(steps, "step")}${cut}, seed ${seed}).${stop}`;
 }

@@ -1,9 +1,10 @@
+import { Outgrown } from "../machine/machine";
 import type { Sample, SearchEnd, SearchSettings, SearchStatistics } from "../machine/search";
 import { Budget } from "../store/memory";
-import { GRACE, HEAD_START_SHARE, HUNTING_FROM, HUNTING_MEMORY, huntingShare, LAST_TURN_SHARE } from "../store/tuning";
+import { GRACE, HEAD_START_SHARE, HUNTING_MEMORY, huntingShare, LAST_TURN_SHARE } from "../store/tuning";
 import type { Goals } from "./goals";
-import { type HunterFactory, Hunters } from "./hunt/hunters";
-import { COMPLETE, NO_STATISTICS, type Steps, type Strategy } from "./strategy";
+import { type HunterFactory, Hunters, huntingFrom } from "./hunt/hunters";
+import { COMPLETE, NO_STATISTICS, type Steps, type Strategy, weightOf } from "./strategy";
 
 export interface Exhaustive extends Strategy {
   /** The transitions that this thread has followed. */
@@ -33,6 +34,8 @@ export class Portfolio implements Strategy {
   private leader: Strategy;
   /** The figures of the helper that has seen most, until the leader has seen everything. */
   private hunted = NO_STATISTICS;
+  /** The hunters have found every goal, and the exhaustive search goes on for shorter paths. */
+  private isInGrace = false;
 
   constructor(
     private readonly goals: Goals,
@@ -57,6 +60,16 @@ export class Portfolio implements Strategy {
   }
 
   *run(): Steps<SearchEnd> {
+    try {
+      return yield* this.search();
+    } catch (error) {
+      // A shorter path is not worth starting again for.
+      if (error instanceof Outgrown && this.isInGrace) return COMPLETE;
+      throw error;
+    }
+  }
+
+  private *search(): Steps<SearchEnd> {
     const { goals, exhaustive, settings } = this;
     if (yield* this.open()) return COMPLETE;
     if (settings.outgrownBy?.size) yield* this.hunt(0, 0);
@@ -71,12 +84,16 @@ export class Portfolio implements Strategy {
       const { work } = exhaustive;
       owed += (work - counted) * huntingShare(exhaustive.backlog, work);
       counted = work;
-      if (owed >= settings.largeFrom * HUNTING_FROM) {
+      if (owed >= huntingFrom(goals.machine, settings)) {
         yield* this.hunt(work - paidFor, owed);
         [paidFor, owed] = [work, 0];
       }
       if (!goals.areFound) continue;
-      graceEnd = Math.min(graceEnd, GRACE.work + (1 + GRACE.share) * exhaustive.work);
+      this.isInGrace = true;
+      graceEnd = Math.min(
+        graceEnd,
+        GRACE.work / weightOf(goals.machine.code.words) + (1 + GRACE.share) * exhaustive.work,
+      );
       if (!this.strategies.findsShortestPaths || exhaustive.work >= graceEnd) return COMPLETE;
     }
     if (step.value.kind === "complete") this.hunted = NO_STATISTICS;

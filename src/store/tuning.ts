@@ -97,7 +97,7 @@ export function huntingShare(backlog: number, work: number): number {
 export const HUNTING_FROM = 1 / 4;
 /**
  * A hunter earns this much work for each value that it is the first to meet, paid at up to this share. One that
- * outgrew the last machine starts at once on the next, with this multiple of the work that it took.
+ * has outgrown a machine starts at once on later ones, with this multiple of the work that it took.
  */
 export const DISCOVERY = { work: 16, maxShare: 1 / 4, afterOutgrowing: 8, tableBytes: 1 << 17 };
 /** A turn of a hunter that counts its own work. */

@@ -1,7 +1,7 @@
 import { UNLIMITED } from "../../base/limits";
 import type { Memory } from "../../base/memory";
 import type { Machine } from "../../machine/machine";
-import type { Fairness, SearchThread, StoreKind } from "../../machine/search";
+import type { Fairness, RandomRuns, SearchThread, StoreKind } from "../../machine/search";
 import type { Supervisor } from "../engine";
 
 /** How to search. */
@@ -14,6 +14,8 @@ export interface SearchOptions {
   readonly memory?: Memory;
   /** Part `index` (from 1) of a swarm. */
   readonly shard?: { readonly index: number; readonly count: number };
+  /** For safety checks. */
+  readonly randomRuns?: RandomRuns;
   /** Called before each search, to give back the memory of those before it. */
   readonly reclaimMemory?: () => void;
   /** Receives each piece of generated JavaScript. */

@@ -13,6 +13,8 @@ export function verdictWithoutFinding({ end, statistics }: Outcome<unknown>): Ve
         : { kind: "holds" };
     case "lossy":
       return { kind: "inconclusive", reason: "lossy-store", coverage: end.coverage };
+    case "sampled":
+      return { kind: "inconclusive", reason: "skipped" };
     case "out-of-memory":
       return { kind: "inconclusive", reason: "memory-limit" };
     case "thread-died":

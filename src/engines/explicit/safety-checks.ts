@@ -6,6 +6,7 @@ import { operands, processExpressions } from "../../ir/traverse";
 import { MAX_INVARIANTS, Status } from "../../machine/machine";
 import type { Path } from "../../machine/search";
 import { isLast } from "../../por/effects";
+import { createRandomRuns } from "../../search/hunt/random-runs";
 import { createSafetySearch } from "../../search/safety-search";
 import type { SafetyCheck } from "../check";
 import { atomExpressions, not } from "../claims";
@@ -87,12 +88,17 @@ export function checkSafety(
   // Without reductions `_last` is part of the state, as in SPIN, even if only a claim reads it.
   const labels = options.reduce === false ? readsOfLast(model) : [];
   const source = new PromelaSource(reduced.model, { invariants, labels }, reduced.ample);
+  const { randomRuns } = options;
+  // Where the invariants need several passes, each makes the same runs.
+  if (randomRuns) Object.assign(randomRuns.tally, { runs: 0, steps: 0, cutOff: 0 });
   return runJob(
     {
       checks: checks.map(({ check }) => check),
       compiler: experience.compilerFor(source, options),
       search: (machine, settings, compiled) =>
-        createSafetySearch(machine, allGoals, settings, { targets: () => targetsOf(compiled) }),
+        randomRuns
+          ? createRandomRuns(machine, allGoals, settings, randomRuns)
+          : createSafetySearch(machine, allGoals, settings, { targets: () => targetsOf(compiled) }),
       maxStates,
       conclude,
       decided: (outcome) => conclude(outcome).results,

@@ -1,13 +1,13 @@
 import type { Diagnostic } from "../../base/diagnostic";
 import type { SourceFile } from "../../base/span";
 import { abridge, BRIEF_STEPS } from "../../trace/abridge";
-import { type Simulation, violatedCheck } from "../../trace/simulate/simulate";
+import { type RandomRunsResult, type Simulation, violatedCheck } from "../../trace/simulate/simulate";
 import type { Trace } from "../../trace/trace";
 import { type Case, caseOfResult } from "../ci/cases";
 import { type Report, type Result, traceOf, type Unreached } from "../report";
 import { diagnosticLines } from "../text/diagnostics";
 import { printable } from "../text/terminal";
-import { counted, remarks, simulationOutcome } from "../words";
+import { counted, randomRunsOutcome, remarks, simulationOutcome } from "../words";
 
 /** A page keeps this many steps of each run: the `maxSteps` to build its traces with. */
 export const PAGE_STEPS = BRIEF_STEPS;
@@ -196,15 +196,16 @@ export function testPage(runs: readonly TestedRun[], report: Report, sources: re
   return pageOf(title, totals, [...groups, ...problemGroups(strays, report.warnings)], sources);
 }
 
-export function simulationPage(simulation: Simulation, sources: readonly SourceFile[]): PageData {
-  const { model, trace, end, seed } = simulation;
+export function simulationPage(simulation: Simulation | RandomRunsResult, sources: readonly SourceFile[]): PageData {
+  const { model, seed } = simulation;
+  const hasFailed = "runs" in simulation ? "trace" in simulation : violatedCheck(simulation.end);
   const entry: Entry = {
     ...PLAIN,
     model,
     name: "simulation",
-    status: violatedCheck(end) ? "failed" : "remark",
-    headline: simulationOutcome(simulation),
-    trace: abridge(trace, PAGE_STEPS),
+    status: hasFailed ? "failed" : "remark",
+    headline: "runs" in simulation ? randomRunsOutcome(simulation) : simulationOutcome(simulation),
+    trace: "trace" in simulation ? abridge(simulation.trace, PAGE_STEPS) : undefined,
   };
   return pageOf(model, `Simulation with seed ${seed}`, [groupOf(model, [entry])], sources);
 }

@@ -1,7 +1,7 @@
-import type { Simulation } from "../../trace/simulate/simulate";
+import type { RandomRunsResult, Simulation } from "../../trace/simulate/simulate";
 import { violatedCheck } from "../../trace/simulate/simulate";
-import { simulationOutcome } from "../words";
-import { paint, type Terminal } from "./terminal";
+import { randomRunsOutcome, simulationOutcome } from "../words";
+import { paint, printable, type Terminal } from "./terminal";
 import { type TraceView, traceLines } from "./trace-view";
 
 export function* simulationLines(simulation: Simulation, view: TraceView, terminal: Terminal): Generator<string> {
@@ -12,4 +12,12 @@ export function* simulationLines(simulation: Simulation, view: TraceView, termin
     yield "";
   }
   yield paint(terminal, hasFailed ? "red" : "bold", simulationOutcome(simulation));
+}
+
+export function* randomRunsLines(result: RandomRunsResult, view: TraceView, terminal: Terminal): Generator<string> {
+  if ("trace" in result) {
+    yield* traceLines(result.trace, view, terminal);
+    yield "";
+  }
+  yield paint(terminal, "trace" in result ? "red" : "bold", printable(randomRunsOutcome(result)));
 }

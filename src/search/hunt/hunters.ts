@@ -1,12 +1,12 @@
 import { Fields } from "../../machine/fields";
-import { Outgrown } from "../../machine/machine";
+import { type Machine, Outgrown } from "../../machine/machine";
 import type { SearchEnd, SearchSettings, SearchStatistics } from "../../machine/search";
 import { HashBits } from "../../store/hash-bits";
 import { Budget } from "../../store/memory";
 import { DISCOVERY, HUNTER_START_WORK, HUNTING_FROM } from "../../store/tuning";
 import { LAST_FIRST } from "../dfs/driver";
 import type { Goals } from "../goals";
-import type { Steps, Strategy } from "../strategy";
+import { type Steps, type Strategy, weightOf } from "../strategy";
 import { MeteredMachine } from "./metered-machine";
 
 export interface Attempt {
@@ -26,6 +26,11 @@ export function depthFirstHunters({ variant }: SearchSettings, create: HunterFac
   return [LAST_FIRST, variant].map(
     (first) => (attempt) => create(attempt.index === 0 ? { ...attempt, variant: first } : attempt),
   );
+}
+
+/** The work that hunters must be owed before they get turns. */
+export function huntingFrom({ code }: Machine, { largeFrom }: SearchSettings): number {
+  return (HUNTING_FROM * largeFrom) / weightOf(code.words);
 }
 
 interface Account {
@@ -59,10 +64,9 @@ export class Hunters {
     this.accounts = factories.map((create, number) => {
       const machine = new MeteredMachine(goals.machine, fields, atoms);
       const lead = settings.outgrownBy?.get(number);
-      const granted = lead ? DISCOVERY.afterOutgrowing * lead : -number * HUNTING_FROM * settings.largeFrom;
+      const granted = lead ? DISCOVERY.afterOutgrowing * lead : -number * huntingFrom(goals.machine, settings);
       return { create, number, machine, granted, bonus: 0, attempts: 0 };
     });
-    settings.outgrownBy?.clear();
   }
 
   /** Grants them what they are owed, and any bonus, for some work that the exhaustive search has done. */
@@ -82,7 +86,9 @@ export class Hunters {
     try {
       return this.advance(account);
     } catch (error) {
-      if (error instanceof Outgrown) this.settings.outgrownBy?.set(account.number, account.machine.work);
+      const { outgrownBy } = this.settings;
+      const { number, machine } = account;
+      if (error instanceof Outgrown) outgrownBy?.set(number, Math.max(outgrownBy.get(number) ?? 0, machine.work));
       throw error;
     }
   }

@@ -1,7 +1,6 @@
 import { initialStates } from "../../machine/queries";
 import type { SearchEnd } from "../../machine/search";
 import { StateSequence } from "../../machine/state-sequence";
-import { avalanche } from "../../store/hash";
 import { HashBits } from "../../store/hash-bits";
 import { Region } from "../../store/memory";
 import { rowsOf } from "../../store/rows";
@@ -102,21 +101,6 @@ export class RandomWalks extends SamplingSearch {
     for (let tries = 1; tries < WALKS.tries && this.isShunned(move, at); tries++)
       move = this.preferred(count, this.random(2 ** 30));
     return move;
-  }
-
-  /** Any move of the process with the highest priority. A process's moves are adjacent. */
-  private preferred(count: number, priorities: number): number {
-    const { movers } = this.meter;
-    let [first, length, highest] = [0, 0, -1];
-    for (let from = 0, to = 1; from < count; from = to++) {
-      while (to < count && movers[to] === movers[from]) to++;
-      const priority = avalanche(priorities + movers[from]) >>> 2;
-      if (priority <= highest) continue;
-      first = from;
-      length = to - from;
-      highest = priority;
-    }
-    return first + this.random(length);
   }
 
   private isShunned(move: number, at: number): boolean {

@@ -42,6 +42,23 @@ export abstract class SamplingSearch implements Strategy {
     return ((avalanche(this.seed) >>> 1) * limit * 2 ** -31) | 0;
   }
 
+  /** Any move of the process with the highest priority. A process's moves are adjacent. */
+  protected preferred(count: number, priorities: number): number {
+    const { movers } = this.machine;
+    let first = 0;
+    let length = 0;
+    let highest = -1;
+    for (let from = 0, to = 1; from < count; from = to++) {
+      while (to < count && movers[to] === movers[from]) to++;
+      const priority = avalanche(priorities + movers[from]) >>> 2;
+      if (priority <= highest) continue;
+      first = from;
+      length = to - from;
+      highest = priority;
+    }
+    return first + this.random(length);
+  }
+
   /** It meets the cycle proviso by chance. */
   protected expand(states: Int32Array, offset: number): number {
     const { machine } = this;

@@ -1,4 +1,4 @@
-import { Interrupted } from "../../base/limits";
+import { Interrupted, type LimitReason } from "../../base/limits";
 import { createStepper } from "../../compile/stepper/stepper";
 import type { Stepper, StepState, Walker } from "../../compile/stepper/types";
 import type { Model } from "../../ir/model";
@@ -27,6 +27,25 @@ export interface Simulation {
   readonly seed: number;
   readonly end: SimulationEnd;
   readonly trace: Trace;
+}
+
+/** What came of many random runs. `steps` are those of the runs that passed, and `cutOff` of them could have gone on. */
+export type RandomRunsResult = Pick<Simulation, "model" | "seed"> & {
+  readonly runs: number;
+  readonly steps: number;
+  readonly cutOff: number;
+  readonly checks: readonly string[];
+} & (
+    | { readonly end: "passed" | "stopped"; readonly reason?: LimitReason }
+    /** The last run. */
+    | { readonly end: "failure" | "deadlock" | "invariant"; readonly check: string; readonly trace: Trace }
+  );
+
+export const DEFAULT_STEPS = 10_000;
+
+/** Short enough to type again. */
+export function newSeed(): number {
+  return Math.floor(Math.random() * 1_000_000);
 }
 
 /** One random run. It yields what the model prints, as it goes. Formulas and claims play no part. */

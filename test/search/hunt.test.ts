@@ -1,0 +1,51 @@
+import { expect, test } from "vitest";
+import { verify } from "../../src/index";
+import { Status } from "../../src/machine/machine";
+import { Goals } from "../../src/search/goals";
+import { Hunters } from "../../src/search/hunt/hunters";
+import { RandomWalks } from "../../src/search/hunt/random-walks";
+import { WidthSearch } from "../../src/search/hunt/width-search";
+import { Budget } from "../../src/store/memory";
+import { countersToy, isPathOf, toyMachine, toySettings } from "../support/toy-machine";
+
+test.each([
+  ["random walks", (goals, attempt) => new RandomWalks(goals, attempt)],
+  ["width search", (goals, attempt) => new WidthSearch(goals, attempt, [])],
+])("%s alone finds a real path to a goal that needs one counter to run ahead", (_, create) => {
+  const toy = { ...countersToy(5, 200), status: ([, a, b]) => (a === 150 && b < 20 ? Status.Failed : 0) };
+  const goals = new Goals(toyMachine(toy), Status.Failed, { verdictOnly: true });
+  const hunters = new Hunters(goals, toySettings(), [(attempt) => create(goals, attempt)], new Budget(1 << 24));
+  hunters.grant(1e6, 0);
+  while (hunters.takeTurn());
+  const path = goals.findings.get(Status.Failed);
+  expect([isPathOf(toy, path), toy.status([...path.states.at(-1)])]).toEqual([true, Status.Failed]);
+});
+
+const COUNTERS = `short x, y, z, w, v, inside;
+${[..."xyzwv"].map((name) => `active proctype P${name}() { end: do :: d_step { ${name} < 999 -> ${name}++ } od }`).join("\n")}`;
+const NEEDLE = "x == 61 && y == 2 * z + 11 && z > 40 && w + v == 17";
+
+// Breadth-first search has billions of states to pass first, and a walk next to no chance.
+test.each([
+  ["an invariant", `ltl p { [] !(${NEEDLE}) }`, "ltl:p"],
+  [
+    "an assertion some steps behind a guard",
+    `active proctype M() { ${NEEDLE}; inside++; assert(inside == 0) }`,
+    "assertions",
+  ],
+])("best-first search heads for %s", async (_, goal, check) => {
+  const text = `${COUNTERS}\n${goal}`;
+  const { results } = await verify({ text }, { checks: [check], engine: "explicit", workers: 1, maxMemory: 200e6 });
+  expect(results[0].verdict).toBe("violated");
+});
+
+test("a hunter follows a long count through one layout after another", async () => {
+  const text = `int now; byte a, b;
+active proctype Clock() { end: do :: d_step { now++; assert(now != 5000) } od }
+active proctype Noise() { end: do :: a++ :: b = b + a od }`;
+  const { results } = await verify(
+    { text },
+    { checks: ["assertions"], engine: "explicit", workers: 1, maxMemory: 200e6 },
+  );
+  expect(results[0]).toMatchObject({ verdict: "violated", trace: { length: 10_000 } });
+});
