@@ -9,7 +9,7 @@ import { type Generated, generate } from "./codegen/generate";
 import { Explainer } from "./explainer";
 import { InterpretedMachine } from "./interpreted-machine";
 import { PackedCodec, type StateCodec } from "./layout/codec";
-import { wordsFor } from "./layout/layout";
+import { type Layout, wordsFor } from "./layout/layout";
 import type { SystemSource } from "./source";
 
 export interface CompilerOptions {
@@ -33,8 +33,8 @@ export interface Compiled {
   readonly machine: Machine;
   readonly codec: StateCodec;
   readonly isInterpreted: boolean;
-  /** What its code was printed from, unless it is interpreted. */
-  readonly generated?: Generated & { readonly system: TransitionSystem };
+  /** Unless it is interpreted. */
+  readonly layout?: Layout;
   /** The size of a packed state. */
   readonly stateBytes: () => number;
   /** What the machine itself keeps. */
@@ -189,7 +189,7 @@ export class Compiler {
     const machine = createMachine(describe(this.room), print());
     const codec = new PackedCodec(layout, system.variables);
     return {
-      ...{ machine, codec, isInterpreted: false, generated: this.generated },
+      ...{ machine, codec, isInterpreted: false, layout },
       stateBytes: () => 4 * layout.words,
       bytes: () => 0,
       explainer: () => new Explainer(system, codec, machine),

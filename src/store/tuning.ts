@@ -122,7 +122,7 @@ export const BEST_FIRST = {
   /** An attempt stores this many states, and every 2 ** k-th one 2 ** k times as many. */
   states: 1 << 15,
   /** Looking up this many pairs of atoms takes about as long as a hunter's transition. */
-  pairsPerWork: 64,
+  pairsPerWork: 128,
   /** The guards of this many steps before an assertion count, while there are few ways to each location. */
   stepsBack: 8,
   maxEntrances: 3,

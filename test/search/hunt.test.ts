@@ -1,11 +1,12 @@
 import { expect, test } from "vitest";
-import { verify } from "../../src/index";
 import { Status } from "../../src/machine/machine";
+import { loadModel } from "../../src/promela/load";
 import { Goals } from "../../src/search/goals";
 import { Hunters } from "../../src/search/hunt/hunters";
 import { RandomWalks } from "../../src/search/hunt/random-walks";
 import { WidthSearch } from "../../src/search/hunt/width-search";
 import { Budget } from "../../src/store/memory";
+import { verifyModel } from "../../src/verify/verify";
 import { countersToy, isPathOf, toyMachine, toySettings } from "../support/toy-machine";
 
 test.each([
@@ -21,6 +22,9 @@ test.each([
   expect([isPathOf(toy, path), toy.status([...path.states.at(-1)])]).toEqual([true, Status.Failed]);
 });
 
+const hunt = (text, checks) =>
+  verifyModel(loadModel({ path: "m.pml", text }).model, { checks, maxBytes: 100e6, tuning: { largeFrom: 400 } });
+
 const COUNTERS = `short x, y, z, w, v, inside;
 ${[..."xyzwv"].map((name) => `active proctype P${name}() { end: do :: d_step { ${name} < 999 -> ${name}++ } od }`).join("\n")}`;
 const NEEDLE = "x == 61 && y == 2 * z + 11 && z > 40 && w + v == 17";
@@ -35,17 +39,14 @@ test.each([
   ],
 ])("best-first search heads for %s", async (_, goal, check) => {
   const text = `${COUNTERS}\n${goal}`;
-  const { results } = await verify({ text }, { checks: [check], engine: "explicit", workers: 1, maxMemory: 200e6 });
-  expect(results[0].verdict).toBe("violated");
+  const { results } = await hunt(text, [check]);
+  expect(results[0].verdict.kind).toBe("violated");
 });
 
 test("a hunter follows a long count through one layout after another", async () => {
   const text = `int now; byte a, b;
 active proctype Clock() { end: do :: d_step { now++; assert(now != 5000) } od }
 active proctype Noise() { end: do :: a++ :: b = b + a od }`;
-  const { results } = await verify(
-    { text },
-    { checks: ["assertions"], engine: "explicit", workers: 1, maxMemory: 200e6 },
-  );
-  expect(results[0]).toMatchObject({ verdict: "violated", trace: { length: 10_000 } });
+  const { results } = await hunt(text, ["assertions"]);
+  expect(results[0].verdict.run.choices.length).toBe(10_000);
 });

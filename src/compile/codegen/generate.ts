@@ -22,7 +22,6 @@ export interface GenerateOptions {
 
 export interface Generated {
   readonly layout: Layout;
-  readonly specialiser: Specialiser;
   /** All of a `MachineCode` but the room for one expansion. Asking for `source` prints whatever was postponed. */
   readonly describe: (room: Pick<MachineCode, "maxFanOut" | "maxLoopBytes">) => MachineCode;
   /** The code for one machine in this thread. */
@@ -97,7 +96,6 @@ export function generate(system: TransitionSystem, bounds: Bounds, options: Gene
   const { processCount } = unused ?? whole();
   return {
     layout,
-    specialiser,
     print(): PartialSource {
       // Later parts build on those before them, so two machines cannot share them.
       const source = isLazy ? (unused ?? print(system, specialiser, layout, options, true)) : whole();

@@ -95,10 +95,12 @@ export function checkSafety(
     {
       checks: checks.map(({ check }) => check),
       compiler: experience.compilerFor(source, options),
-      search: (machine, settings, compiled) =>
+      search: (machine, settings, { layout }) =>
         randomRuns
           ? createRandomRuns(machine, allGoals, settings, randomRuns)
-          : createSafetySearch(machine, allGoals, settings, { targets: () => targetsOf(compiled) }),
+          : createSafetySearch(machine, allGoals, settings, {
+              targets: () => (layout ? targetsOf(source.system, layout) : []),
+            }),
       maxStates,
       conclude,
       decided: (outcome) => conclude(outcome).results,

@@ -1,12 +1,12 @@
 import { checkpoint } from "../../../base/limits";
 import { entry } from "../../../base/memo";
-import type { Compiled } from "../../../compile/compiler";
 import type { Layout } from "../../../compile/layout/layout";
 import { Status } from "../../../machine/machine";
 import type { Guide, Target } from "../../../search/hunt/width-search";
 import { BEST_FIRST } from "../../../store/tuning";
 import type { Command, Procedure, Update, UpdateOf } from "../../../system/command";
-import type { Specialiser } from "../../../system/specialise";
+import { Specialiser } from "../../../system/specialise";
+import type { TransitionSystem } from "../../../system/system";
 import { equals, not, type Term } from "../../../system/term";
 import type { StateVariable } from "../../../system/variable";
 import { type Assignments, BranchDistance, both, either, type Measure, NEAR } from "./branch-distance";
@@ -36,9 +36,14 @@ function guarded(earlier: Way | undefined, condition: Term, location?: string): 
 }
 
 /** The states in which an invariant is false or an assertion is about to fail, for best-first search to head for. */
-export function targetsOf({ generated }: Compiled): Target[] {
-  if (!generated) return [];
-  const { system, specialiser, layout } = generated;
+export function targetsOf(system: TransitionSystem, layout: Layout): Target[] {
+  // The layout has room only for the values seen so far, with which an assertion may be unable to fail.
+  const isOpen = ({ role }: StateVariable): boolean => role === "data" || role === "length";
+  const specialiser = new Specialiser(
+    new Map(
+      [...layout.fields].map(([variable, { domain }]) => [variable, isOpen(variable) ? variable.domain : domain]),
+    ),
+  );
   const { failures, entrances } = waysThrough(specialiser.command(system.next), specialiser);
   const target = (goal: number, way: Way): Target => ({ goal, guide: () => guideAlong(way, entrances, layout) });
   return [
@@ -60,8 +65,7 @@ function waysThrough(next: Command, specialiser: Specialiser): Ways {
     if ("next" in command) queue.push([command.next, "updates" in command ? pass(command.updates, way, ways) : way]);
     if ("options" in command) for (const option of command.options()) queue.push([option, way]);
     if ("otherwise" in command) queue.push([command.otherwise, way]);
-    // What a merge goes on with is also reached from its own location.
-    if ("procedure" in command && command.kind !== "merge" && called.size < called.add(command.procedure).size)
+    if ("procedure" in command && called.size < called.add(command.procedure).size)
       queue.push([command.procedure.body(), way]);
     if (command.kind === "if") {
       queue.push([command.whenTrue, guarded(way, command.condition)]);
@@ -123,5 +127,5 @@ function guideAlong(way: Way, entrances: Ways["entrances"], layout: Layout): Gui
     return (states, at) => (isAway(states, at) ? 1 + longer(states, at) : sum(states, at));
   }
   const distance = measure(partsOf(way), BEST_FIRST.stepsBack);
-  return { distance, work: distances.size >> 3 };
+  return { distance, work: distances.size >> 4 };
 }
