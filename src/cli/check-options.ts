@@ -21,6 +21,8 @@ export interface CheckFlags extends SourceFlags, LimitFlags {
   readonly map?: readonly string[];
   readonly hide?: readonly string[];
   readonly fair?: Fairness;
+  readonly fairStep?: readonly string[];
+  readonly weakFairStep?: readonly string[];
   readonly reduce: "all" | "none";
   readonly engine: EngineChoice;
   readonly store: StoreKind;
@@ -55,6 +57,8 @@ export function addSearchOptions(command: Command): Command {
     .option("--map <name=expression>", "give a global of the specification its value (repeatable)", collect)
     .option("--hide <name>", "do not observe this global of the specification (repeatable)", collect)
     .addOption(new Option("--fair <kind>", "process fairness for cycle searches").choices(FAIRNESS_KINDS))
+    .option("--fair-step <label>", "take this statement if it is executable again and again (repeatable)", collect)
+    .option("--weak-fair-step <label>", "take this statement if it stays executable (repeatable)", collect)
     .addOption(new Option("--reduce <which>", "reductions to use").choices(["all", "none"]).default("all"))
     .addOption(new Option("--engine <name>", "how to decide the checks").choices(ENGINE_CHOICES).default("auto"))
     .addOption(new Option("--store <kind>", "how states are kept").choices(STORE_KINDS).default("exact"))
@@ -73,6 +77,8 @@ export function verifyOptionsOf(flags: CheckFlags): VerifyOptions {
     formulas: flags.formulas === undefined ? undefined : { file: flags.formulas },
     refines: flags.refines === undefined ? undefined : { file: flags.refines },
     fairness: flags.fair,
+    fairSteps: flags.fairStep,
+    weakFairSteps: flags.weakFairStep,
     reduce: flags.reduce !== "none",
   };
 }

@@ -82,6 +82,7 @@ export class InterpretedMachine extends Interpreter implements Machine, StateCod
       maxLoopBytes,
       enabledWords,
       probeCount,
+      assumptions: system.assumptions,
       marks,
     };
     this.successors = new Int32Array(BATCH_LIMIT + maxFanOut);

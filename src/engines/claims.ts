@@ -1,9 +1,11 @@
 import type { Span } from "../base/span";
 import { type BinaryOperator, constant, type Expression } from "../ir/expression";
 import type { LtlFormula } from "../ir/formula";
-import type { Location, ProcessType, Transition } from "../ir/model";
+import type { Location, Model, ProcessType, Transition } from "../ir/model";
+import { splitAssumptions } from "../ltl2ba/assumptions";
 import { type BuchiAutomaton, type Cube, isAcceptingSink } from "../ltl2ba/automaton";
 import { translate } from "../ltl2ba/translate";
+import { mayFailIn } from "../por/failures";
 import type { LtlCheck, NeverCheck } from "./check";
 import { type CheckResult, unsearched } from "./result";
 
@@ -74,10 +76,18 @@ export function premisesOf(formula: LtlFormula, atoms: readonly Expression[], al
   return premise && fixedTruth(premise) !== false ? [premise] : [];
 }
 
-/** An automaton as a never claim. An accepting sink becomes the claim's end, which needs no cycle to be found. */
-export function claimOf(automaton: BuchiAutomaton, atoms: readonly Expression[], span: Span): ProcessType {
+/**
+ * An automaton as a never claim. An accepting sink becomes the claim's end, which needs no cycle to be found,
+ * unless there are assumptions, which the rest of the run must meet too.
+ */
+export function claimOf(
+  automaton: BuchiAutomaton,
+  atoms: readonly Expression[],
+  span: Span,
+  hasAssumptions = false,
+): ProcessType {
   const { states } = automaton;
-  const sink = states.findIndex((_, state) => isAcceptingSink(automaton, state));
+  const sink = hasAssumptions ? -1 : states.findIndex((_, state) => isAcceptingSink(automaton, state));
   const final = sink >= 0 ? sink : states.length;
   const transitions: Transition[] = [];
   const cubeOf = ({ positive, negative }: Cube): Expression =>
@@ -112,12 +122,35 @@ export function claimOf(automaton: BuchiAutomaton, atoms: readonly Expression[],
 }
 
 /** The claim that accepts the runs which violate the check, or the check's result if its formula is too large. */
-export function claimFor(check: LtlCheck | NeverCheck): ProcessType | CheckResult {
+export function claimFor(check: LtlCheck | NeverCheck, hasAssumptions = false): ProcessType | CheckResult {
   if (check.kind === "never") return check.claim;
   const translation = translate({ kind: "not", operand: check.formula });
   return translation.kind === "too-large"
     ? unsearched(check.check, "formula-too-large", [translation.reason])
-    : claimOf(translation.automaton, check.atoms, check.span);
+    : claimOf(translation.automaton, check.atoms, check.span, hasAssumptions);
+}
+
+/** What is violated by the runs that a claim accepts and that meet some assumptions. */
+export interface AssumingClaim {
+  readonly body: ProcessType;
+  readonly assumptions: readonly (readonly [request: Expression, response: Expression])[];
+  /** What is left of a formula. */
+  readonly conclusion?: LtlFormula;
+}
+
+/**
+ * As `claimFor`, for an engine that can check fairness premises on components. A premise with an atom that may be a
+ * run-time error stays in the claim, which reports that.
+ */
+export function assumingClaimFor(model: Model, check: LtlCheck | NeverCheck): AssumingClaim | CheckResult {
+  if (check.kind === "never") return { body: check.claim, assumptions: [] };
+  const expressionOf = (condition: LtlFormula): Expression => propositionOf(condition, check.atoms) ?? constant(0);
+  const split = splitAssumptions(check.formula, (condition) => !mayFailIn(model, expressionOf(condition)));
+  const assumptions = split.assumptions.map(
+    ({ request, response }) => [expressionOf(request), expressionOf(response)] as const,
+  );
+  const body = claimFor({ ...check, formula: split.conclusion }, assumptions.length > 0);
+  return "verdict" in body ? body : { body, assumptions, conclusion: split.conclusion };
 }
 
 export function atomExpressions(atoms: readonly { readonly expression: Expression }[]): Expression[] {

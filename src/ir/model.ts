@@ -32,6 +32,8 @@ export interface Model {
   readonly unstored?: ReadonlyMap<Variable, "scratch" | "dropped">;
   /** If the model is a Petri net, as `netModel` makes it. */
   readonly net?: Net;
+  /** Only the runs count that are fair to each statement with one of these labels, in each process that has it. */
+  readonly fairSteps?: readonly { readonly label: string; readonly isStrong: boolean }[];
 }
 
 /** What exists once for the model, or once for each process. */
@@ -81,6 +83,8 @@ export interface ProcessType {
   readonly locations: readonly Location[];
   /** Indexed by `Transition.id`. */
   readonly transitions: readonly Transition[];
+  /** For each place where a label is written, the ids of the transitions with which its statement can begin. */
+  readonly labelled?: readonly { readonly label: string; readonly transitions: readonly number[] }[];
   readonly start: number;
   /** The closing brace. A process offers one `exit` there; a claim or trace block offers nothing. */
   readonly final: number;

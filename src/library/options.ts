@@ -26,6 +26,10 @@ export interface VerifyOptions extends SourceOptions {
   /** Globals of the specification that are not observed. */
   readonly hide?: readonly string[];
   readonly fairness?: Fairness;
+  /** Labels of statements that are taken infinitely often if they are executable infinitely often. */
+  readonly fairSteps?: readonly string[];
+  /** The same for those that stay executable. */
+  readonly weakFairSteps?: readonly string[];
   /** False turns every reduction off. */
   readonly reduce?: boolean;
   /** By default "auto", under which the engines that apply run side by side once a search proves large. */

@@ -6,6 +6,7 @@ import type { Refinement } from "../ir/refinement";
 import { isNet } from "../pnml/load";
 import { loadRefinement, type RefinementLoad } from "../promela/refinement/load";
 import { checkNames, possibleCheckNames } from "../verify/checks";
+import { withFairSteps } from "./fair-steps";
 import { type Files, loadModelSource, type ModelSource, readModel } from "./model-source";
 import type { VerifyOptions } from "./options";
 
@@ -32,7 +33,9 @@ export interface SubjectOptions extends VerifyOptions {
 export function loadSubject(files: Files, source: ModelSource, options: SubjectOptions): Subject | Refusal {
   const loaded = load(files, source, options);
   if (loaded.kind === "refused") return loaded;
-  const { model, refinement, requested, warnings } = loaded;
+  const { refinement, requested, warnings } = loaded;
+  const model = withFairSteps(loaded.model, options);
+  if (Array.isArray(model)) return { kind: "refused", errors: model, warnings };
   if (options.isCensus) return { kind: "loaded", model, checks: [CENSUS_CHECK], warnings };
   if (model.net && (options.fairness ?? "none") !== "none")
     return refusal(

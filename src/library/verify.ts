@@ -162,5 +162,6 @@ function questionOf(subjects: readonly Subject[], options: VerifyOptions): Promi
     ...model.files,
     ...(refinement?.specification.files ?? []),
   ]);
-  return fingerprint([files.map(({ text }) => text), defines, ltl, ctl, map, hide, fairness]);
+  const steps = subjects.flatMap(({ model }) => model.fairSteps ?? []);
+  return fingerprint([files.map(({ text }) => text), defines, ltl, ctl, map, hide, fairness, ...steps]);
 }

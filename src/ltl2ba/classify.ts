@@ -24,9 +24,13 @@ const PROPOSITIONAL_KINDS: ReadonlySet<LtlFormula["kind"]> = new Set([
   "iff",
 ]);
 
+export function isPropositional(formula: LtlFormula): boolean {
+  return subformulasOf(formula).every(({ kind }) => PROPOSITIONAL_KINDS.has(kind));
+}
+
 /** `everywhere` says that an enclosing `[]` already asks for the formula at every position. */
 function findInvariant(formula: LtlFormula, negated: boolean, everywhere: boolean): LtlFormula | undefined {
-  if (everywhere && subformulasOf(formula).every(({ kind }) => PROPOSITIONAL_KINDS.has(kind))) {
+  if (everywhere && isPropositional(formula)) {
     return negated ? { kind: "not", operand: formula } : formula;
   }
   const both = (first: LtlFormula, firstNegated: boolean, second: LtlFormula): LtlFormula | undefined => {

@@ -51,6 +51,8 @@ export interface MachineCode {
   /** Words in `Machine.enabled`; 0 unless compiled for fairness. */
   readonly enabledWords: number;
   readonly probeCount: number;
+  /** The probes are these pairs of a request and a response: see `TransitionSystem`. */
+  readonly assumptions?: { readonly ofStates: number; readonly ofSteps: number };
   /** Where the code notes which events have happened. In shared memory, so that all threads note them together. */
   readonly marks: Uint8Array;
 }

@@ -29,10 +29,12 @@ export interface CycleOptions extends PathOptions {
  * Depth-first search then hunts for violations that lie deep.
  */
 export function createCycleSearch(machine: Machine, options: CycleOptions, settings: SearchSettings): Search {
-  const { fairness, weak } = options;
+  const { weak } = options;
+  // Assumptions take the fair searches. Those starve nobody on a machine that does not tell who is enabled.
+  const fairness = options.fairness === "none" && machine.code.assumptions ? "weak" : options.fairness;
   const { store, memory, isSampled } = settings;
   const { words } = machine.code;
-  const goals = new Goals(machine, Status.ClaimEnded, options);
+  const goals = new Goals(machine, Status.ClaimEnded, { ...options, fairness });
 
   function depthFirst(
     machine: Machine,

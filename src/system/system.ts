@@ -18,6 +18,12 @@ export interface TransitionSystem {
   readonly invariants: readonly Term[];
   /** The atoms of a branching formula, or other values that are observed in states. */
   readonly labels: readonly Term[];
+  /**
+   * With a claim, the labels can be fairness assumptions: pairs of a request and a response, which never fail. A run
+   * counts only if, for each pair, it has the response infinitely often or the request only finitely often. The first so
+   * many speak of states. The others speak of steps, and ask nothing of a run that has stopped.
+   */
+  readonly assumptions?: { readonly ofStates: number; readonly ofSteps: number };
   /** A search may follow the first of these that applies and has a successor, in place of `next`. */
   readonly ampleSets: List<AmpleSet>;
   readonly claim?: Claim;

@@ -1,6 +1,6 @@
 import type { Problem } from "../engines/engine";
 import { explicitEngine } from "../engines/explicit/engine";
-import type { Verification } from "../engines/result";
+import { unsearched, type Verification } from "../engines/result";
 import type { Model } from "../ir/model";
 import { REFINEMENT_CHECK } from "../ir/refinement";
 import { checkNames, planCheck } from "./checks";
@@ -11,6 +11,8 @@ import { Scoreboard } from "./scoreboard";
 
 export { checkNames, possibleCheckNames } from "./checks";
 
+const WITHOUT_FAIR_STEPS = "Fair steps apply to LTL, never claims and cycle checks, but not to CTL or refinement.";
+
 /** Gives each check its own verdict. */
 export async function verifyModel(model: Model, options: VerifyOptions = {}): Promise<Verification> {
   const { refinement, fairness = "none", reduce = true, engine = "explicit", rivals = RIVALS } = options;
@@ -19,7 +21,16 @@ export async function verifyModel(model: Model, options: VerifyOptions = {}): Pr
   const problem: Problem = { model, checks, fairness, reduce };
   const limits = limitsOf(options);
   const board = new Scoreboard(problem, options, limits);
-  const portfolio = new Portfolio(problem, board, limits, options);
+  // No engine may be left to ignore fair steps where they change the meaning.
+  const refused = checks.filter(({ kind }) => model.fairSteps && (kind === "ctl" || kind === "refinement"));
+  const results = refused.map(({ check }) => unsearched(check, "unsupported", [WITHOUT_FAIR_STEPS]));
+  if (results.length > 0) board.report(engine === "auto" ? "explicit" : engine, { results, warnings: [] });
+  const portfolio = new Portfolio(
+    { ...problem, checks: checks.filter((check) => !refused.includes(check)) },
+    board,
+    limits,
+    options,
+  );
   const named = rivals.find(({ name }) => name === engine);
   // A lossy store or a shard asks for one particular search.
   const isOpenToAll = engine === "auto" && (options.store ?? "exact") === "exact" && !options.shard;

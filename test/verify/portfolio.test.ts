@@ -55,7 +55,11 @@ describe.each([
     const { results } = await race(ENDLESS, { maxBytes: MEGABYTE, checks: ["assertions", "deadlock"] });
     expect(results).toMatchObject([
       { verdict: { kind: "holds" }, engine: "symbolic" },
-      { verdict: { reason: "memory-limit" }, engine: "explicit", notes: ["It cannot take deadlock."] },
+      {
+        verdict: { reason: "memory-limit" },
+        engine: "explicit",
+        notes: expect.arrayContaining(["It cannot take deadlock."]),
+      },
     ]);
   });
 

@@ -110,6 +110,7 @@ export function generate(system: TransitionSystem, bounds: Bounds, options: Gene
       valueStarts: valueStartsOf(layout),
       enabledWords: fair ? Math.max(1, Math.ceil(processCount / 32)) : 0,
       probeCount: system.labels.length,
+      assumptions: system.assumptions,
     }),
   };
 }

@@ -21,7 +21,7 @@ export type Send = Extract<Action, { kind: "send" }>;
 export type Receive = Extract<Action, { kind: "receive" }>;
 
 /** The value that a field of this type holds. */
-function cut(value: Term, { bits, signed }: IntegerType): Term {
+export function cut(value: Term, { bits, signed }: IntegerType): Term {
   if (bits === 32) return value;
   const spare = constant(32 - bits);
   return signed ? binary(">>", binary("<<", value, spare), spare) : binary("&", value, constant(2 ** bits - 1));
@@ -122,6 +122,7 @@ function handOver(statement: Statement, channel: ChannelInstance, given: readonl
     assign(event, eventOf(statement, "ran")),
     assign(instances.counterOf(process), constant(instances.codeOf(process, transition.target))),
     ...resetsOf(expressions, transition, "local"),
+    ...(lowering.fairSteps?.onTaking(process, transition) ?? []),
     ...lowering.mergeLater(process, transition.target),
   ];
   const refused = lowering.monitor?.refused({ direction: "send", channel, message: values }) ?? BLOCKED;

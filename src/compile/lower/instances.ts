@@ -1,6 +1,7 @@
 import { entry } from "../../base/memo";
 import { analyseControlFlow, type ControlFlow } from "../../ir/control-flow";
 import type { Expression, IntegerType } from "../../ir/expression";
+import type { Obligation } from "../../ir/fair-steps";
 import {
   buildSystem,
   type Cell,
@@ -19,6 +20,7 @@ import { type Domain, listedDomain } from "../../ir/intervals";
 import { MAX_CHANNELS, type Model, type ProcessType } from "../../ir/model";
 import { someExpression } from "../../ir/traverse";
 import { type Bounds, type StateVariable, type VariableDeclaration, VariableTable } from "../../system/variable";
+import type { FairStepRecord } from "./fair-steps";
 
 /** A process at a location. */
 export interface Place {
@@ -36,11 +38,13 @@ export interface Queue {
 export interface StateNeeds {
   readonly claim?: ProcessType;
   readonly last: boolean;
+  readonly obligations?: readonly Obligation[];
   /** Keep each process's location exact inside atomic sequences too. */
   readonly everyLocation: boolean;
 }
 
 const INT: IntegerType = { bits: 32, signed: true };
+const BIT: IntegerType = { bits: 1, signed: false };
 const BYTE: IntegerType = { bits: 8, signed: false };
 const NO_ASSUMPTIONS: Shape = { processes: [], domains: new Map() };
 
@@ -69,6 +73,7 @@ export class Instances {
   readonly monitor: ProcessInstance | undefined;
   readonly last: StateVariable | undefined;
   readonly diverged: StateVariable;
+  readonly fairSteps: FairStepRecord | undefined;
   /** One more than the pid of the latest sender of a rendezvous, until its next steps have been merged. */
   readonly lastSender: StateVariable;
   /** For each process type: which process a `run` is about to start. Its bounds say which can exist. */
@@ -99,7 +104,10 @@ export class Instances {
     this.bare = buildSystem(model, NO_ASSUMPTIONS);
     this.declareScope(this.bare.globals);
     this.last = needs.last ? variables.declare({ name: "last", type: BYTE }) : undefined;
-    this.diverged = variables.declare({ name: "diverged", type: { bits: 1, signed: false } });
+    this.diverged = variables.declare({ name: "diverged", type: BIT });
+    const { obligations = [] } = needs;
+    const bits = (name: string): StateVariable => variables.declare({ name, type: BIT, count: obligations.length });
+    this.fairSteps = obligations.length > 0 ? { obligations, taken: bits("taken"), passed: bits("passed") } : undefined;
     this.lastSender = variables.declare({ name: "lastSender", type: BYTE, storage: "scratch", role: "control" });
     this.temporaries = this.declareTemporaries();
     this.claim = needs.claim && this.declareObserver(needs.claim, "claim");

@@ -1,5 +1,6 @@
 import { entry } from "../../base/memo";
 import type { Expression } from "../../ir/expression";
+import type { Obligation } from "../../ir/fair-steps";
 import type { ChannelInstance, ProcessInstance } from "../../ir/instance";
 import type { Model, ProcessType, Transition } from "../../ir/model";
 import {
@@ -31,6 +32,7 @@ import { ClaimLowering } from "./claim";
 import { createScope } from "./creation";
 import { Events } from "./events";
 import { type Environment, ExpressionLowering, priorityAt } from "./expressions";
+import { FairStepLowering } from "./fair-steps";
 import { Instances, keyOfBirth, type Place } from "./instances";
 import { MonitorLowering } from "./monitor";
 import { ProcessLowering } from "./process-lowering";
@@ -41,6 +43,10 @@ export interface Purpose {
   readonly claim?: { readonly body: ProcessType; readonly stutter?: boolean };
   readonly invariants?: readonly Expression[];
   readonly labels?: readonly Expression[];
+  /** For a claim, and in the place of `labels`: only the runs count that meet these, and the obligations. */
+  readonly assumptions?: readonly (readonly [request: Expression, response: Expression])[];
+  /** They allow no ample sets. */
+  readonly obligations?: readonly Obligation[];
   /** Keep locations exact inside atomic sequences, so that a run can be shown a statement at a time. */
   readonly everyLocation?: boolean;
   /** Have each send mark the length that it gives its queue. */
@@ -55,13 +61,20 @@ function featuresOf(expressions: readonly Expression[]): Set<string> {
   return features;
 }
 
+export function labelsOf({ labels, assumptions = [] }: Purpose): readonly Expression[] {
+  return labels ?? assumptions.flat();
+}
+
 /** The state variables for a purpose. Several lowerings, with different ample sets, can share them. */
-export function instancesFor(model: Model, { claim, invariants = [], labels = [], everyLocation }: Purpose): Instances {
+export function instancesFor(model: Model, purpose: Purpose): Instances {
+  const { claim, invariants = [], obligations, everyLocation } = purpose;
+  const labels = labelsOf(purpose);
   const own = featuresOf(systemExpressions(model));
   const observed = featuresOf([...invariants, ...labels, ...(claim ? processExpressions(claim.body) : [])]);
   const watchesLocations = ["remoteLabel", "processQuery", "anyProcessAt"].some((feature) => own.has(feature));
   return new Instances(model, {
     claim: claim?.body,
+    obligations,
     last: own.has("last") || observed.has("last"),
     everyLocation: everyLocation || model.usesPriorities || watchesLocations,
   });
@@ -74,6 +87,7 @@ export class ModelLowering implements Environment {
   readonly table: ProcessTable;
   readonly events: Events;
   readonly monitor: MonitorLowering | undefined;
+  readonly fairSteps: FairStepLowering | undefined;
   /** The model declares channels, and none has a buffer. */
   readonly hasOnlyRendezvous: boolean;
   readonly usesTimeout: boolean;
@@ -104,6 +118,7 @@ export class ModelLowering implements Environment {
     this.table = new ProcessTable(instances);
     this.events = new Events(model);
     this.monitor = monitor && new MonitorLowering(this, monitor);
+    this.fairSteps = instances.fairSteps && new FairStepLowering(this, instances.fairSteps);
     this.hasOnlyRendezvous = channels.length > 0 && channels.every(({ capacity }) => capacity === 0);
     this.usesTimeout = systemExpressions(model).some((expression) => someExpression(expression, isTimeout));
     this.mergesSenders = plan !== undefined && channels.some(({ capacity }) => capacity === 0);
@@ -125,14 +140,20 @@ export class ModelLowering implements Environment {
       table.sum((pid) => table.atPlace(pid, isInvalid)),
       binary("&&", table.atLocation(instances.monitor, isInvalid), table.isTaken(0)),
     );
+    const wipe = this.fairSteps?.wipe ?? [];
+    const [ofStates, ofSteps] = [purpose.assumptions?.length ?? 0, purpose.obligations?.length ?? 0];
     return {
       variables: instances.variables,
-      initial: perform(this.start(), claim?.creation() ?? END),
-      next: first([round(false), this.usesTimeout ? round(true) : BLOCKED]),
+      initial: perform([...wipe, ...this.start()], claim?.creation() ?? END),
+      next: perform(wipe, first([round(false), this.usesTimeout ? round(true) : BLOCKED])),
       validEnd: not(invalidEnd),
       diverged: instances.diverged,
       invariants: (purpose.invariants ?? []).map((invariant) => observer.term(invariant)),
-      labels: (purpose.labels ?? []).map((label) => observer.term(label)),
+      labels: [
+        ...labelsOf(purpose).map((label) => observer.term(label)),
+        ...(this.fairSteps?.conditions(this.observedTimeout()) ?? []),
+      ],
+      assumptions: ofStates + ofSteps > 0 ? { ofStates, ofSteps } : undefined,
       ampleSets: this.plan ? table.forEachPid((pid) => this.ampleSet(pid)) : () => [],
       claim: claim?.claim(purpose.claim?.stutter ?? false),
       eventCount: this.events.count,

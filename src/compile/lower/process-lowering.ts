@@ -14,6 +14,7 @@ import {
   fail,
   first,
   type Procedure,
+  perform,
   procedure,
   type SourceStep,
   step,
@@ -22,12 +23,12 @@ import {
   when,
 } from "../../system/command";
 import { type Cases, lazyCases } from "../../system/lazy";
-import { binary, constant, joined, not, ONE, type Term, unfailing } from "../../system/term";
+import { binary, constant, joined, not, ONE, type Term, unfailing, ZERO } from "../../system/term";
 import { lowerAcceptance, lowerReceive, lowerSend } from "./channels";
 import { ExpressionLowering } from "./expressions";
 import { D_STEP_BLOCKS, NONDETERMINISM } from "./faults";
 import type { ModelLowering } from "./model-lowering";
-import { lowerOffer } from "./offers";
+import { lowerOffer, someOffered } from "./offers";
 import { eventOf, lowerAction, resetsOf, type Statement } from "./statements";
 
 const MAX_BRIEF_STATEMENTS = 8;
@@ -70,18 +71,30 @@ export class ProcessLowering {
   acceptance(location: number, channel: ChannelInstance): Command {
     const here = this.process.type.locations[location];
     if (here.insideDStep) return BLOCKED;
-    const receive = (transition: Transition): Command => {
-      const { action } = transition;
-      if (action.kind !== "receive" || !mayBe(this.analysis.of(action.channel), channel.number)) return BLOCKED;
-      return step(
-        this.sourceOf(transition),
-        lowerAcceptance(this.statement(transition, location), action, channel),
-        true,
-      );
-    };
+    const receive = (transition: Transition): Command => this.receive(transition, location, channel);
     const receives = lowerOffer(offerAt(here), receive);
     if (receives === BLOCKED) return BLOCKED;
     return this.provided(location, this.deterministic(location, receive, receives, true), true);
+  }
+
+  /** Whether the process, at the location, can take a step with a transition of which the test is true. */
+  offers(location: number, test: (transition: Transition, command: Command) => Term): Term {
+    const { lowering, process, timeout } = this;
+    const here = process.type.locations[location];
+    const found = someOffered(offerAt(here), (transition) => this.option(transition, location), test);
+    if (found === ZERO || here.insideDStep) return found;
+    const isFirst = lowering.instances.model.usesPriorities ? not(lowering.isOutranked(process, timeout)) : ONE;
+    return joined("&&", [this.isAllowed, isFirst, found]);
+  }
+
+  /** Whether one of these transitions is among those of `acceptance`. */
+  accepts(location: number, channel: ChannelInstance, transitions: readonly number[]): Term {
+    const found = someOffered(
+      offerAt(this.process.type.locations[location]),
+      (transition) => this.receive(transition, location, channel),
+      ({ id }, command) => (transitions.includes(id) ? { kind: "enabled", command } : ZERO),
+    );
+    return binary("&&", this.isAllowed, found);
   }
 
   /** The condition under which the steps from the location are an ample set. */
@@ -95,6 +108,21 @@ export class ProcessLowering {
     const rule = this.lowering.ruleAt(this.process, location);
     if (!rule || rule.cutsCycle) return otherwise;
     return when(this.isAmple(rule), { kind: "merge", procedure: this.at(location), otherwise }, otherwise);
+  }
+
+  private get isAllowed(): Term {
+    const { provided } = this.process.type;
+    return provided ? unfailing(this.expressions.term(provided)) : ONE;
+  }
+
+  private receive(transition: Transition, location: number, channel: ChannelInstance): Command {
+    const { action } = transition;
+    if (action.kind !== "receive" || !mayBe(this.analysis.of(action.channel), channel.number)) return BLOCKED;
+    return step(
+      this.sourceOf(transition),
+      lowerAcceptance(this.statement(transition, location), action, channel),
+      true,
+    );
   }
 
   private sourceOf(transition: Transition): SourceStep {
@@ -169,7 +197,10 @@ export class ProcessLowering {
     // A d_step is one step, so all of it sees the previous mover.
     if (instances.last && !process.type.locations[target].insideDStep)
       updates.push(assign(instances.last, constant(process.pid)));
-    updates.push(...resetsOf(this.expressions, transition));
+    updates.push(
+      ...resetsOf(this.expressions, transition),
+      ...(lowering.fairSteps?.onTaking(process, transition) ?? []),
+    );
     if (action.kind !== "exit" && instances.flowOf(process).storable.has(target)) {
       updates.push(assign(instances.counterOf(process), constant(instances.codeOf(process, target))));
     }
@@ -180,11 +211,15 @@ export class ProcessLowering {
   private next({ action, target, atomic }: Transition): Command {
     const { lowering, process } = this;
     if (action.kind === "exit") return lowering.end;
-    if (process.type.locations[target].insideDStep)
-      return { kind: "resume", procedure: this.at(target), otherwise: BLOCKED };
+    if (process.type.locations[target].insideDStep) return this.resumingAt(target, BLOCKED);
     const later = lowering.processLowering(process, false);
     if (!atomic) return later.merging(target, lowering.end);
     const mayLoseControl = lowering.instances.flowOf(process).storable.has(target);
-    return { kind: "resume", procedure: later.at(target), otherwise: mayLoseControl ? lowering.end : BLOCKED };
+    return later.resumingAt(target, mayLoseControl ? lowering.end : BLOCKED);
+  }
+
+  private resumingAt(location: number, otherwise: Command): Command {
+    const passing = this.lowering.fairSteps?.onPassing(this.process, location, this.timeout) ?? [];
+    return perform(passing, { kind: "resume", procedure: this.at(location), otherwise });
   }
 }

@@ -4,11 +4,13 @@ import type { Explainer } from "../../compile/explainer";
 import { PromelaSource } from "../../compile/lower/promela-source";
 import { cycleClasses } from "../../ir/claim-classes";
 import type { Expression } from "../../ir/expression";
+import { likelyPidCount, type Obligation, obligationsBelow } from "../../ir/fair-steps";
 import type { ProcessType } from "../../ir/model";
 import { Status } from "../../machine/machine";
 import type { Fairness, Path } from "../../machine/search";
 import { createCycleSearch } from "../../ndfs/cycle-search";
 import { createSafetySearch } from "../../search/safety-search";
+import type { AssumingClaim } from "../claims";
 import { type Verdict, type Verification, vacuityWarning } from "../result";
 import type { Experience } from "./experience";
 import { type ExplicitOptions, forAdvice, supervisorOf } from "./options";
@@ -25,6 +27,9 @@ export interface ClaimCheck {
   readonly body: ProcessType;
   /** Whether it goes on reading the last state of a run that stops. */
   readonly stutter?: boolean;
+  readonly assumptions?: AssumingClaim["assumptions"];
+  /** The model's fair steps, if this search is to honour them. */
+  readonly obligations?: readonly Obligation[];
   /** They deny the formula's premises. */
   readonly invariants?: readonly Expression[];
   /** All that the claim and its invariants read. */
@@ -33,11 +38,15 @@ export interface ClaimCheck {
   readonly obstacle?: () => string | undefined;
 }
 
+const FAIR_STEP_OBSTACLE = "Partial-order reduction is off: it does not keep track of when a fair step is executable.";
+
 function needsCycle({ body }: ClaimCheck): boolean {
   return cycleClasses(body).mayCycle.includes(true);
 }
 
 interface Attempt {
+  /** As it was searched. */
+  readonly check: ClaimCheck;
   readonly verification: Verification;
   /** For each fairness that the counterexample lacks, the processes that it starves. */
   readonly starved: ReadonlyMap<Fairness, string>;
@@ -89,9 +98,11 @@ function searchProduct<Result>(
   const fairness = isCyclic ? (options.fairness ?? "none") : "none";
   const fair = fairness !== "none";
   const cycles = { fairness, weak: cycleClasses(check.body).weak, verdictOnly: adviceLimit !== undefined };
+  const { invariants, assumptions, obligations } = check;
+  const obstacle = obligations?.length ? () => FAIR_STEP_OBSTACLE : check.obstacle;
   const { source, notes } = within(supervisorOf(options).limits, () => {
-    const { model, ample, notes } = reduceFor(experience.model, { ...check, fair }, options);
-    return { source: new PromelaSource(model, { claim: check, invariants: check.invariants }, ample), notes };
+    const { model, ample, notes } = reduceFor(experience.model, { ...check, obstacle, fair }, options);
+    return { source: new PromelaSource(model, { claim: check, invariants, assumptions, obligations }, ample), notes };
   });
   return runJob(
     {
@@ -109,13 +120,15 @@ function searchProduct<Result>(
   );
 }
 
-function explained(experience: Experience, { check, invariants = [] }: ClaimCheck, searched: Searched): Attempt {
+function explained(experience: Experience, claim: ClaimCheck, searched: Searched): Attempt {
+  const { check, invariants = [] } = claim;
   const { outcome, path, notes } = searched;
   const explainer = path && outcome.compiled.explainer();
   const verdict: Verdict = explainer ? { kind: "violated", run: explainer.run(path) } : verdictWithoutFinding(outcome);
   const unseen = (_: Expression, index: number): boolean =>
     (outcome.statistics.statusSeen & (Status.FirstInvariant << index)) === 0;
   return {
+    check: claim,
     verification: { results: [resultOf(check, verdict, outcome, notes)], warnings: blockedRunWarnings(experience) },
     unrefuted: verdict.kind === "holds" ? invariants.filter(unseen) : [],
     starved: explainer ? starvation(searched, path, explainer) : new Map(),
@@ -168,13 +181,23 @@ async function isVacuous(
  */
 async function decide(experience: Experience, check: ClaimCheck, options: ExplicitOptions): Promise<Attempt> {
   const { fairness = "none", reduce = true, store = "exact" } = options;
-  if (fairness !== "none" && reduce && store === "exact") {
+  const { model } = experience;
+  const hasFairSteps = model.fairSteps !== undefined && needsCycle(check);
+  if ((fairness !== "none" || hasFairSteps) && reduce && store === "exact") {
     const settled = await searchProduct(experience, check, { ...options, fairness: "none" }, (searched) =>
       searched.path?.cycleStart === undefined ? explained(experience, check, searched) : undefined,
     );
     if (settled) return settled;
   }
-  return searchProduct(experience, check, options, (searched) => explained(experience, check, searched));
+  for (let pidCount = likelyPidCount(model); ; ) {
+    const fair = hasFairSteps ? { ...check, obligations: obligationsBelow(model, pidCount) } : check;
+    const found = await searchProduct(experience, fair, options, (searched) => {
+      const guess = pidCount;
+      pidCount = searched.source.instances.pidCount;
+      return hasFairSteps && searched.path && pidCount > guess ? undefined : explained(experience, fair, searched);
+    });
+    if (found) return found;
+  }
 }
 
 export async function checkClaim(
@@ -186,7 +209,7 @@ export async function checkClaim(
   const { results, warnings } = found.verification;
   // The advice takes searches of its own, for which the verdict need not wait.
   if (results[0].verdict.kind !== "inconclusive") supervisorOf(options).report(found.verification);
-  const notes = [...results[0].notes, ...(await fairnessHint(experience, check, options, found))];
+  const notes = [...results[0].notes, ...(await fairnessHint(experience, found.check, options, found))];
   const vacuity = (await isVacuous(experience, check, options, found)) ? [vacuityWarning(check.check, check.span)] : [];
   return { results: [{ ...results[0], notes }], warnings: [...warnings, ...vacuity] };
 }

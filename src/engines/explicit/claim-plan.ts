@@ -5,15 +5,16 @@ import { MAX_INVARIANTS } from "../../machine/machine";
 import { mayFailIn } from "../../por/failures";
 import { isStutterInvariantClaim } from "../../por/stutter";
 import type { LtlCheck, NeverCheck } from "../check";
-import { claimFor, not } from "../claims";
+import { assumingClaimFor, not } from "../claims";
 import type { CheckResult } from "../result";
 import type { ClaimCheck } from "./claim-checks";
 
 /** The check as a claim, with its objection to partial-order reduction. A result if the formula is too large. */
 export function claimCheckOf(model: Model, planned: LtlCheck | NeverCheck): ClaimCheck | CheckResult {
   const { check, span } = planned;
-  const body = claimFor(planned);
-  if ("verdict" in body) return body;
+  const claim = assumingClaimFor(model, planned);
+  if ("verdict" in claim) return claim;
+  const { body, assumptions } = claim;
   if (planned.kind === "never") {
     const obstacle = (): string | undefined =>
       isStutterInvariantClaim(model, body)
@@ -23,7 +24,7 @@ export function claimCheckOf(model: Model, planned: LtlCheck | NeverCheck): Clai
   }
   const { formula, atoms, premises, stutter } = planned;
   const obstacle = (): string | undefined => {
-    if (!isStutterInvariant(formula))
+    if (!isStutterInvariant(claim.conclusion ?? formula))
       return "Partial-order reduction is off: the formula counts steps, with X or previously.";
     // A run-time error ends the claim, but only at the steps that evaluate the faulty condition.
     return atoms.some((atom) => mayFailIn(model, atom)) && !isStutterInvariantClaim(model, body)
@@ -31,5 +32,5 @@ export function claimCheckOf(model: Model, planned: LtlCheck | NeverCheck): Clai
       : undefined;
   };
   const invariants = premises.slice(0, MAX_INVARIANTS).map(not);
-  return { check, span, body, stutter, obstacle, observed: atoms, invariants };
+  return { check, span, body, stutter, obstacle, observed: atoms, invariants, assumptions };
 }

@@ -15,6 +15,8 @@ export interface Obligation {
   readonly enabled: Diagram;
   /** Those in which they are not. An inner state is neither. */
   readonly disabled: Diagram;
+  /** States that meet a strong obligation, as its commands would. */
+  readonly answered?: Diagram;
 }
 
 /** Round a cycle every slot comes back to its value. So a command is on none if it takes a slot where none leads back. */
@@ -130,9 +132,9 @@ export class FairCycles {
     return this.product.map(set, (part, location) => (this.isAccepting(location) ? part : EMPTY));
   }
 
-  private excused({ isStrong, disabled }: Obligation, set: Diagram): Diagram {
+  private excused({ isStrong, disabled, answered = EMPTY }: Obligation, set: Diagram): Diagram {
     const { product } = this;
-    return isStrong ? EMPTY : product.map(set, (part) => product.space.forest.intersection(part, disabled));
+    return product.map(set, (part) => product.space.forest.intersection(part, isStrong ? answered : disabled));
   }
 
   /** The states of the set that meet the obligation, or can by a step within the set. */

@@ -1,9 +1,10 @@
 import { findComponents } from "../../base/components";
 import type { Run } from "../../compile/stepper/types";
+import { likelyPidCount, obligationsBelow } from "../../ir/fair-steps";
 import type { Fairness } from "../../machine/search";
-import type { Claim } from "../../system/system";
+import type { Claim, TransitionSystem } from "../../system/system";
 import type { LtlCheck, NeverCheck } from "../check";
-import { claimFor, not } from "../claims";
+import { assumingClaimFor, not } from "../claims";
 import type { Problem, Supervisor } from "../engine";
 import { vacuityWarning } from "../result";
 import { automatonOf } from "./automaton";
@@ -15,11 +16,16 @@ import { Meter } from "./meter";
 import { pathFrom, runOf } from "./paths";
 import { type Edge, Product } from "./product";
 import { explore } from "./reachability";
-import { obligationsOf, structureOf } from "./structure";
+import { assumedObligations, obligationsOf, structureOf } from "./structure";
 import { subjectOf } from "./subject";
 
 /** A fair run that the claim accepts. */
-function acceptedRun(exploration: Exploration, claim: Claim, fairness: Fairness): Run | undefined {
+function acceptedRun(
+  exploration: Exploration,
+  system: TransitionSystem,
+  claim: Claim,
+  fairness: Fairness,
+): Run | undefined {
   if (exploration.reached === EMPTY) return undefined;
   const structure = structureOf(exploration);
   const { space, states, stored, inner, stopped } = structure;
@@ -47,7 +53,8 @@ function acceptedRun(exploration: Exploration, claim: Claim, fairness: Fairness)
 
   const isAccepting = (location: number): boolean => locations[location].isAccepting;
   const { members, componentOf } = findComponents(locations.map((location) => [...location.edges.keys()]));
-  const cycles = new FairCycles(product, obligationsOf(structure, fairness), stored, isAccepting);
+  const obligations = [...obligationsOf(structure, fairness), ...assumedObligations(structure, system)];
+  const cycles = new FairCycles(product, obligations, stored, isAccepting);
   for (const [component, all] of members.entries()) {
     if (!all.some(isAccepting)) continue;
     const hull = cycles.hullOf(
@@ -62,21 +69,38 @@ function acceptedRun(exploration: Exploration, claim: Claim, fairness: Fairness)
 }
 
 /** Decides a formula of LTL or a never claim. */
-export function checkLinear(problem: Problem, check: LtlCheck | NeverCheck, supervisor: Supervisor): void {
-  const body = claimFor(check);
-  if ("verdict" in body) {
-    supervisor.report({ results: [body], warnings: [] });
+export function checkLinear(
+  problem: Problem,
+  check: LtlCheck | NeverCheck,
+  supervisor: Supervisor,
+  pidCount = likelyPidCount(problem.model),
+): void {
+  const planned = assumingClaimFor(problem.model, check);
+  if ("verdict" in planned) {
+    supervisor.report({ results: [planned], warnings: [] });
     return;
   }
+  const { body, assumptions } = planned;
+  const obligations = obligationsBelow(problem.model, pidCount);
   const { stutter, premises } = check.kind === "ltl" ? check : { stutter: true, premises: [] };
-  const subject = subjectOf(problem, { claim: { body, stutter }, invariants: premises.map(not) });
+  const subject = subjectOf(problem, {
+    claim: { body, stutter },
+    invariants: premises.map(not),
+    assumptions,
+    obligations,
+  });
   const meter = new Meter(supervisor, [check.check]);
   const exploration = explore(subject.system, meter, () => supervisor.isWanted(check.check));
   const { claim } = subject.system;
   if (!exploration.isComplete || !claim) return;
   const { space } = exploration;
   meter.count(space.count(exploration.stored()), true);
-  const run = acceptedRun(exploration, claim, problem.fairness);
+  const run = acceptedRun(exploration, subject.system, claim, problem.fairness);
+  const met = subject.pidCount?.() ?? 0;
+  if (run && problem.model.fairSteps && met > pidCount) {
+    checkLinear(problem, check, supervisor, met);
+    return;
+  }
   const { warnings } = coverageOf(subject, exploration);
   if (run) {
     supervisor.report({ results: [meter.result(check.check, { kind: "violated", run })], warnings });

@@ -1,6 +1,7 @@
 import { entry } from "../../base/memo";
 import type { Fairness } from "../../machine/search";
 import { type FlatCommand, NO_PROCESS, Unsupported } from "../../system/flat/flat-system";
+import type { TransitionSystem } from "../../system/system";
 import { type Diagram, EMPTY } from "./diagrams/forest";
 import type { Exploration } from "./exploration";
 import { FairCycles, type Obligation } from "./fair-cycles";
@@ -39,6 +40,23 @@ export function divergentStates(exploration: Exploration): Diagram {
   const product = new Product(space);
   const [cycles] = product.partsOf(new FairCycles(product, [], stored).hullOf(product.join([inner]), moves));
   return space.step("backward", moves.relation, space.closure("backward", moves.relation, cycles, inner), stored);
+}
+
+/** One for each of the system's assumptions. */
+export function assumedObligations(
+  { space, stored, stopped }: Structure,
+  { assumptions }: TransitionSystem,
+): Obligation[] {
+  const { ofStates = 0, ofSteps = 0 } = assumptions ?? {};
+  const { forest, system } = space;
+  const moves = movesOf(space, []);
+  return Array.from({ length: ofStates + ofSteps }, (_, index) => {
+    const [request, response] = system.labels.slice(2 * index, 2 * index + 2).map(({ value }) => value);
+    const enabled = space.where(request, index < ofStates ? stored : forest.difference(stored, stopped));
+    const answered = space.where(response, stored);
+    const disabled = forest.union(answered, forest.difference(stored, enabled));
+    return { moves, isStrong: request.kind !== "constant", enabled, disabled, answered };
+  });
 }
 
 /** One for each process. */

@@ -2,7 +2,7 @@
 
 import { type Diagnostic, diagnostic } from "../../base/diagnostic";
 import { censusOf } from "../../compile/lower/census";
-import { instancesFor, ModelLowering, type Purpose } from "../../compile/lower/model-lowering";
+import { instancesFor, labelsOf, ModelLowering, type Purpose } from "../../compile/lower/model-lowering";
 import { simplify } from "../../compile/simplify/simplify";
 import { processExpressions } from "../../ir/traverse";
 import type { Census, Survey } from "../../system/census";
@@ -14,12 +14,14 @@ export interface Subject {
   readonly system: TransitionSystem;
   /** What is worth saying about the events that happen and those that do not. */
   coverage(happens: (event: number) => boolean): Pick<Verification, "unreached" | "warnings">;
+  /** How many pids have been met. */
+  pidCount?(): number;
   census?(survey: Survey): Census;
 }
 
 export function subjectOf({ model, reduce }: Problem, purpose: Purpose): Subject {
-  const { claim, invariants = [], labels = [] } = purpose;
-  const observed = [...invariants, ...labels, ...(claim ? processExpressions(claim.body) : [])];
+  const { claim, invariants = [] } = purpose;
+  const observed = [...invariants, ...labelsOf(purpose), ...(claim ? processExpressions(claim.body) : [])];
   const simplified = simplify(model, { observed, reduce });
   const lowering = new ModelLowering(instancesFor(simplified, purpose), purpose);
   const coverage: Subject["coverage"] = (happens) => {
@@ -37,5 +39,10 @@ export function subjectOf({ model, reduce }: Problem, purpose: Purpose): Subject
     );
     return { unreached, warnings };
   };
-  return { system: lowering.system(), coverage, census: (survey) => censusOf(lowering.instances, survey) };
+  return {
+    system: lowering.system(),
+    coverage,
+    pidCount: () => lowering.instances.pidCount,
+    census: (survey) => censusOf(lowering.instances, survey),
+  };
 }

@@ -5,7 +5,7 @@ import { type ControlGraph, type ControlNode, type Escape, type Mark, markOf } f
 import { SKIP } from "./declarations";
 import { JumpFolding } from "./jump-folding";
 
-export type Automaton = Pick<ProcessType, "locations" | "transitions" | "start" | "final">;
+export type Automaton = Pick<ProcessType, "locations" | "transitions" | "labelled" | "start" | "final">;
 
 /** The steps that can be the first from a node, in the order in which they are tried. */
 function firstSteps(node: ControlNode): ControlNode[] {
@@ -139,5 +139,17 @@ export function buildAutomaton(graph: ControlGraph, atEnd: Action | undefined, p
       levels: (levelsByNode.get(node) ?? []).map((level) => lowered.get(level) ?? []),
     };
   });
-  return { locations, transitions: [...transitions.values()], start: numberOf(start), final: numberOf(final) };
+  const labelled = nodes.flatMap((node) =>
+    node.labels.map((label) => ({
+      label,
+      transitions: firstSteps(node).flatMap((step) => transitions.get(step)?.id ?? []),
+    })),
+  );
+  return {
+    locations,
+    transitions: [...transitions.values()],
+    labelled,
+    start: numberOf(start),
+    final: numberOf(final),
+  };
 }

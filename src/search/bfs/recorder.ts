@@ -135,7 +135,7 @@ export class GraphAllocator {
 
   /** Valid until the search goes on. */
   graph(size: number): StateGraph {
-    return new StateGraph(size, this.rowOf.words, this.rows.words, headWordsOf(this.machine), this.recording.movers);
+    return new StateGraph(size, this.rowOf.words, this.rows.words, this.machine, this.recording.movers);
   }
 
   private memory(): GraphMemory {

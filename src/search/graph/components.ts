@@ -45,6 +45,7 @@ export function findFairComponents(graph: StateGraph, condition: CycleCondition)
  * Every cycle lies within one component, and a tour of the whole component takes every step and passes every state that
  * any of its cycles does. So some cycle is accepting and weakly fair exactly if the tour is. If the tour is not strongly
  * fair, some process is enabled in the component and never moves in it, so no fair cycle passes a node that enables it.
+ * Likewise, if a component has an assumption's request and not its response, no fair cycle passes a node with the request.
  */
 class Decomposition {
   private readonly marks: Int32Array;
@@ -62,7 +63,7 @@ class Decomposition {
     this.marks = new Int32Array(graph.size);
     this.stack = new Int32Array(graph.size);
     this.resumeAt = new Uint32Array(graph.size);
-    this.tracker = new FairnessTracker(condition.fairness, graph.enabledWords);
+    this.tracker = new FairnessTracker(condition.fairness, graph.enabledWords, graph.assumptionWords);
   }
 
   run(): FairComponents | undefined {
@@ -134,12 +135,15 @@ class Decomposition {
     let mark = REJECTED;
     if ((to > from + 1 || this.hasSelfLoop(stack[from])) && this.accepts(from, to)) {
       if (this.isFair(from, to)) mark = RETRY - ++this.found;
-      else if (this.condition.fairness === "strong") mark = RETRY;
+      else if (this.condition.fairness === "strong" || !tracker.starves) mark = RETRY;
     }
     for (let place = from; place < to; place++) {
       const node = stack[place];
       checkpoint();
-      marks[node] = mark === RETRY && tracker.hasStarved(graph, node, "enabled") ? REJECTED : mark;
+      const isUnfair =
+        mark === RETRY &&
+        (tracker.hasStarved(graph, node, "enabled") || tracker.hasUnanswered(graph, node, "requests"));
+      marks[node] = isUnfair ? REJECTED : mark;
       if (marks[node] === RETRY) this.retry = true;
     }
     return to;
@@ -167,7 +171,7 @@ class Decomposition {
       checkpoint();
       tracker.noteNode(graph, stack[place]);
     }
-    for (let place = from; place < to && !tracker.isFair; place++) {
+    for (let place = from; place < to && tracker.starves; place++) {
       const node = stack[place];
       checkpoint();
       for (let edge = graph.begin(node), end = graph.end(node); edge < end; edge += graph.stride) {

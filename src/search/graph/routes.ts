@@ -76,12 +76,13 @@ export class PathFinder {
   /** A fair closed route from a node of a fair component: it goes to relieve one starved process after another. */
   fairCycle(start: number, components: FairComponents, fairness: Fairness): Route {
     const { graph } = this;
-    const tracker = new FairnessTracker(fairness, fairness === "none" ? 0 : graph.enabledWords);
+    const tracker = new FairnessTracker(fairness, fairness === "none" ? 0 : graph.enabledWords, graph.assumptionWords);
     const inside = (node: number): boolean => components.together(start, node);
     const returns = (edge: number): boolean => graph.target(edge) === start;
     const relieves = (edge: number): boolean =>
       inside(graph.target(edge)) &&
       (tracker.isStarved(graph.mover(edge)) ||
+        tracker.hasUnanswered(graph, graph.target(edge), "responses") ||
         (fairness === "weak" && tracker.hasStarved(graph, graph.target(edge), "disabled")));
     let cycle: Route = { nodes: [start], edges: [] };
     tracker.noteNode(graph, start);

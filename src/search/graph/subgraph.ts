@@ -93,6 +93,6 @@ export class Subgraph {
 
   /** Valid until the next change. */
   graph(): StateGraph {
-    return new StateGraph(this.states.length, this.rowOf.words, this.rows.words, this.firstEdge, this.edgeWords > 1);
+    return new StateGraph(this.states.length, this.rowOf.words, this.rows.words, this.machine, this.edgeWords > 1);
   }
 }

@@ -2,8 +2,9 @@
 
 import { simplify } from "../../compile/simplify/simplify";
 import { createStepper } from "../../compile/stepper/stepper";
-import type { Run, StepState } from "../../compile/stepper/types";
+import type { Choice, Run, StepState } from "../../compile/stepper/types";
 import type { Expression, Variable } from "../../ir/expression";
+import type { Obligation } from "../../ir/fair-steps";
 import type { Model, Property } from "../../ir/model";
 import { NET_CHECKS } from "../../ir/net";
 import { REFINEMENT_CHECK, type Refinement } from "../../ir/refinement";
@@ -14,6 +15,7 @@ import { isFailure, isValidEnd } from "../choices";
 import { ClaimRunner } from "./claim";
 import { pathFormulaOf } from "./ctl";
 import { Executor } from "./execute";
+import { neglectedStep } from "./fair-steps";
 import { refutes } from "./formula";
 import { violatesNet } from "./net";
 import { departs } from "./refinement";
@@ -75,7 +77,9 @@ export function confirmViolation(
 
   const ignored = (): Set<Variable> =>
     new Set(simplify(model, { observed: claim ? processExpressions(claim) : probes, reduce: true }).unstored?.keys());
-  const word = readWord(executor, start, run, { fairness, ignored });
+  const neglected = (from: StepState, lap: Iterable<Choice>): Obligation | undefined =>
+    model.fairSteps && neglectedStep(model, executor.stepper, from, lap);
+  const word = readWord(executor, start, run, { fairness, ignored, neglected });
   if (typeof word === "string") return rejected(word);
   if (check === REFINEMENT_CHECK) return confirmDeparture(word, refinement, fairness);
   return property ? confirmProperty(executor, start, property, word) : confirmLabels(check, word);

@@ -1,5 +1,6 @@
 import type { Choice, Run, Snapshot, StepState } from "../../compile/stepper/types";
 import type { Variable } from "../../ir/expression";
+import type { Obligation } from "../../ir/fair-steps";
 import type { Fairness } from "../../machine/search";
 import { enabledIn } from "../choices";
 import type { Executor, Letter, Stretch } from "./execute";
@@ -24,6 +25,8 @@ export interface WordRules {
   readonly fairness: Fairness;
   /** The variables on which a cycle need not close, since they decide nothing. */
   readonly ignored: () => ReadonlySet<Variable>;
+  /** A fair step that a cycle from this state treats unfairly. */
+  readonly neglected?: (start: StepState, lap: Iterable<Choice>) => Obligation | undefined;
 }
 
 /** Executes the run. A string says why it is not a run of the model, or not a fair one. */
@@ -58,6 +61,8 @@ export function readWord(executor: Executor, start: StepState, run: Run, rules: 
   if (first !== second) return "the cycle does not return to the state at which it began";
   const starved = starvedProcess(again, letters.length - lapStart, rules.fairness);
   if (starved !== undefined) return `the cycle is not ${rules.fairness}ly fair to process ${starved}`;
+  const step = letters.length > lapStart && rules.neglected?.(whole.end, lap);
+  if (step) return `the cycle is not fair to the statement '${step.label}' of process ${step.pid}`;
 
   return letters.length === lapStart
     ? { kind: "hidden-cycle", letters, cycleStart: letters.length - 1, prefix: choices, lap: [] }
