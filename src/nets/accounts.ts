@@ -1,6 +1,8 @@
+import type { Run } from "../compile/stepper/types";
 import type { Verdict } from "../engines/result";
 import type { Model } from "../ir/model";
-import { markingAfter, NET_CHECKS, type Net, pumpedPlaces } from "../ir/net";
+import { markingAfter, NET_CHECKS, pumpedPlaces } from "../ir/net";
+import { netOf } from "../ir/net-model";
 import { transitionsOf } from "./questions";
 
 const MAX_NAMED = 8;
@@ -10,21 +12,27 @@ function listed(items: readonly string[]): string {
   return more > 1 ? `${items.slice(0, MAX_NAMED).join(", ")} and ${more} more` : items.join(", ");
 }
 
+function nameOf({ globals }: Model, place: number): string {
+  return globals.variables[place].path[0].name;
+}
+
+export function pumpSummary(model: Model, run: Run): string {
+  const lap = transitionsOf(run).slice(run.cycleStart);
+  const places = listed(pumpedPlaces(netOf(model), lap).map((place) => nameOf(model, place)));
+  const names = listed(lap.map((id) => model.processTypes[0].transitions[id].text));
+  return `The net is unbounded: ${names} can fire for ever, and each lap leaves more tokens in ${places}.`;
+}
+
 /** Says what a run shows about one of a net's own checks. */
-export function withAccount(model: Model, net: Net, check: string, verdict: Verdict): Verdict {
+export function withAccount(model: Model, check: string, verdict: Verdict): Verdict {
   if (!NET_CHECKS.includes(check)) return verdict;
   // A witness would show only one of the many paths that these checks speak of.
   if (verdict.kind !== "violated") return verdict.kind === "holds" ? { kind: "holds" } : verdict;
-  const nameOf = (place: number): string => model.globals.variables[place].path[0].name;
-  const steps = transitionsOf(verdict.run);
   const summed = (summary: string): Verdict => ({ ...verdict, account: { summary } });
-  if (check === "bounded") {
-    const places = listed(pumpedPlaces(net, steps.slice(verdict.run.cycleStart)).map(nameOf));
-    return summed(`The net is unbounded: the cycle can repeat for ever, and each lap leaves more tokens in ${places}.`);
-  }
+  if (check === "bounded") return summed(pumpSummary(model, verdict.run));
   if (check === "safe") {
-    const crowded = [...markingAfter(net, steps)].flatMap((tokens, place) =>
-      tokens > 1 ? `${nameOf(place)} = ${tokens}` : [],
+    const crowded = [...markingAfter(netOf(model), transitionsOf(verdict.run))].flatMap((tokens, place) =>
+      tokens > 1 ? `${nameOf(model, place)} = ${tokens}` : [],
     );
     return summed(`The run ends with more than one token in a place: ${listed(crowded)}.`);
   }

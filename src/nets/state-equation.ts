@@ -6,7 +6,7 @@ import { type Spend, Tableau, TooHard } from "./simplex";
 export type Firings = readonly number[];
 
 /** The tableau is dense, and this many entries take 200 MB. */
-const MAX_ENTRIES = 25_000_000;
+export const MAX_ENTRIES = 25_000_000;
 /** Branching on fractions need not end where firings have no bound. */
 const MAX_FRACTION_DEPTH = 40;
 

@@ -246,7 +246,6 @@ export class NetVerifier {
       ...result,
       verdict: withAccount(
         this.model,
-        this.net,
         check,
         verdict.kind === "violated" && run && "choices" in run ? { ...verdict, run } : verdict,
       ),

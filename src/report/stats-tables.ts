@@ -23,14 +23,18 @@ export function statsHeadline({ complete, reason, states, transitions, depth, se
 
 /** Those that have rows. The variables that count for most come first. */
 export function statsTables({ variables, channels, processes, complete }: Stats): Table[] {
+  if (variables.length > 0 && variables[0].values === undefined) {
+    const rows = variables.map(({ name, min, max }) => [name, grouped(min), grouped(max)]);
+    return [{ heads: ["place", "least", "most"], numeric: [1, 2], rows }];
+  }
   const tables: Table[] = [
     {
       heads: ["variable", "range", "values", "bits", ""],
       numeric: [2, 3],
       rows: variables
-        .toSorted((a, b) => b.bits - a.bits)
+        .toSorted((a, b) => (b.bits ?? 0) - (a.bits ?? 0))
         .map((variable) => {
-          const { min, max, values, bits, varying, onlyGrows } = variable;
+          const { min, max, values = 0, bits = 0, varying = 0, onlyGrows } = variable;
           const remarks = [
             ...(varying > 1 ? [`${grouped(varying)} of them vary`] : []),
             ...(onlyGrows && varying > 0 ? ["only grows"] : []),

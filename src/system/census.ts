@@ -27,12 +27,12 @@ export interface VariableFigures {
   readonly process?: string;
   readonly min: number;
   readonly max: number;
-  /** How many different values it takes, counted up to `MAX_VALUES` for each element. */
-  readonly values: number;
+  /** How many different values it takes, counted up to `MAX_VALUES` for each element. A net's place has only its range. */
+  readonly values?: number;
   /** Its elements, in all processes together, that take more than one value. */
-  readonly varying: number;
+  readonly varying?: number;
   /** What it takes to tell its values apart: the sum of log2 of each element's number of values. */
-  readonly bits: number;
+  readonly bits?: number;
   /** Every statement that writes it adds a positive constant. */
   readonly onlyGrows?: boolean;
 }

@@ -10,14 +10,14 @@ import { once } from "../../system/lazy";
 const TELLING_COUNT = 8;
 const MAX_NAMED = 3;
 
-function rangeOf({ min, max, varying }: VariableFigures): string {
+function rangeOf({ min, max, varying = 1 }: VariableFigures): string {
   return `${varying > 1 ? `${grouped(varying)} values, each in ` : ""}${grouped(min)}..${grouped(max)}`;
 }
 
 function causesIn({ variables, channels, processes }: Census): string[] {
-  const widest = variables.filter(({ bits }) => bits >= 2).sort((a, b) => b.bits - a.bits);
+  const widest = variables.filter(({ bits = 0 }) => bits >= 2).sort((a, b) => (b.bits ?? 0) - (a.bits ?? 0));
   const counters = widest
-    .filter(({ onlyGrows, values }) => onlyGrows && values > 2 * TELLING_COUNT)
+    .filter(({ onlyGrows, values = 0 }) => onlyGrows && values > 2 * TELLING_COUNT)
     .slice(0, MAX_NAMED);
   const others = widest.filter((variable) => !counters.includes(variable)).slice(0, MAX_NAMED);
   const queues = channels.filter(({ longest }) => longest > 1).sort((a, b) => b.longest - a.longest);

@@ -1,8 +1,176 @@
-import { CENSUS_CHECK } from "../../engines/check";
-import { unsearched, type Verification } from "../../engines/result";
-import type { Model } from "../../ir/model";
-import type { VerifyOptions } from "../../verify/options";
+/** `whorl stats` for a net: the number of its markings, and the range of each place. */
 
-export async function countMarkings(_model: Model, _options: VerifyOptions): Promise<Verification> {
-  return { results: [unsearched(CENSUS_CHECK, "unsupported")], warnings: [] };
+import { attempt, Interrupted, type Limits, withGrace } from "../../base/limits";
+import { CENSUS_CHECK } from "../../engines/check";
+import { DEFAULT_MAX_BYTES, type Supervisor } from "../../engines/engine";
+import { type CheckResult, type InconclusiveReason, unsearched, type Verification } from "../../engines/result";
+import { errorNotes } from "../../engines/symbolic/findings";
+import { Meter } from "../../engines/symbolic/meter";
+import { explore } from "../../engines/symbolic/reachability";
+import { subjectOf } from "../../engines/symbolic/subject";
+import type { Model } from "../../ir/model";
+import type { Net } from "../../ir/net";
+import { labelsOf, netOf } from "../../ir/net-model";
+import type { Census, VariableFigures } from "../../system/census";
+import { limitsOf, type VerifyOptions } from "../../verify/options";
+import { verifyModel } from "../../verify/verify";
+import { pumpSummary } from "../accounts";
+import { placeBounds } from "../bounds";
+import { LocalSearch } from "../local";
+import { Markings } from "../markings";
+import { narrow } from "../narrow";
+import { StateEquation } from "../state-equation";
+import { extremeOf, type Residual, residualOf } from "./equations";
+import { extremeSum, type Layer, layersOf, weightedCount } from "./weighing";
+
+/** For the first look for a run that pumps. It doubles as the diagrams' work does. */
+const FIRST_PUMP_WORK = 10_000_000;
+/** Diagrams that have found no more markings than this, in this share of the time, give way to the explicit engine. */
+const HAND_OVER = { states: 20_000_000, time: 1 / 2 };
+
+function censusWith(places: readonly VariableFigures[]): Census {
+  return { variables: places, channels: [], processes: [], statements: [] };
+}
+
+class Counter {
+  private readonly net: Net;
+  private readonly limits: Limits;
+  private readonly bounds: readonly number[];
+  private readonly local: LocalSearch;
+  private pumpWork = FIRST_PUMP_WORK;
+  private isBounded: boolean;
+  /** The result so far. */
+  result: CheckResult = unsearched(CENSUS_CHECK, "time-limit");
+
+  constructor(
+    private readonly model: Model,
+    private readonly options: VerifyOptions,
+  ) {
+    this.net = netOf(model);
+    this.limits = limitsOf(options);
+    const equation = new StateEquation(this.net);
+    this.bounds = placeBounds(this.net, equation);
+    this.isBounded = this.bounds.every(Number.isFinite);
+    this.local = new LocalSearch(new Markings(this.net, options.maxBytes ?? DEFAULT_MAX_BYTES), equation);
+  }
+
+  async count(): Promise<CheckResult> {
+    const { engine = "auto", deadline = Infinity } = this.options;
+    const handOver = engine === "auto" ? Date.now() + HAND_OVER.time * (deadline - Date.now()) : Infinity;
+    const isFew = (): boolean => this.result.states <= HAND_OVER.states;
+    const limits: Limits = () => this.limits() ?? (isFew() && Date.now() > handOver ? "time-limit" : undefined);
+    const outcome = attempt(
+      withGrace(limits),
+      () => !this.findsPump() && engine !== "explicit" && this.byDiagrams(limits),
+    );
+    if (outcome instanceof Interrupted) this.giveUp(outcome.reason);
+    const goesOn =
+      outcome instanceof Interrupted
+        ? engine === "auto" && isFew() && !this.limits()
+        : engine === "explicit" && this.result.notes.length === 0;
+    return goesOn ? this.oneByOne() : this.result;
+  }
+
+  private giveUp(reason: InconclusiveReason, notes: readonly string[] = []): void {
+    this.result = { ...this.result, verdict: { kind: "inconclusive", reason }, notes };
+  }
+
+  private findsPump(): boolean {
+    const found = this.isBounded ? undefined : this.local.pump(this.pumpWork);
+    this.pumpWork *= 2;
+    this.isBounded ||= found === "bounded";
+    if (typeof found !== "object") return false;
+    this.giveUp("unbounded", [`${pumpSummary(this.model, found)} 'whorl verify' shows that run.`]);
+    return true;
+  }
+
+  private byDiagrams(limits: Limits): void {
+    const { net, model } = this;
+    // With one token in a place, merging it with others saves no values.
+    const hasCrowds =
+      net.initial.some((tokens) => tokens > 1) && net.initial.reduce((sum, tokens) => sum + tokens) < 2 ** 53;
+    const residual: Residual = hasCrowds ? residualOf(net) : { net, gone: new Set(), equations: [], factors: [] };
+    const bounds = hasCrowds ? placeBounds(residual.net, new StateEquation(residual.net)) : this.bounds;
+    const narrowed = narrow(residual.net, bounds, labelsOf(model), []);
+    const labels = narrowed.model.globals.variables.map(
+      (variable) => ({ kind: "read", reference: { variable, indices: [] } }) as const,
+    );
+    const { system } = subjectOf({ model: narrowed.model, checks: [], fairness: "none", reduce: false }, { labels });
+    const meter = new Meter(this.supervisor(limits), [CENSUS_CHECK]);
+    const exploration = explore(system, meter, (part) => part.isComplete || !this.findsPump());
+    if (!exploration.isComplete) return;
+    if (narrowed.mayOverflow && errorNotes(exploration).length > 0) {
+      if (!this.findsPump()) this.giveUp("too-many-tokens");
+      return;
+    }
+    const { forest, order } = exploration.space;
+    const placeAt = new Map(
+      system.labels.map((label, place) => [label.kind === "read" && label.variable.firstSlot, place]),
+    );
+    const layers = layersOf(
+      forest,
+      exploration.stored(),
+      order.map((slot) => placeAt.get(slot) ?? -1),
+      (place) => narrowed.offsets[place] ?? 0,
+    );
+    const varying = new Set(layers.map(({ place }) => place));
+    const fixed = residual.net.initial.flatMap((tokens, place): Layer[] =>
+      varying.has(place) || residual.gone.has(place)
+        ? []
+        : [{ place, starts: [0, 1], tokens: [tokens], children: [0] }],
+    );
+    const all = [...fixed, ...layers];
+    meter.count(weightedCount(all, residual.factors), true);
+    const places = labelsOf(model).places.map((name, place) => {
+      const [min, max] = [-1, 1].map((sign) => {
+        const { sum, constant } = extremeOf(place, sign, residual.equations);
+        return constant + extremeSum(all, sum, sign);
+      });
+      return { name, min, max };
+    });
+    this.result = { ...meter.result(CENSUS_CHECK, { kind: "holds" }), engine: "symbolic", census: censusWith(places) };
+  }
+
+  private supervisor(limits: Limits): Supervisor {
+    const { maxBytes = DEFAULT_MAX_BYTES, onProgress } = this.options;
+    const started = performance.now();
+    return {
+      ...{ limits, maxBytes, isWanted: () => true, report() {}, async pause() {} },
+      progress: (checks, figures) => {
+        const seconds = (performance.now() - started) / 1000;
+        this.result = { ...this.result, ...figures, engine: "symbolic", seconds };
+        onProgress?.({ ...figures, checks, engine: "symbolic", seconds });
+      },
+    };
+  }
+
+  private async oneByOne(): Promise<CheckResult> {
+    const labels = labelsOf(this.model);
+    const { model, offsets, mayOverflow } = narrow(this.net, this.bounds, labels, []);
+    const checks = [CENSUS_CHECK, ...(mayOverflow ? ["assertions"] : [])];
+    const [result, overflow] = (await verifyModel(model, { ...this.options, engine: "explicit", checks })).results;
+    const figures = new Map(result.census?.variables.map((variable) => [variable.name, variable]));
+    const places = labels.places.map((name, place) => {
+      const { min, max } = figures.get(name) ?? {
+        min: model.net?.initial[place] ?? 0,
+        max: model.net?.initial[place] ?? 0,
+      };
+      return { name, min: min + offsets[place], max: max + offsets[place] };
+    });
+    this.result = { ...result, census: censusWith(places) };
+    const fit = overflow?.verdict;
+    if (fit && fit.kind !== "holds") {
+      this.result = { ...this.result, exactStates: undefined };
+      this.giveUp(fit.kind === "violated" ? "too-many-tokens" : fit.reason);
+    }
+    return this.result;
+  }
+}
+
+export async function countMarkings(model: Model, options: VerifyOptions): Promise<Verification> {
+  const counter = attempt(withGrace(limitsOf(options)), () => new Counter(model, options));
+  return {
+    results: [counter instanceof Interrupted ? unsearched(CENSUS_CHECK, counter.reason) : await counter.count()],
+    warnings: [],
+  };
 }

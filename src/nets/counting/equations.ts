@@ -1,0 +1,191 @@
+/**
+ * Reductions that keep all markings, as linear equations between the places before and after (Berthomieu, Le Botlan and
+ * Dal Zilio, "Petri net reductions for counting markings", 2018). The original's reachable markings are exactly the
+ * solutions of the equations for the residual net's, so each of those counts with a weight that is a polynomial in it.
+ */
+
+import { findComponents } from "../../base/components";
+import { checkpoint } from "../../base/limits";
+import type { Arc, Net } from "../../ir/net";
+import { possibleTransitions } from "../reduce";
+import {
+  degreeOf,
+  ONE,
+  type Polynomial,
+  product,
+  substituted,
+  summedOverSplits,
+  type Term,
+  variablesOf,
+} from "./polynomial";
+import { Redundancies, type Redundancy } from "./redundancy";
+
+export type Equation =
+  | ({ readonly kind: "redundant"; readonly place: number } & Redundancy)
+  /** From here on `into` stands for the sum of both, and every way to split that between them is reachable. */
+  | { readonly kind: "merged"; readonly place: number; readonly into: number };
+
+export interface Residual {
+  /** It keeps the original's numbers of places, but no arc touches those that are `gone`. */
+  readonly net: Net;
+  readonly gone: ReadonlySet<number>;
+  readonly equations: readonly Equation[];
+  /** Their product is the weight. */
+  readonly factors: readonly Polynomial[];
+}
+
+/** Larger polynomials cost more than the places that they save. */
+const MAX_TERMS = 20_000;
+const MAX_DEGREE = 48;
+/** For all linear programs together: about a fifth of a second. */
+const WORK = 30_000_000;
+
+/** The places from and to which a transition moves one token, if that is all it does. */
+function moveOf(arcs: readonly Arc[]): readonly [number, number] | undefined {
+  const from = arcs.find(({ needs, change }) => needs === 1 && change === -1);
+  const to = arcs.find(({ needs, change }) => needs === 0 && change === 1);
+  return arcs.length === 2 && from && to ? [from.place, to.place] : undefined;
+}
+
+class Reducer implements Residual {
+  net: Net;
+  readonly gone = new Set<number>();
+  readonly equations: Equation[] = [];
+  factors: Polynomial[] = [];
+  private readonly budget = { work: WORK };
+
+  constructor(net: Net) {
+    const possible = possibleTransitions(net);
+    this.net = { initial: net.initial, transitions: net.transitions.filter((_, id) => possible.has(id)) };
+  }
+
+  /**
+   * Two places merge if tokens move freely from each to the other. They do too if one starts empty and gets its tokens
+   * only by free moves from the other: each can be put off until the token is wanted, or the run ends.
+   */
+  mergePlaces(): void {
+    for (let hasMerged = true; hasMerged; ) {
+      this.tidy();
+      const { initial, transitions } = this.net;
+      const [successors, producers] = [initial.map((): number[] => []), initial.map(() => 0)];
+      const inhibiting = new Set(
+        transitions.flatMap((arcs) => arcs.flatMap(({ place, below }) => (below < Infinity ? place : []))),
+      );
+      for (const arcs of transitions) {
+        const move = moveOf(arcs);
+        if (move && !move.some((place) => inhibiting.has(place))) successors[move[0]].push(move[1]);
+        for (const { place, needs, change } of arcs) if (needs + change > 0) producers[place]++;
+      }
+      const { componentOf } = findComponents(successors);
+      const touched = new Set<number>();
+      for (const [from, targets] of successors.entries()) {
+        for (const to of targets) {
+          const isFree = componentOf[from] === componentOf[to] || (initial[to] === 0 && producers[to] === 1);
+          if (isFree && !touched.has(from) && !touched.has(to) && this.merge(to, from)) touched.add(from).add(to);
+        }
+      }
+      hasMerged = touched.size > 0;
+    }
+  }
+
+  /** Tells whether it removed any. */
+  removePlaces(): boolean {
+    const { length } = this.equations;
+    const { net } = this;
+    const redundancies = new Redundancies(net, this.budget);
+    for (const place of net.initial.keys()) {
+      const found = this.gone.has(place) ? undefined : redundancies.of(place, this.gone);
+      if (found) this.remove(place, found);
+    }
+    return this.equations.length > length;
+  }
+
+  private remove(place: number, { sum, constant }: Redundancy): void {
+    const value = [
+      ...Array.from(sum, ([other, weight]): Term => [[other], BigInt(weight)]),
+      [[], BigInt(constant)] as const,
+    ];
+    const factors = this.factors.flatMap((factor) =>
+      variablesOf(factor).has(place) ? (substituted(factor, place, value, MAX_TERMS) ?? []) : factor,
+    );
+    if (factors.length < this.factors.length) return;
+    this.factors = factors;
+    this.note({ kind: "redundant", place, sum, constant }, this.net.initial, (arcs) =>
+      arcs.filter((arc) => arc.place !== place),
+    );
+  }
+
+  private merge(place: number, into: number): boolean {
+    const isInvolved = (factor: Polynomial): boolean => [place, into].some((one) => variablesOf(factor).has(one));
+    let weight = ONE;
+    for (const factor of this.factors.filter(isInvolved)) {
+      if (weight.terms.length * factor.terms.length > MAX_TERMS) return false;
+      weight = product(weight, factor);
+    }
+    if (degreeOf(weight) >= MAX_DEGREE) return false;
+    this.factors = [...this.factors.filter((factor) => !isInvolved(factor)), summedOverSplits(weight, into, place)];
+    const { initial } = this.net;
+    this.note({ kind: "merged", place, into }, initial.with(into, initial[into] + initial[place]), (arcs) => {
+      const both = arcs.filter((arc) => arc.place === place || arc.place === into);
+      const total = (key: "needs" | "change"): number => both.reduce((sum, arc) => sum + arc[key], 0);
+      const merged = { place: into, needs: total("needs"), below: Infinity, change: total("change") };
+      return [...arcs.filter((arc) => !both.includes(arc)), merged];
+    });
+    return true;
+  }
+
+  private note(
+    equation: Equation,
+    initial: readonly number[],
+    rewrite: (arcs: readonly Arc[]) => readonly Arc[],
+  ): void {
+    const { transitions } = this.net;
+    checkpoint(transitions.length);
+    this.budget.work -= 20 * transitions.length;
+    this.equations.push(equation);
+    this.gone.add(equation.place);
+    this.net = {
+      initial,
+      transitions: transitions.map((arcs) =>
+        arcs.some(({ place }) => place === equation.place) ? rewrite(arcs) : arcs,
+      ),
+    };
+  }
+
+  /** Drops the transitions that change nothing or repeat another. */
+  private tidy(): void {
+    const keyOf = (arcs: readonly Arc[]): string =>
+      arcs
+        .map(({ place, needs, below, change }) => `${place} ${needs} ${below} ${change}`)
+        .sort()
+        .join();
+    const useful = this.net.transitions.filter((arcs) => arcs.some(({ change }) => change !== 0));
+    this.net = { ...this.net, transitions: [...new Map(useful.map((arcs) => [keyOf(arcs), arcs])).values()] };
+  }
+}
+
+export function residualOf(net: Net): Residual {
+  const reducer = new Reducer(net);
+  do reducer.mergePlaces();
+  while (reducer.removePlaces());
+  return reducer;
+}
+
+/** The least (sign -1) or greatest (sign 1) tokens of an original place, as the same extreme of a sum of residual ones. */
+export function extremeOf(place: number, sign: number, equations: readonly Equation[]): Redundancy {
+  const sum = new Map([[place, 1]]);
+  let constant = 0;
+  for (const equation of equations) {
+    const weight = sum.get(equation.place) ?? 0;
+    sum.delete(equation.place);
+    if (equation.kind === "merged") {
+      const best = (sign > 0 ? Math.max : Math.min)(weight, sum.get(equation.into) ?? 0);
+      if (best > 0) sum.set(equation.into, best);
+      else sum.delete(equation.into);
+    } else if (weight > 0) {
+      for (const [other, factor] of equation.sum) sum.set(other, (sum.get(other) ?? 0) + weight * factor);
+      constant += weight * equation.constant;
+    }
+  }
+  return { sum, constant };
+}

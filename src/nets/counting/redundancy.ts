@@ -1,0 +1,72 @@
+import { checkpoint } from "../../base/limits";
+import type { Net, Sum } from "../../ir/net";
+import { Tableau, TooHard } from "../simplex";
+import { MAX_ENTRIES } from "../state-equation";
+
+/** In every reachable marking, a place has `sum + constant` tokens. */
+export interface Redundancy {
+  readonly sum: Sum;
+  readonly constant: number;
+}
+
+/**
+ * Finds places that a place invariant determines from others, and that never keep a transition from firing: wherever
+ * the others have what it needs, the invariant gives the place what it needs too (Berthelot, 1987).
+ */
+export class Redundancies {
+  /** Its variables are the places' weights. */
+  private readonly base: Tableau | undefined;
+  private readonly rows: { readonly change: number; readonly needs: number }[] = [];
+  private readonly spend = (work: number): void => {
+    checkpoint(work / 256);
+    this.budget.work -= work;
+    if (this.budget.work < 0) throw new TooHard();
+  };
+
+  constructor(
+    private readonly net: Net,
+    private readonly budget: { work: number },
+  ) {
+    const { initial, transitions } = net;
+    if (2 * initial.length * transitions.length > Math.min(MAX_ENTRIES, budget.work / 2)) return;
+    const base = new Tableau(initial.length, this.spend);
+    budget.work -= 2 * initial.length * transitions.length;
+    for (const arcs of transitions) {
+      const sumOf = (key: "change" | "needs"): number => base.define(arcs.map((arc) => [arc.place, arc[key]]));
+      this.rows.push({ change: sumOf("change"), needs: sumOf("needs") });
+    }
+    this.base = base;
+  }
+
+  /** In terms of the places that are not `gone`. Only whole weights will do. */
+  of(place: number, gone: ReadonlySet<number>): Redundancy | undefined {
+    const { initial, transitions } = this.net;
+    try {
+      if (!this.base) return undefined;
+      const tableau = new Tableau(this.base, this.spend);
+      for (const other of [place, ...gone]) tableau.restrict(other, 0, 0);
+      for (const [id, { change, needs }] of this.rows.entries()) {
+        const arc = transitions[id].find((one) => one.place === place);
+        if (arc && arc.below < Infinity) return undefined;
+        tableau.restrict(change, arc?.change ?? 0, arc?.change ?? 0);
+        if (!arc?.needs) continue;
+        const surplus = tableau.define([
+          [needs, 1],
+          ...initial.flatMap((tokens, other) => (tokens > 0 ? [[other, -tokens] as const] : [])),
+        ]);
+        tableau.restrict(surplus, arc.needs - initial[place], Infinity);
+      }
+      if (!tableau.solve()) return undefined;
+      const weights = initial.map((_, other) => tableau.valueOf(other));
+      const rest = weights.reduce((all, weight, other) => all + weight * initial[other], 0);
+      if (![rest, ...weights].every(Number.isSafeInteger)) return undefined;
+      return {
+        sum: new Map([...weights.entries()].filter(([, weight]) => weight > 0)),
+        constant: initial[place] - rest,
+      };
+    } catch (error) {
+      if (error instanceof TooHard) return undefined;
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,107 @@
+import { checkpoint } from "../../base/limits";
+import { entry } from "../../base/memo";
+import { type Diagram, type Forest, HEADER } from "../../engines/symbolic/diagrams/forest";
+import { levelsOf } from "../../engines/symbolic/diagrams/tuples";
+import type { Sum } from "../../ir/net";
+import { type Monomial, ONE, type Polynomial, powerOf, product, times, variablesOf, without } from "./polynomial";
+
+/** One level of a diagram of markings. The edges of node i are those from `starts[i]` to `starts[i + 1]`. */
+export interface Layer {
+  /** -1 if it is no place's. */
+  readonly place: number;
+  readonly starts: readonly number[];
+  readonly tokens: readonly number[];
+  /** Nodes of the next layer. */
+  readonly children: readonly number[];
+}
+
+export function layersOf(
+  forest: Forest,
+  set: Diagram,
+  places: readonly number[],
+  offsetOf: (place: number) => number,
+): Layer[] {
+  const levels = levelsOf(forest, set);
+  const { nodes } = forest;
+  return places.map((place, level) => {
+    const numbers = new Map(levels[level + 1].map((node, number) => [node, number]));
+    const [starts, tokens, children]: number[][] = [[0], [], []];
+    const offset = offsetOf(place);
+    for (const node of levels[level]) {
+      for (let at = node + HEADER, last = forest.endOf(node); at < last; at += 2) {
+        tokens.push(nodes[at] + offset);
+        children.push(numbers.get(nodes[at + 1]) ?? 0);
+      }
+      starts.push(tokens.length);
+      checkpoint();
+    }
+    return { place, starts, tokens, children };
+  });
+}
+
+/** The greatest (sign 1) or least (sign -1) value of the sum, as a longest path. */
+export function extremeSum(layers: readonly Layer[], sum: Sum, sign: number): number {
+  const top = layers.findIndex(({ place }) => sum.has(place));
+  const bottom = layers.findLastIndex(({ place }) => sum.has(place));
+  let below: Float64Array | undefined;
+  for (let level = bottom; level >= top && top >= 0; level--) {
+    const { place, starts, tokens, children } = layers[level];
+    const weight = sign * (sum.get(place) ?? 0);
+    const best = new Float64Array(starts.length - 1).fill(-Infinity);
+    for (let node = 0; node < best.length; node++) {
+      for (let edge = starts[node]; edge < starts[node + 1]; edge++)
+        best[node] = Math.max(best[node], weight * tokens[edge] + (below?.[children[edge]] ?? 0));
+    }
+    checkpoint(tokens.length >> 6);
+    below = best;
+  }
+  return 0 + sign * (below?.reduce((most, value) => Math.max(most, value)) ?? 0);
+}
+
+/**
+ * The sum, over all markings, of the product of the factors. From the root down, each node gets the sum over the paths
+ * to it, which is a polynomial in the places below: a factor comes in at its first place, and is gone after its last.
+ */
+export function weightedCount(layers: readonly Layer[], factors: readonly Polynomial[]): bigint {
+  const levelOf = new Map(layers.map(({ place }, level) => [place, level]));
+  const entering = [...layers, undefined].map(() => ONE);
+  for (const factor of factors) {
+    const top = Math.min(layers.length, ...Array.from(variablesOf(factor), (place) => levelOf.get(place) ?? Infinity));
+    entering[top] = product(entering[top], factor);
+  }
+  let monomials: readonly Monomial[] = [[]];
+  let sums = [[1n]];
+  for (const [level, { place, starts, tokens, children }] of layers.entries()) {
+    const rests = new Map<string, { readonly monomial: Monomial; readonly index: number }>();
+    const products = monomials.flatMap((monomial, from) =>
+      entering[level].terms.map(([other, coefficient]) => {
+        checkpoint();
+        const whole = times(monomial, other);
+        const rest = without(whole, place);
+        const { index } = entry(rests, rest.join(), () => ({ monomial: rest, index: rests.size }));
+        return { from, to: index, power: powerOf(whole, place), coefficient };
+      }),
+    );
+    const next: bigint[][] = [];
+    for (const [node, own] of sums.entries()) {
+      const byPower = Array.from(rests, (): bigint[] => []);
+      for (const { from, to, power, coefficient } of products)
+        byPower[to][power] = (byPower[to][power] ?? 0n) + own[from] * coefficient;
+      for (let edge = starts[node]; edge < starts[node + 1]; edge++) {
+        checkpoint(1 + (products.length >> 3));
+        next[children[edge]] ??= byPower.map(() => 0n);
+        const [child, value] = [next[children[edge]], BigInt(tokens[edge])];
+        for (let index = 0; index < byPower.length; index++) {
+          const coefficients = byPower[index];
+          let total = coefficients[coefficients.length - 1];
+          for (let power = coefficients.length - 2; power >= 0; power--)
+            total = total * value + (coefficients[power] ?? 0n);
+          child[index] += total;
+        }
+      }
+    }
+    [monomials, sums] = [Array.from(rests.values(), ({ monomial }) => monomial), next];
+  }
+  const [[, constant]] = entering[layers.length].terms;
+  return (sums[0][0] * constant) / entering.reduce((all, { denominator }) => all * denominator, 1n);
+}
