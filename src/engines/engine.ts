@@ -15,11 +15,16 @@ export interface Problem {
   readonly reduce: boolean;
 }
 
+/** "slight" is worth a try only once the search has gone on for long, or has run out of memory. */
+export type Prospect = "good" | "slight" | "none";
+
 /** A method of deciding checks. */
 export interface Engine {
   readonly name: EngineName;
   /** Undefined if it can take the check. Otherwise a sentence that names the construct in the way. Must be quick. */
   obstacle(problem: Problem, check: Check): string | undefined;
+  /** For an engine that counts no states, by which `auto` could judge it. Asked once, when a search proves large. */
+  prospect?(problem: Problem): Prospect;
   /**
    * Reports each check's verdict as soon as it is known. "Holds" must be a proof. A violation is a run of source
    * steps, which is executed again before anyone sees it.

@@ -7,7 +7,7 @@ import type { Coverage } from "../machine/search";
 import type { Census } from "../system/census";
 
 /** "structural" is no engine to choose: it stands for the state equation of a net. */
-export type EngineName = "explicit" | "symbolic" | "structural";
+export type EngineName = "explicit" | "symbolic" | "smt" | "structural";
 
 export type InconclusiveReason =
   | LimitReason
@@ -50,6 +50,16 @@ export interface Figures {
   readonly bytes: number;
 }
 
+/** Why a check holds, in the model's own names. */
+export interface Proof {
+  /** Conditions that are true at the start, and that together stay true after every step. */
+  readonly invariant: readonly string[];
+  /** Where they are true, so many steps without a violation are never followed by one. With 0 they exclude it outright. */
+  readonly induction: number;
+  /** Each counterexample of an abstraction that the model does not have, and the predicates that ruled it out. */
+  readonly refinements: readonly { readonly steps: number; readonly predicates: readonly string[] }[];
+}
+
 export interface CheckResult extends Figures {
   readonly check: string;
   readonly verdict: Verdict;
@@ -57,6 +67,8 @@ export interface CheckResult extends Figures {
   readonly engine?: EngineName;
   /** `states` in decimal digits, if a search or a fixpoint was complete. */
   readonly exactStates?: string;
+  /** From an engine that proves a check without counting states. */
+  readonly proof?: Proof;
   readonly stateBytes: number;
   readonly seconds: number;
   /** Sentences for the user: why a reduction was off, that fairness would help, what to try next. */

@@ -27,7 +27,7 @@ const FIRST_SLICE = 300_000;
 /** What a call costs beyond the units that Z3 counts. */
 const WORK_OF_A_CALL = 2000;
 
-/** Makes formulas, through `api` and `context`, and solvers for them. Formulas last as long as the thread. */
+/** Makes formulas, through `api` and `context`, and solvers for them. Formulas last until it is disposed of. */
 export class Z3 {
   readonly module: Z3LowLevel;
   readonly api: Z3LowLevel["Z3"];
@@ -46,6 +46,10 @@ export class Z3 {
     return SOLVER_BYTES + Number(this.api.get_estimated_alloc_size());
   }
 
+  dispose(): void {
+    this.api.del_context(this.context);
+  }
+
   /** Z3 gives a null pointer for what it cannot make. */
   checked<Pointer>(pointer: Pointer): Pointer {
     if (!pointer) this.fail(this.api.get_error_msg(this.context, this.api.get_error_code(this.context)));
@@ -61,9 +65,13 @@ export class Z3 {
     throw /memory/.test(reason) ? new Interrupted("memory-limit") : new Error(`the solver failed: ${reason}`);
   }
 
-  /** For a logic of SMT-LIB, such as "QF_LIA", or Z3's own "QF_FD", which turns bit-vectors into clauses. */
-  solver(logic: string): Solver {
+  /**
+   * For a logic of SMT-LIB, such as "QF_LIA", or Z3's own "QF_FD", which turns bit-vectors into clauses. Without
+   * one it is Z3's core solver, which is the quickest to make.
+   */
+  solver(logic?: string): Solver {
     const { api, context } = this;
+    if (!logic) return new Solver(this, api.mk_simple_solver(context));
     return new Solver(this, api.mk_solver_for_logic(context, api.mk_string_symbol(context, logic)));
   }
 }
@@ -82,14 +90,15 @@ export class Solver {
     this.z3.expectSuccess();
   }
 
-  /** Whether the assertions and the assumptions can all be true. */
-  *isSatisfiable(assumptions: readonly Formula[] = []): Task<boolean> {
-    for (let slice = FIRST_SLICE; ; slice *= 1.5) {
+  /** Whether the assertions and the assumptions can all be true. Undefined only if that takes more than `patience`. */
+  *isSatisfiable(assumptions: readonly Formula[] = [], patience = Infinity): Task<boolean | undefined> {
+    for (let slice = FIRST_SLICE, spent = 0; spent < patience; spent += slice, slice *= 1.5) {
       const before = this.work();
       const answer = this.check(assumptions, slice);
       yield WORK_OF_A_CALL + ((this.work() - before) >>> 0);
       if (answer !== undefined) return answer;
     }
+    return undefined;
   }
 
   /** After "satisfiable": the values of numbers or bit-vectors, the latter without sign. True is 1. */

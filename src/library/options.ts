@@ -65,7 +65,7 @@ export interface Progress extends SearchProgress {
 export const MAX_WORKERS = 256;
 export const MAX_SHARDS = 1_000_000;
 export const FAIRNESS_KINDS: readonly Fairness[] = ["none", "weak", "strong"];
-export const ENGINE_CHOICES: readonly EngineChoice[] = ["auto", "explicit", "symbolic"];
+export const ENGINE_CHOICES: readonly EngineChoice[] = ["auto", "explicit", "symbolic", "smt"];
 export const STORE_KINDS: readonly StoreKind[] = ["exact", "compact", "bitstate"];
 
 /** A caller without types can pass anything, and a misspelt fairness must not be taken for another. */

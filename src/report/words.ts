@@ -3,7 +3,7 @@
 import { grouped } from "../base/grouped";
 import type { LimitReason } from "../base/limits";
 import { baseName } from "../base/span";
-import type { InconclusiveReason } from "../engines/result";
+import type { InconclusiveReason, Proof } from "../engines/result";
 import { MAX_PROCESSES } from "../ir/model";
 import type { Coverage, CoverageRange } from "../machine/search";
 import type { RandomRunsResult, Simulation, SimulationEnd } from "../trace/simulate/simulate";
@@ -141,10 +141,27 @@ function rangeText({ low, high, saturated }: CoverageRange): string {
   return from === to ? `about ${to}%` : `${from}% to ${to}%`;
 }
 
-/** Why a result is inconclusive, followed by its notes. */
+const MAX_PROOF_LINES = 12;
+
+function firstLines(lines: readonly string[]): string[] {
+  const more = lines.length - MAX_PROOF_LINES;
+  return more > 1 ? [...lines.slice(0, MAX_PROOF_LINES), `and ${more} more, which --json lists`] : [...lines];
+}
+
+function proofLines({ invariant, induction, refinements }: Proof): string[] {
+  const rounds = refinements.map(
+    ({ steps, predicates }, round) =>
+      `Round ${round + 1}: a spurious run of ${counted(steps, "step")} gave ${capped(predicates, ", ")}`,
+  );
+  const method = induction > 0 ? `induction over ${counted(induction, "step")}` : "induction";
+  const heading = invariant.length > 0 ? `Proved by ${method}, with this invariant:` : `Proved by ${method} alone.`;
+  return [...firstLines(rounds), heading, ...firstLines(invariant).map((fact) => `- ${fact}`)];
+}
+
+/** Why a result is inconclusive or how it was proved, and its notes. */
 export function remarks(result: Result): string[] {
   if (result.verdict === "violated" && result.trail) return [...result.notes, `saved as ${result.trail}`];
-  if (result.verdict !== "inconclusive") return [...result.notes];
+  if (result.verdict !== "inconclusive") return [...result.notes, ...(result.proof ? proofLines(result.proof) : [])];
   const coverage = result.coverage ? ` (${coverageText(result.coverage)})` : "";
   return [REASONS[result.reason] + coverage, ...result.notes];
 }

@@ -12,15 +12,16 @@ export function isValidEnd({ processes, monitor }: Snapshot): boolean {
 }
 
 /** Whatever follows a run calls this at each step, and so keeps the limits. */
-export function findMove({ moves }: Moves, choice: Choice): Move | undefined {
+export function findMove({ moves, countOn }: Moves, choice: Choice): Move | undefined {
   checkpoint(moves.length);
-  return moves.find(
+  const move = moves.find(
     ({ pid, transition, partner }) =>
       pid === choice.pid &&
       transition.id === choice.transition &&
       partner?.pid === choice.partner?.pid &&
       partner?.transition.id === choice.partner?.transition,
   );
+  return move && choice.upTo !== undefined ? countOn?.(move, choice.upTo) : move;
 }
 
 /** The processes that can move in a visible state, leaving out those `known` already. */

@@ -1,3 +1,4 @@
+import { grouped } from "../base/grouped";
 import { checkpoint } from "../base/limits";
 import type { Actor, Move, Snapshot, Stepper, StepState } from "../compile/stepper/types";
 import type { Watched } from "../engines/result";
@@ -61,6 +62,7 @@ export class Recorder {
         reference: action.target,
       });
     }
+    if (move.times) step.text = `${text} (${grouped(move.times)} times)`;
     if (move.partner) step.partner = this.statement(move.partner);
     if (output !== undefined) step.output = output;
     if (move.failure) step.failure = move.failure.message;

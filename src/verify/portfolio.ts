@@ -1,6 +1,6 @@
 import { unplacedDiagnostic } from "../base/diagnostic";
-import type { LimitReason, Limits } from "../base/limits";
-import { DEFAULT_MAX_BYTES, type Engine, type Problem, type Supervisor } from "../engines/engine";
+import { attempt, type LimitReason, type Limits } from "../base/limits";
+import { DEFAULT_MAX_BYTES, type Engine, type Problem, type Prospect, type Supervisor } from "../engines/engine";
 import { unsearched } from "../engines/result";
 import type { VerifyOptions } from "./options";
 import { type Listener, RestartingRunner, type Runner, SHORTEST_TURN_MILLISECONDS } from "./runner";
@@ -63,7 +63,10 @@ export class Portfolio {
   async race(leader: Engine, others: readonly Engine[]): Promise<void> {
     let waiting = others;
     const admit = (): void => {
-      for (const engine of waiting) this.enter(engine);
+      for (const engine of waiting) {
+        const prospect = this.prospectOf(engine);
+        if (prospect !== "none") this.enter(engine, prospect);
+      }
       waiting = [];
     };
     try {
@@ -73,7 +76,7 @@ export class Portfolio {
       if (this.board.memoryBound(leader.name).length === 0) return;
       admit();
       if (this.rivals.length > 0) this.options.reclaimMemory?.();
-      for (const rival of this.rivals) {
+      for (const rival of this.inTurn) {
         const before = rival.status === "competing" ? rival.time : 0;
         if (rival.status !== "done") await this.finish(rival, () => before + overtime(rival));
         await this.retire(rival, "done");
@@ -88,7 +91,15 @@ export class Portfolio {
     }
   }
 
-  private enter(engine: Engine): Rival {
+  private prospectOf(engine: Engine): Prospect | undefined {
+    if (!engine.prospect) return undefined;
+    const { problem, board } = this;
+    const checks = problem.checks.filter((one) => board.isOpen(one.check) && !engine.obstacle(problem, one));
+    const prospect = checks.length > 0 && attempt(this.limits, () => engine.prospect?.({ ...problem, checks }));
+    return typeof prospect === "string" ? prospect : "none";
+  }
+
+  private enter(engine: Engine, prospect?: Prospect): Rival {
     const { problem, board } = this;
     const checks = problem.checks.filter((check) => {
       const obstacle = engine.obstacle(problem, check);
@@ -97,7 +108,7 @@ export class Portfolio {
       return false;
     });
     const rival: Rival = {
-      ...{ engine, problem: { ...problem, checks }, status: "competing" },
+      ...{ engine, problem: { ...problem, checks }, status: "competing", prospect },
       ...{ time: 0, until: 0, states: 0, lentBytes: 0 },
     };
     this.rivals.push(rival);
@@ -126,7 +137,7 @@ export class Portfolio {
         if (Date.now() - this.lastPause < MILLISECONDS_BETWEEN_PAUSES) return;
         await this.nap(0);
         if (this.shares.isLarge) admit();
-        for (const rival of this.rivals.toSorted((a, b) => a.time - b.time)) await this.attend(rival);
+        for (const rival of this.inTurn) await this.attend(rival);
         this.lastPause = Date.now();
       },
     };
@@ -140,6 +151,10 @@ export class Portfolio {
       report: (verification) => board.report(name, verification),
       progress: (checks, figures) => void board.progress(name, checks, figures),
     };
+  }
+
+  private get inTurn(): Rival[] {
+    return this.rivals.toSorted((a, b) => this.shares.priority(a) - this.shares.priority(b));
   }
 
   private get lentBytes(): number {

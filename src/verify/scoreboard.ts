@@ -117,6 +117,9 @@ export class Scoreboard {
       const states = this.efforts.get(`${engine} ${check}`)?.states ?? 0;
       return states > result.states ? `The ${engine} engine found at least ${grouped(states)} states.` : [];
     });
+    const depth = this.efforts.get(`smt ${check}`)?.depth ?? 0;
+    if (depth > 0)
+      others.push(`The smt engine found no violation in runs of up to ${grouped(depth)} steps, and no proof.`);
     const began = this.efforts.get(`${result.engine} ${check}`)?.started;
     const seconds = began === undefined ? result.seconds : ((this.givenUpAt.get(check) ?? began) - began) / 1000;
     return { ...result, seconds, notes: [...result.notes, ...others] };

@@ -3,6 +3,8 @@
  * just to list the states which the rival has shown to be reachable. All times are in milliseconds.
  */
 
+import type { Prospect } from "../engines/engine";
+
 /** A search is large once it has stored this many states and lasted this long. Starting a rival takes about 100 ms. */
 const LARGE = { states: 10_000, time: 300 };
 /** The rivals' part of all cores for as long as the leader is known to need, and so about the most that they cost it. */
@@ -18,7 +20,16 @@ const LOSING = { lag: 100, time: 2000 };
 /** When the leader is out of memory, a rival gets a last chance. Without a time limit, even a good one must end. */
 const OVERTIME = { least: 1000, most: 30_000, timesLeader: 3 };
 
+/** A rival that counts no states gets this much at the leader's pace, and then its share. Most proofs take far less. */
+const UNJUDGED_TIME = 20_000;
+/** It goes first until it has had this much, which is what loading a solver and an easy proof take. */
+const UNJUDGED_HEAD_START = 3000;
+/** One with a slight prospect joins after this much of the leader's time. */
+const LATE_START = 8000;
+
 export interface RivalRecord {
+  /** Only for one that counts no states. */
+  readonly prospect?: Prospect;
   /** What it has been given. */
   time: number;
   /** The most that it has shown to be reachable. */
@@ -47,7 +58,13 @@ export class Shares {
     this.waited += time;
   }
 
+  /** The rival with the least gets the next turn. */
+  priority({ time, prospect }: RivalRecord): number {
+    return prospect ? time - UNJUDGED_HEAD_START : time;
+  }
+
   keepsUp(rival: RivalRecord): boolean {
+    if (rival.prospect === "good") return rival.time < UNJUDGED_TIME;
     return TOLERATED_LAG * this.forecast(rival) > rival.time;
   }
 
@@ -61,6 +78,10 @@ export class Shares {
     const { leaderTime } = this;
     const forecast = this.forecast(rival);
     const share = (RIVAL_SHARE * cores * Math.max(leaderTime, forecast)) / rivals;
+    if (rival.prospect) {
+      const since = leaderTime - (rival.prospect === "good" ? 0 : LATE_START);
+      return since < 0 ? 0 : Math.max(share, Math.min(since + TRIAL, UNJUDGED_TIME));
+    }
     if (cores > 1) return Math.max(TRIAL, share, TOLERATED_LAG * forecast);
     const most = MOST_OF_ONE_CORE[reduce ? "reduced" : "unreduced"];
     return Math.min(share, (leaderTime * most) / (1 - most) / rivals);
@@ -70,8 +91,9 @@ export class Shares {
   overtime(hasTimeLimit: boolean): (rival: RivalRecord) => number {
     const { leaderTime } = this;
     const most = hasTimeLimit ? Infinity : OVERTIME.most + OVERTIME.timesLeader * leaderTime;
-    return (rival) =>
-      OVERTIME.least + Math.max(RIVAL_SHARE * leaderTime, Math.min(TOLERATED_LAG * this.forecast(rival), most));
+    const due = (rival: RivalRecord): number =>
+      rival.prospect ? UNJUDGED_TIME - rival.time : TOLERATED_LAG * this.forecast(rival);
+    return (rival) => OVERTIME.least + Math.max(RIVAL_SHARE * leaderTime, Math.min(due(rival), most));
   }
 
   private get leaderTime(): number {

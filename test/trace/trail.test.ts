@@ -73,7 +73,7 @@ test.each([
   ["an empty file", "", "not a Whorl trail"],
   ["SPIN's trail", "-4:-4:-4\n1:0:0\n", "not a Whorl trail"],
   ["a cut file", STORED.slice(0, -40), "not valid JSON"],
-  ["a later version", altered({ version: 2 }), "has version 2"],
+  ["a later version", altered({ version: 3 }), "has version 3"],
   ["a missing member", altered({ defines: undefined }), "'defines' is missing or malformed"],
   ["a malformed step", altered({ steps: [[0, -1]] }), "'steps' is missing or malformed"],
   ["an unknown statement", altered({ steps: [[0, 99]] }), "step 1 names no statement"],

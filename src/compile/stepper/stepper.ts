@@ -4,6 +4,7 @@ import type { Model, ProcessType } from "../../ir/model";
 import type { Command, SourceStep } from "../../system/command";
 import type { TransitionSystem } from "../../system/system";
 import { instancesFor, ModelLowering } from "../lower/model-lowering";
+import { countOn } from "./count-on";
 import { keyOf } from "./enabled";
 import { NetStepper } from "./net-stepper";
 import { takeSnapshot, valuesOf } from "./snapshot";
@@ -49,7 +50,11 @@ class ModelStepper implements Stepper {
     if (!exclusive && pid !== undefined && pid >= 0 && pid < this.lowering.instances.pidCount)
       outcomes = interpreter.list(this.lowering.turn(pid, false));
     if (outcomes.length === 0) outcomes = interpreter.list(this.system.next);
-    return { moves: outcomes.map((outcome) => this.moveOf(outcome)), exclusive };
+    return {
+      moves: outcomes.map((outcome) => this.moveOf(outcome)),
+      exclusive,
+      countOn: (move, upTo) => countOn(this, this.lowering.instances, state, move, upTo),
+    };
   }
 
   walk<Result>(state: StepState, use: (walker: Walker) => Result): Result {

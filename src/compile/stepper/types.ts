@@ -32,6 +32,8 @@ export interface Move extends Actor {
   /** The number of the channel used, or 0. */
   readonly channel: number;
   readonly failure?: Failure;
+  /** For a choice with `upTo`: the number of rounds that it stands for. */
+  readonly times?: number;
   /** Undefined after a run-time error. */
   readonly next: StepState | undefined;
 }
@@ -40,6 +42,8 @@ export interface Moves {
   readonly moves: readonly Move[];
   /** One process keeps control, so a search does not store this state and no property sees it. */
   readonly exclusive: boolean;
+  /** One of the moves as a choice with `upTo` means it, if it can be made so. */
+  countOn?(move: Move, upTo: number): Move | undefined;
 }
 
 /** Takes random steps, overwriting one state. */
@@ -99,6 +103,8 @@ export interface Choice {
   readonly pid: number;
   readonly transition: number;
   readonly partner?: { readonly pid: number; readonly transition: number };
+  /** The transition is the increment of a `CountingLoop`, which goes round until its counter has this value. */
+  readonly upTo?: number;
 }
 
 /** A run from the initial state. */

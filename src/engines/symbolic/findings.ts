@@ -3,6 +3,7 @@
 import type { Observation } from "../../system/flat/flat-system";
 import { alternativesOf } from "../../system/flat/split";
 import type { FlatTerm } from "../../system/flat/terms";
+import { breachIn } from "../flat-runs";
 import type { Verification } from "../result";
 import type { Exploration } from "./exploration";
 import type { Subject } from "./subject";
@@ -28,7 +29,6 @@ export function errorNotes(exploration: Exploration): string[] {
 }
 
 /** The states in which an invariant is false or fails. */
-export function breachOf({ space }: Exploration, { value, fails }: Observation): FlatTerm {
-  const { terms, isInner } = space.system;
-  return terms.and(terms.not(isInner), terms.or(fails, terms.not(value)));
+export function breachOf({ space }: Exploration, invariant: Observation): FlatTerm {
+  return breachIn(space.system, invariant);
 }

@@ -1,5 +1,6 @@
-import type { Choice, Run } from "../../compile/stepper/types";
+import type { Run } from "../../compile/stepper/types";
 import type { FlatStep } from "../../system/flat/flat-system";
+import { choicesOf } from "../flat-runs";
 import { type Diagram, EMPTY } from "./diagrams/forest";
 import { Region } from "./diagrams/region";
 import type { Moves, Product, Visit } from "./product";
@@ -115,15 +116,6 @@ export function extend(product: Product, path: Visit[], moves: Moves, goals: Dia
 export function advance(product: Product, path: Visit[], moves: Moves, goals: Diagram): void {
   const last = path[path.length - 1];
   path.push(product.link(moves, last, product.pick(product.step("forward", moves, product.setOf(last), goals))));
-}
-
-function choicesOf(steps: readonly FlatStep[]): Choice[] {
-  const choices: Choice[] = [];
-  for (const { pid, transition, joins } of steps) {
-    const sender = joins ? choices.pop() : undefined;
-    choices.push(sender ? { ...sender, partner: { pid, transition } } : { pid, transition });
-  }
-  return choices;
 }
 
 /** The statements of a path and then the further ones. If there is a cycle, it begins at the visit with that index. */

@@ -66,9 +66,14 @@ function* verdictLines(results: readonly Result[], terminal: Terminal): Generato
   for (const [place, result] of results.entries()) {
     const { sign, style } = LOOKS[result.verdict];
     const verdict = paint(terminal, style, padded(result.verdict, verdictWidth));
-    const searched = `  ${states[place].padStart(widest(states))}  ${result.seconds.toFixed(2)} s`;
+    const time = `  ${result.seconds.toFixed(2)} s`;
+    const searched = `  ${states[place].padStart(widest(states))}${time}`;
     const engine = namesEngines && result.engine ? `  ${result.engine}` : "";
-    const figures = paint(terminal, "dim", (result.states > 0 ? searched : "") + engine);
+    const figures = paint(
+      terminal,
+      "dim",
+      (result.states > 0 ? searched : result.engine === "smt" ? time : "") + engine,
+    );
     yield `  ${paint(terminal, style, sign)} ${padded(printable(result.check), checkWidth)}  ${verdict}${figures}`.trimEnd();
     for (const remark of remarks(result)) {
       if (!said.has(remark) || !result.notes.includes(remark)) yield* paragraph(remark, terminal, "plain", "      ");

@@ -9,6 +9,7 @@ import type { Model, Property } from "../../ir/model";
 import { NET_CHECKS } from "../../ir/net";
 import { REFINEMENT_CHECK, type Refinement } from "../../ir/refinement";
 import { processExpressions } from "../../ir/traverse";
+import { invariantOf } from "../../ltl2ba/classify";
 import type { Fairness } from "../../machine/search";
 import { atomsOf } from "../build";
 import { isFailure, isValidEnd } from "../choices";
@@ -74,6 +75,11 @@ export function confirmViolation(
   }
   if (!property && !LABEL_PROBES.has(check) && check !== REFINEMENT_CHECK)
     return rejected(`the model has no check '${check}'`);
+  // The states that a count passes over are not seen, and only a violation of an invariant cannot depend on them.
+  if (!(property?.kind === "ltl" && invariantOf(property.formula))) {
+    for (const { upTo } of run.choices)
+      if (upTo !== undefined) return rejected(`'${check}' needs every step of a select`);
+  }
 
   const ignored = (): Set<Variable> =>
     new Set(simplify(model, { observed: claim ? processExpressions(claim) : probes, reduce: true }).unstored?.keys());

@@ -1,10 +1,11 @@
-/** Version 1 of the trail file, which docs/counterexamples.md describes. */
+/** The trail file, which docs/counterexamples.md describes. */
 
 import { entry } from "../../base/memo";
 import type { Fairness } from "../../machine/search";
 
 export const TRAIL_FORMAT = "whorl-trail";
-export const TRAIL_VERSION = 1;
+/** Version 2 adds the steps that count. A trail without any is written as version 1, which every release reads. */
+const TRAIL_VERSIONS = [1, 2] as const;
 
 /** How the model was loaded, so that it can be loaded in the same way again. */
 export interface TrailSetup {
@@ -32,7 +33,7 @@ export interface TrailStatement {
 
 export interface Trail extends TrailSetup {
   readonly format: typeof TRAIL_FORMAT;
-  readonly version: typeof TRAIL_VERSION;
+  readonly version: (typeof TRAIL_VERSIONS)[number];
   /** The name of the model's file, for the reader only. */
   readonly model: string;
   readonly fingerprint: string;
@@ -41,7 +42,10 @@ export interface Trail extends TrailSetup {
   readonly summary?: string;
   readonly cycleStart: number | null;
   readonly statements: readonly TrailStatement[];
-  /** A pid and an index into `statements`; for a rendezvous, the same again for the receiver. */
+  /**
+   * A pid and an index into `statements`; for a rendezvous, the same again for the receiver. A single further number
+   * is the value up to which a `select` counts.
+   */
   readonly steps: readonly (readonly number[])[];
 }
 
@@ -99,7 +103,12 @@ const MEMBERS: Readonly<Record<Exclude<keyof Trail, "format" | "version">, Test>
   statements: listOf(
     (item) => isRecord(item) && [item.process, item.at, item.text].every(isText) && isCount(item.occurrence),
   ),
-  steps: listOf((step) => Array.isArray(step) && (step.length === 2 || step.length === 4) && step.every(isCount)),
+  steps: listOf(
+    (step) =>
+      Array.isArray(step) &&
+      [2, 3, 4].includes(step.length) &&
+      step.every((value, at) => (step.length === 3 && at === 2 ? value === (value | 0) : isCount(value))),
+  ),
 };
 
 export function parseTrail(text: string): { readonly kind: "parsed"; readonly trail: Trail } | Refusal {
@@ -108,8 +117,10 @@ export function parseTrail(text: string): { readonly kind: "parsed"; readonly tr
   if (!isRecord(data) || data.format !== TRAIL_FORMAT) {
     return refusal("this is not a Whorl trail; 'whorl verify --trail-dir DIR' writes them");
   }
-  if (isCount(data.version) && data.version !== TRAIL_VERSION) {
-    return refusal(`the trail has version ${data.version}, and this Whorl reads version ${TRAIL_VERSION}`);
+  if (isCount(data.version) && !TRAIL_VERSIONS.some((version) => version === data.version)) {
+    return refusal(
+      `the trail has version ${data.version}, and this Whorl reads versions ${TRAIL_VERSIONS.join(" and ")}`,
+    );
   }
   const [faulty] = Object.entries({ version: isCount, ...MEMBERS }).find(([key, test]) => !test(data[key])) ?? [];
   if (faulty) return refusal(`the trail is damaged: '${faulty}' is missing or malformed`);

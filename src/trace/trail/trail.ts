@@ -8,7 +8,7 @@ import type { Model, Transition } from "../../ir/model";
 import { REFINEMENT_CHECK, type Refinement } from "../../ir/refinement";
 import { findMove, isFailure } from "../choices";
 import { type Confirmation, confirmViolation } from "../confirm/confirm";
-import { type Refusal, refusal, TRAIL_FORMAT, TRAIL_VERSION, type Trail, type TrailSetup } from "./format";
+import { type Refusal, refusal, TRAIL_FORMAT, type Trail, type TrailSetup } from "./format";
 import { nameStatements, statementKey } from "./statements";
 
 /** Depends on the text of the model's files, but not on their paths, line ends or final white space. */
@@ -36,13 +36,13 @@ export async function makeTrail(model: Model, check: string, violation: Violatio
     const move = isFailure(state) ? undefined : findMove(stepper.moves(state, choice.pid), choice);
     if (!move) throw new Error(`The run for ${check} cannot be executed`);
     state = move.next ?? state;
-    return stepOf(move);
+    return choice.upTo === undefined ? stepOf(move) : [...stepOf(move), choice.upTo];
   });
   const named = nameStatements(model);
   const { defines, includeDirectories, ltl, ctl, formulas, fairness, refines } = setup;
   return {
     format: TRAIL_FORMAT,
-    version: TRAIL_VERSION,
+    version: steps.some(({ length }) => length === 3) ? 2 : 1,
     model: baseName(model.files[0].path),
     fingerprint: await fingerprintOf(model),
     defines,
@@ -72,7 +72,8 @@ export async function replayTrail(model: Model, trail: Trail, refinement?: Refin
   const ids = new Map([...nameStatements(model)].map(([{ id }, statement]) => [statementKey(statement), id]));
   const transitions = trail.statements.map((statement) => ids.get(statementKey(statement)));
   const choices: Choice[] = [];
-  for (const [pid, statement, partner, partnerStatement = statement] of trail.steps) {
+  for (const step of trail.steps) {
+    const [pid, statement, partner, partnerStatement = statement] = step;
     const [transition, received] = [transitions[statement], transitions[partnerStatement]];
     if (transition === undefined || received === undefined) {
       return refusal(`the trail is damaged: step ${choices.length + 1} names no statement of the model`);
@@ -80,7 +81,8 @@ export async function replayTrail(model: Model, trail: Trail, refinement?: Refin
     choices.push({
       pid,
       transition,
-      ...(partner !== undefined && { partner: { pid: partner, transition: received } }),
+      ...(step.length === 3 && { upTo: step[2] }),
+      ...(step.length === 4 && { partner: { pid: partner, transition: received } }),
     });
   }
   const run = { choices, cycleStart: trail.cycleStart ?? undefined };

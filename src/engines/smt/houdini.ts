@@ -1,0 +1,89 @@
+import type { Rule } from "../../system/flat/flat-system";
+import type { FlatTerm } from "../../system/flat/terms";
+import type { Task } from "../solver";
+import type { Candidates } from "./candidates";
+import type { Implications } from "./implication";
+import { type OpenSystem, successor } from "./open-system";
+import type { Walker } from "./walker";
+
+/** What follows a counterexample to induction refutes many more guesses, far more cheaply than the solver. */
+const WALK_LENGTH = 60;
+
+export interface Guessing {
+  readonly system: OpenSystem;
+  readonly implications: Implications;
+  readonly walker: Walker;
+}
+
+/**
+ * Weakens the candidates, which must cover the initial states, until every command keeps them true (Flanagan and Leino,
+ * "Houdini, an annotation assistant for ESC/Java", 2001). One that takes more than `patience` to decide is dropped.
+ */
+export function* inductiveFacts(
+  { system, implications, walker }: Guessing,
+  candidates: Candidates,
+  patience: number,
+): Task<{ readonly facts: FlatTerm[]; readonly isComplete: boolean }> {
+  const dropped = new Set<FlatTerm>();
+  /** For each command and each fact that it is known to keep true, what that rests on. */
+  const proofs = new Map<Rule, Map<FlatTerm, readonly FlatTerm[]>>(system.commands.map((rule) => [rule, new Map()]));
+  let facts = candidates.facts();
+
+  /** False if the facts have changed. */
+  function* keeps(rule: Rule, goals: readonly FlatTerm[]): Task<boolean> {
+    if (goals.length === 0) return true;
+    const answer = yield* implications.ask(facts, rule, goals, patience);
+    if (answer.kind === "proved") {
+      const used = [...answer.used];
+      for (const goal of goals) proofs.get(rule)?.set(goal, used);
+      return true;
+    }
+    if (answer.kind === "unknown" && goals.length > 1) {
+      const half = goals.length >> 1;
+      return (yield* keeps(rule, goals.slice(0, half))) && (yield* keeps(rule, goals.slice(half)));
+    }
+    if (answer.kind === "unknown") dropped.add(goals[0]);
+    else for (const { state } of walker.walk(successor(answer.state, rule), WALK_LENGTH)) candidates.add(state);
+    facts = candidates.facts().filter((fact) => !dropped.has(fact));
+    yield 50 * facts.length;
+    return false;
+  }
+
+  for (let isStable = false; !isStable; ) {
+    isStable = true;
+    for (const [rule, proved] of proofs) {
+      for (let isKept = false; !isKept; isStable &&= isKept) {
+        const current = new Set(facts);
+        const stands = new Map(
+          [...new Set(proved.values())].map((used) => [used, used.every((one) => current.has(one))]),
+        );
+        const isOpen = (fact: FlatTerm): boolean =>
+          !stands.get(proved.get(fact) ?? []) && implications.touches(rule, fact);
+        isKept = yield* keeps(rule, facts.filter(isOpen));
+      }
+    }
+  }
+  return { facts, isComplete: dropped.size === 0 };
+}
+
+/** Some of the facts, which must be inductive together: the wanted ones, and those that their proofs rest on. */
+export function* support(
+  { system, implications }: Guessing,
+  facts: readonly FlatTerm[],
+  wanted: Iterable<FlatTerm>,
+): Task<FlatTerm[]> {
+  const needed = new Set(wanted);
+  for (let done = 0; done < needed.size; ) {
+    const latest = [...needed].slice(done);
+    done = needed.size;
+    for (const rule of system.commands) {
+      const goals = latest.filter((fact) => implications.touches(rule, fact));
+      if (goals.length === 0) continue;
+      let answer = yield* implications.ask([...needed], rule, goals);
+      if (answer.kind !== "proved") answer = yield* implications.ask(facts, rule, goals);
+      if (answer.kind !== "proved") throw new Error("facts that were proved are not inductive");
+      for (const fact of answer.used) needed.add(fact);
+    }
+  }
+  return facts.filter((fact) => needed.has(fact));
+}

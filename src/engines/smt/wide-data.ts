@@ -1,0 +1,60 @@
+/** Whether a large search is due to data. This runs on the main thread, so it is quick and loads no solver. */
+
+import { checkpoint } from "../../base/limits";
+import { entry } from "../../base/memo";
+import { simplify } from "../../compile/simplify/simplify";
+import { createStepper } from "../../compile/stepper/stepper";
+import { countingLoops } from "../../ir/counting-loop";
+import type { Variable } from "../../ir/expression";
+import type { Model } from "../../ir/model";
+import type { Problem, Prospect } from "../engine";
+import { Xorshift } from "./xorshift";
+
+/** Indices, locations and the counts of processes stay below this many values. */
+const FEW_VALUES = 48;
+/** Enough for a counter that moves once in fifty steps. */
+const WALK = { steps: 3000, stepsBetweenLooks: 10 };
+
+function hasWideSelect(model: Model): boolean {
+  const loops = model.processTypes.flatMap((type) => countingLoops(model, type));
+  return loops.some(({ bound, counter }) =>
+    bound.kind === "constant" ? bound.value > FEW_VALUES : counter.variable.type.bits > 8,
+  );
+}
+
+/** Whether a random walk gives some variable many values. */
+function spreads(model: Model): boolean {
+  const stepper = createStepper(model);
+  const start = stepper.initial();
+  if ("message" in start) return false;
+  const random = new Xorshift();
+  const seen = new Map<number, Set<number>>();
+  for (let steps = 0; steps < WALK.steps; steps++) {
+    const isWide = stepper.walk(start, (walker) => {
+      while (steps < WALK.steps && walker.step(random.bits(), random.fraction()) && !walker.hasFailed) {
+        checkpoint(10);
+        if (++steps % WALK.stepsBetweenLooks !== 0) continue;
+        const { words } = walker.state();
+        for (let at = 0; at < words.length; at += 2) entry(seen, words[at], () => new Set()).add(words[at + 1]);
+      }
+      return [...seen.values()].some(({ size }) => size > FEW_VALUES);
+    });
+    if (isWide) return true;
+  }
+  return false;
+}
+
+export function prospectOf({ model, checks }: Problem): Prospect {
+  if (model.net) return "none";
+  const observed = checks.flatMap((check) => (check.kind === "invariant" ? check.invariant : []));
+  const simplified = simplify(model, { observed, reduce: true });
+  if (hasWideSelect(simplified) || spreads(simplified)) return "good";
+  const isWide = (variable: Variable): boolean => variable.type.bits > 8 && !simplified.unstored?.has(variable);
+  const counts = model.processTypes.some(({ transitions }) =>
+    transitions.some(
+      ({ action }) =>
+        action.kind === "assign" && action.value.kind === "binary" && action.target && isWide(action.target.variable),
+    ),
+  );
+  return counts ? "slight" : "none";
+}
