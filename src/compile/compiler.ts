@@ -1,5 +1,7 @@
 import type { Machine, Miss } from "../machine/machine";
 import { createMachine } from "../machine/runtime";
+import { groupsOf, workOf } from "../por/stubborn/groups";
+import type { StubbornPlan } from "../por/stubborn/plan";
 import type { TransitionSystem } from "../system/system";
 import type { Bounds } from "../system/variable";
 import type { Evidence } from "./bounds/evidence";
@@ -11,6 +13,7 @@ import { InterpretedMachine } from "./interpreted-machine";
 import { PackedCodec, type StateCodec } from "./layout/codec";
 import { type Layout, wordsFor } from "./layout/layout";
 import type { SystemSource } from "./source";
+import type { StubbornTrial } from "./stubborn-trial";
 
 export interface CompilerOptions {
   /** Where machines note the events that have happened. */
@@ -25,7 +28,17 @@ export interface CompilerOptions {
   /** The states that are interpreted before code is generated. */
   readonly interpretedStates?: number;
   readonly maxEagerLocations?: number;
+  /** For a search that looks only for faults, events, broken invariants and perhaps deadlocks. */
+  readonly stubborn?: StubbornOptions;
   readonly onCode?: (source: string) => void;
+}
+
+export interface StubbornOptions {
+  readonly deadlock: boolean;
+  /** Whether every event that can happen must be marked. */
+  readonly events: boolean;
+  /** Trials come after this multiple of the usual work. With 0, generated code has stubborn sets, paying or not. */
+  readonly delay: number;
 }
 
 /** A machine, and what it takes to read its states. */
@@ -42,6 +55,8 @@ export interface Compiled {
   readonly explainer: () => Explainer;
 }
 
+type Code = Generated & { readonly system: TransitionSystem; readonly bounds: Bounds; readonly groupCount: number };
+
 /** The interpreter takes about as long for these as generating code and starting again does. */
 const INTERPRETED_STATES = 200;
 /** States with long steps or many values count as several. */
@@ -53,6 +68,11 @@ const PATIENCE = { first: 300, later: 1000 };
 /** After this many searches have left their bounds, the interpreter assumes nothing about values. */
 const MAX_LOOSE_BREACHES = 3;
 const FIRST_MAX_FAN_OUT = 1024;
+/** Stubborn sets are tried when the search has done this much work, and again whenever that has grown by the factor. */
+const TRIAL = { work: 36e6, factor: 4 };
+/** To estimate that work from the states: their successors, and how much dearer stubborn sets make each. */
+const USUAL_SUCCESSORS = 3;
+const STUBBORN_COST = 8;
 
 /**
  * Supplies the machines for one search. The first is the interpreter, which finishes small searches and samples large
@@ -70,7 +90,13 @@ export class Compiler {
   private interpreted:
     | { readonly system: TransitionSystem; readonly bounds: Bounds; readonly observer: WriteObserver }
     | undefined;
-  private generated: (Generated & { readonly system: TransitionSystem }) | undefined;
+  private generated: Code | undefined;
+  private loaded: Pick<Compiled, "machine" | "codec"> | undefined;
+  private trial: StubbornTrial | undefined;
+  private trialWork = TRIAL.work;
+  /** A trial was cut short by a miss, and goes on as soon as there is new code. */
+  private isTrialDue = false;
+  private stubborn: StubbornPlan | undefined;
 
   constructor(
     readonly source: SystemSource,
@@ -82,7 +108,13 @@ export class Compiler {
 
   /** The number of stored states at which `improve` is due. */
   get reviewAt(): number {
-    if (!this.isInterpreting) return Number.POSITIVE_INFINITY;
+    if (!this.isInterpreting) {
+      const { generated, options } = this;
+      if (!options.stubborn?.delay || !generated) return Number.POSITIVE_INFINITY;
+      const workPerState =
+        (this.stubborn ? STUBBORN_COST : 1) * workOf(generated.groupCount, generated.layout.words, USUAL_SUCCESSORS);
+      return this.isTrialDue ? 0 : (options.stubborn.delay * this.trialWork) / workPerState;
+    }
     const variables = this.options.interpretedStates === undefined ? (this.interpreted?.bounds.size ?? 0) : 0;
     return Math.max(this.interpretedStates, STATES_PER_VARIABLE * variables);
   }
@@ -102,9 +134,21 @@ export class Compiler {
     this.interpreted = undefined;
   }
 
-  /** Whether there is a better machine for a search that has proved large. */
+  /** Loads what `improve` is about to need, and a small search does not. */
+  async prepare(): Promise<void> {
+    const { stubborn, marks } = this.options;
+    if (!stubborn || (this.isInterpreting && stubborn.delay > 0)) return;
+    const { StubbornTrial } = await import("./stubborn-trial");
+    this.trial ??= new StubbornTrial(this.source.system, {
+      deadlock: stubborn.deadlock,
+      marks: stubborn.events ? marks : undefined,
+    });
+  }
+
+  /** Whether there is a better machine for a search that has proved large. It may throw `Outgrown`. */
   improve(): boolean {
-    if (!this.isInterpreting) return false;
+    if (this.options.stubborn?.delay === 0) this.stubborn ??= this.trial?.plan();
+    if (!this.isInterpreting) return this.reviewStubbornSets();
     const { source, learner, interpreted } = this;
     sampleByWalks(interpreted?.system ?? source.system, learner.seen, this.patience);
     // With more processes known the reduction may be far better, and still more may come.
@@ -133,6 +177,19 @@ export class Compiler {
         return true;
       }
     }
+  }
+
+  private reviewStubbornSets(): boolean {
+    const { trial, generated, loaded, stubborn: plan } = this;
+    if (!trial || !generated || !loaded || !this.options.stubborn?.delay) return false;
+    const machineWith = (other?: StubbornPlan): Machine => this.machineOf(this.generate(generated, other));
+    this.isTrialDue = true;
+    this.stubborn = trial.review({ ...loaded, plan, machineWith }, this.trialWork);
+    this.isTrialDue = false;
+    this.trialWork *= TRIAL.factor;
+    if (this.stubborn === plan) return false;
+    this.generated = this.generate(generated, this.stubborn);
+    return true;
   }
 
   private interpretLonger(): void {
@@ -177,17 +234,31 @@ export class Compiler {
     };
   }
 
+  private generate({ system, bounds }: Pick<Code, "system" | "bounds">, stubborn: StubbornPlan | undefined): Code {
+    const { marks, marksAlways, fair = false, maxEagerLocations } = this.options;
+    return {
+      ...generate(system, bounds, { marks, marksAlways, fair, maxEagerLocations, stubborn }),
+      system,
+      bounds,
+      groupCount: groupsOf(system.next).members.length,
+    };
+  }
+
+  private machineOf({ describe, print }: Code): Machine {
+    return createMachine(describe(this.room), print());
+  }
+
   private load(): Compiled {
-    const { marks, marksAlways, fair = false, maxEagerLocations, onCode } = this.options;
     if (!this.generated) {
       const bounds = this.learner.narrow();
       const system = this.source.reduced?.(bounds) ?? this.source.system;
-      this.generated = { ...generate(system, bounds, { marks, marksAlways, fair, maxEagerLocations }), system };
-      onCode?.(this.generated.describe(this.room).source);
+      this.generated = this.generate({ system, bounds }, this.stubborn);
+      this.options.onCode?.(this.generated.describe(this.room).source);
     }
-    const { system, layout, describe, print } = this.generated;
-    const machine = createMachine(describe(this.room), print());
+    const { system, layout } = this.generated;
+    const machine = this.machineOf(this.generated);
     const codec = new PackedCodec(layout, system.variables);
+    this.loaded = { machine, codec };
     return {
       ...{ machine, codec, isInterpreted: false, layout },
       stateBytes: () => 4 * layout.words,

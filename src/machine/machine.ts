@@ -1,3 +1,5 @@
+import type { StubbornSets, StubbornTables } from "./stubborn-sets";
+
 /** Bits of a state's status, as `Machine.expand` reports them. */
 export const Status = {
   /** A step from this state fails an assertion or a trace block, or is a run-time error. */
@@ -55,6 +57,8 @@ export interface MachineCode {
   readonly assumptions?: { readonly ofStates: number; readonly ofSteps: number };
   /** Where the code notes which events have happened. In shared memory, so that all threads note them together. */
   readonly marks: Uint8Array;
+  /** For code that follows stubborn sets. */
+  readonly stubborn?: StubbornTables;
 }
 
 /**
@@ -73,6 +77,7 @@ export interface Machine {
   readonly status: Int32Array;
   /** Bit p is set if pid p can move. Valid after an expansion that is not `Reduced`, if `code.enabledWords` > 0. */
   readonly enabled: Int32Array;
+  readonly stubbornSets?: StubbornSets;
   /**
    * Writes the initial states from index 0 and returns their number: with a claim or an error, possibly none.
    * After `Outgrown`, the machine is of use again only once this has been called.
@@ -83,6 +88,7 @@ export interface Machine {
    * them, and returns the index after the last. They may repeat.
    */
   expand(states: Int32Array, offset: number, first: number): number;
+  /** All successors. With stubborn sets, only those of `expand` and the further ones that the proviso asks for. */
   expandFully(states: Int32Array, offset: number, first: number): number;
   /** `ClaimClass` bits. Cheap, and leaves the buffers alone. */
   classify(states: Int32Array, offset: number): number;

@@ -1,6 +1,7 @@
 import { DeferredSteps } from "./deferred-steps";
 import { fixedWords } from "./fixed-words";
 import { BATCH_LIMIT, type Machine, type MachineCode, type Miss, Outgrown } from "./machine";
+import { StubbornSets } from "./stubborn-sets";
 import { TurnMemo } from "./turn-memo";
 import { UndoLog } from "./undo-log";
 
@@ -27,6 +28,7 @@ export function createMachine(code: MachineCode, partial?: PartialSource): Machi
     movers: new Uint8Array(capacity),
     status: fixedWords(1),
     enabled: fixedWords(code.enabledWords),
+    stubbornSets: code.stubborn && new StubbornSets(code.stubborn),
   };
   const runtime = {
     ...buffers,

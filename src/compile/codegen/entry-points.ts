@@ -1,16 +1,24 @@
 import { FUEL } from "../../machine/deferred-steps";
 import { ClaimClass, NO_MOVER, Status } from "../../machine/machine";
+import { ALL_GROUPS } from "../../machine/stubborn-sets";
 import { forEachWord } from "../../machine/unroll";
+import type { StubbornPlan } from "../../por/stubborn/plan";
 import { assign, type Command, END, perform } from "../../system/command";
 import { Ample, type TransitionSystem } from "../../system/system";
 import { ONE, read, type Term, unfailing, ZERO } from "../../system/term";
 import { type CommandPrinter, Merging } from "./commands";
 import { rawCode } from "./fields";
 import { Block } from "./program";
+import { printStubborn } from "./stubborn";
 import type { Printing } from "./terms";
 
 /** A turn that throws leaves all this as it happened to be. */
 const RESET = "next = flags = bad = merging = undo.top = 0;\nloops.clear(); claimLoops.clear();\nS.fill(0);";
+
+/** What the proviso asks of stubborn sets. Unless it returns, all successors follow. */
+const FOR_GOALS = `expand(states, offset, first);
+if ((status[0] & ${Status.NeedsProviso}) === 0) return next;
+if (takeStubborn(true) !== ${ALL_GROUPS}) { status[0] = flags | ${Status.Reduced}; return next; }`;
 
 /** Prints the functions of a `Machine`: what `InterpretedMachine` does, for one system and layout. */
 export class EntryPointPrinter {
@@ -19,6 +27,7 @@ export class EntryPointPrinter {
     private readonly commands: CommandPrinter,
     private readonly system: TransitionSystem,
     private readonly fair: boolean,
+    private readonly stubborn?: StubbornPlan,
   ) {}
 
   /** Returns their names. */
@@ -35,10 +44,15 @@ export class EntryPointPrinter {
         .map((label, index) => `probes[${index}] = ${commands.terms.value(specialiser.term(label))};`)
         .join("\n");
     this.defineEmitting();
+    if (this.stubborn) printStubborn(this.printing, commands, system, this.stubborn);
     return [
       program.define("start", [], () => `${RESET}\n${start}();\nstatus[0] = flags;\nreturn next;`),
       program.define("expand", ["states", "offset", "first"], () => `${load}\n${this.expansion(true)}`),
-      program.define("expandFully", ["states", "offset", "first"], () => `${load}\n${this.expansion(false)}`),
+      program.define(
+        "expandFully",
+        ["states", "offset", "first"],
+        () => `${this.stubborn ? FOR_GOALS : load}\n${this.expansion(false)}`,
+      ),
       program.define("classify", ["states", "offset"], () => `return ${this.classification()};`),
       program.define(
         "probe",
@@ -105,7 +119,10 @@ return isEndless;`;
     return this.system.ampleSets().flatMap(({ applies, turn }) => {
       const kind = specialiser.term(applies);
       if (kind === ZERO) return [];
-      const status = `ample === ${Ample.WithProviso} ? ${Status.Reduced | Status.NeedsProviso} : ${Status.Reduced}`;
+      // An ample set is free of the proviso if its cycles pass a full expansion, which a stubborn set need not be.
+      const status = this.stubborn
+        ? Status.Reduced | Status.NeedsProviso
+        : `ample === ${Ample.WithProviso} ? ${Status.Reduced | Status.NeedsProviso} : ${Status.Reduced}`;
       // A loop that never ends stops everybody, so it is not independent of anybody.
       return `if ((ample = ${this.commands.terms.value(kind)}) !== ${Ample.No}) {
 ${this.code(turn, "system")}
@@ -113,6 +130,14 @@ if (emitted !== 0 && diverging === 0) { status[0] = flags | (${status}); return 
 next = first; emitted = diverging = 0;
 }`;
     });
+  }
+
+  private stubbornTurns({ tables }: StubbornPlan): string {
+    return `if (takeStubborn(false) !== ${ALL_GROUPS} && diverging === 0 && (emitted !== 0${tables.needsKey ? "" : " || !sets.needsProviso"})) {
+status[0] = flags | ${Status.Reduced} | (sets.needsProviso ? ${Status.NeedsProviso} : 0);
+return next;
+}
+next = first; emitted = diverging = 0;`;
   }
 
   private expansion(isReduced: boolean): string {
@@ -129,6 +154,7 @@ next = first; emitted = diverging = 0;
       `else if (${this.condition(read(diverged))}) ${stutter}`,
       "else {",
       ...(isReduced ? this.ampleTurns() : []),
+      isReduced && this.stubborn ? this.stubbornTurns(this.stubborn) : "",
       `e = ${this.commands.functionOf(this.printing.specialiser.command(next), "system")}();`,
       `if (e === 0 && !${this.condition(validEnd)}) flags |= ${Status.Deadlocked};`,
       claim?.stutters ? `if (emitted === 0) ${stutter}` : "",

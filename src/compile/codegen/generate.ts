@@ -1,5 +1,6 @@
 import type { MachineCode } from "../../machine/machine";
 import type { PartialSource } from "../../machine/runtime";
+import type { StubbornPlan } from "../../por/stubborn/plan";
 import { once } from "../../system/lazy";
 import { Specialiser } from "../../system/specialise";
 import type { TransitionSystem } from "../../system/system";
@@ -18,6 +19,7 @@ export interface GenerateOptions {
   readonly fair: boolean;
   /** With more locations than this, each is printed when it is first reached. */
   readonly maxEagerLocations?: number;
+  readonly stubborn?: StubbornPlan;
 }
 
 export interface Generated {
@@ -68,7 +70,7 @@ function print(
   const turns =
     system.claim || isLazy || options.marksAlways ? [] : memoisedTurns(specialiser.command(system.next), layout.words);
   if (turns.length > 0) commands.memo = new MemoPrinter(printing, commands, turns, system.variables);
-  const entryPoints = new EntryPointPrinter(printing, commands, system, options.fair).define();
+  const entryPoints = new EntryPointPrinter(printing, commands, system, options.fair, options.stubborn).define();
   const first = `"use strict";
 ${RUNTIME}
 const imul = Math.imul, continuations = [];
@@ -111,6 +113,7 @@ export function generate(system: TransitionSystem, bounds: Bounds, options: Gene
       enabledWords: fair ? Math.max(1, Math.ceil(processCount / 32)) : 0,
       probeCount: system.labels.length,
       assumptions: system.assumptions,
+      stubborn: options.stubborn?.tables,
     }),
   };
 }

@@ -107,7 +107,7 @@ function searchProduct<Result>(
   return runJob(
     {
       checks: [check.check],
-      compiler: experience.compilerFor(source, options, fair),
+      compiler: experience.compilerFor(source, options, { fair }),
       maxStates: adviceLimit,
       search: (machine, settings) =>
         isCyclic

@@ -65,7 +65,9 @@ export async function checkCtl(
   const { answered, warnings } = await runJob(
     {
       checks: checks.map(({ check }) => check),
-      compiler: experience.compilerFor(new PromelaSource(model, { labels: probes }), options, fairness !== "none"),
+      compiler: experience.compilerFor(new PromelaSource(model, { labels: probes }), options, {
+        fair: fairness !== "none",
+      }),
       search: (machine, settings) => createCtlSearch(machine, questions, settings),
       isViolation: ({ kind }) => kind !== "holds",
       conclude: (outcome) => ({ answered: answersIn(outcome), warnings: blockedRunWarnings(experience) }),

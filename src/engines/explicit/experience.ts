@@ -1,6 +1,6 @@
 import { DEFAULT_MEMORY } from "../../base/memory";
 import { Evidence } from "../../compile/bounds/evidence";
-import { Compiler } from "../../compile/compiler";
+import { Compiler, type CompilerOptions } from "../../compile/compiler";
 import { type EventKind, Events } from "../../compile/lower/events";
 import type { SystemSource } from "../../compile/source";
 import type { Model, ProcessType, Transition } from "../../ir/model";
@@ -20,8 +20,12 @@ export class Experience {
   }
 
   /** For a simplification of the model. */
-  compilerFor(source: SystemSource, options: ExplicitOptions, fair = false): Compiler {
-    return new Compiler(source, { ...compilerOptionsOf(options), marks: this.marks, seen: this.seen, fair });
+  compilerFor(
+    source: SystemSource,
+    options: ExplicitOptions,
+    more: Pick<CompilerOptions, "fair" | "stubborn"> = {},
+  ): Compiler {
+    return new Compiler(source, { ...compilerOptionsOf(options), marks: this.marks, seen: this.seen, ...more });
   }
 
   /** The transitions to which an event of this kind has happened in some search, or in none. */

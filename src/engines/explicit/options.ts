@@ -24,6 +24,8 @@ export interface SearchOptions {
   readonly tuning?: {
     /** Go from the interpreter to generated code once a search has stored this many states. */
     readonly narrowFrom?: number;
+    /** Generated code for safety checks follows stubborn sets, whether or not they pay. */
+    readonly forcesStubbornSets?: boolean;
     /** See `GenerateOptions`. */
     readonly maxEagerLocations?: number;
     /** See `SearchSettings.largeFrom`. */

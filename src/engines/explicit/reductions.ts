@@ -1,5 +1,7 @@
+import type { StubbornOptions } from "../../compile/compiler";
 import { simplify } from "../../compile/simplify/simplify";
 import type { Model } from "../../ir/model";
+import { Status } from "../../machine/machine";
 import { type ReductionOptions, reductionObstacle } from "../../por/obstacles";
 import type { ExplicitOptions } from "./options";
 
@@ -26,4 +28,14 @@ export function reduceFor(
   return obstacle
     ? { model: simplified, notes: [obstacle] }
     : { model: simplified, ample: { observed, fair }, notes: [] };
+}
+
+/** Stubborn sets are all that reduces a net, and mostly pay there, so they are tried sooner. */
+const NET_DELAY = 1 / 8;
+
+/** For a safety search without a claim, which looks for these `Status` bits. */
+export function stubbornFor({ net }: Model, goals: number, options: ExplicitOptions): StubbornOptions | undefined {
+  if (options.reduce === false) return undefined;
+  const delay = options.tuning?.forcesStubbornSets ? 0 : net ? NET_DELAY : 1;
+  return { deadlock: (goals & Status.Deadlocked) !== 0, events: !net, delay };
 }

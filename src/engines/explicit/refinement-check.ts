@@ -40,7 +40,7 @@ export function checkRefinement(
   return runJob(
     {
       checks: [REFINEMENT_CHECK],
-      compiler: experience.compilerFor(concrete, options, fair),
+      compiler: experience.compilerFor(concrete, options, { fair }),
       search,
       conclude: (outcome) => ({
         results: [resultOf(REFINEMENT_CHECK, verdictOf(outcome, observed), outcome, [])],

@@ -14,7 +14,7 @@ import { type Verdict, type Verification, vacuityWarning } from "../result";
 import type { Experience } from "./experience";
 import { targetsOf } from "./hunt/targets";
 import type { ExplicitOptions } from "./options";
-import { reduceFor } from "./reductions";
+import { reduceFor, stubbornFor } from "./reductions";
 import { blockedRunWarnings, resultOf, verdictWithoutFinding } from "./results";
 import { type Outcome, runJob } from "./session";
 
@@ -91,10 +91,11 @@ export function checkSafety(
   const { randomRuns } = options;
   // Where the invariants need several passes, each makes the same runs.
   if (randomRuns) Object.assign(randomRuns.tally, { runs: 0, steps: 0, cutOff: 0 });
+  const stubborn = randomRuns ? undefined : stubbornFor(model, allGoals, options);
   return runJob(
     {
       checks: checks.map(({ check }) => check),
-      compiler: experience.compilerFor(source, options),
+      compiler: experience.compilerFor(source, options, { stubborn }),
       search: (machine, settings, { layout }) =>
         randomRuns
           ? createRandomRuns(machine, allGoals, settings, randomRuns)

@@ -86,7 +86,10 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
   /** Undefined if the search is to start again on a better machine. */
   async function drive(search: Search<Finding>, latest: () => Attempt<Finding>): Promise<End | undefined> {
     const giveUp = job.maxStates ?? Number.POSITIVE_INFINITY;
-    const improve = (): boolean => within(limits, () => compiler.improve());
+    async function improve(): Promise<boolean> {
+      await compiler.prepare();
+      return within(limits, () => compiler.improve());
+    }
     for (;;) {
       const reason = await interruption();
       if (reason) return { kind: "stopped", reason };
@@ -96,12 +99,12 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
         compiler.revise();
         return undefined;
       }
-      if (end) return end.kind === "out-of-memory" && improve() ? undefined : end;
+      if (end) return end.kind === "out-of-memory" && (await improve()) ? undefined : end;
       const statistics = search.statistics();
       if (options.failFast && [...search.findings.values()].some(job.isViolation ?? Boolean)) return SKIPPED;
       reportEarly(latest());
       supervisor.progress(checks, statistics);
-      if (statistics.states >= reviewAt && improve()) return undefined;
+      if (statistics.states >= reviewAt && (await improve())) return undefined;
       if (statistics.states >= giveUp) return SKIPPED;
     }
   }
