@@ -145,7 +145,10 @@ export class ModelLowering implements Environment {
     return {
       variables: instances.variables,
       initial: perform([...wipe, ...this.start()], claim?.creation() ?? END),
-      next: perform(wipe, first([round(false), this.usesTimeout ? round(true) : BLOCKED])),
+      next: instances.model.net
+        ? this.firings()
+        : perform(wipe, first([round(false), this.usesTimeout ? round(true) : BLOCKED])),
+      neverWraps: instances.model.net !== undefined,
       validEnd: not(invalidEnd),
       diverged: instances.diverged,
       invariants: (purpose.invariants ?? []).map((invariant) => observer.term(invariant)),
@@ -259,6 +262,12 @@ export class ModelLowering implements Environment {
     if (!this.mergesSenders) return [];
     const merges = this.ruleAt(sender, target)?.cutsCycle === false;
     return [assign(this.instances.lastSender, constant(merges ? sender.pid + 1 : 0))];
+  }
+
+  /** A net's one process never leaves its location. Without a test of that, its transitions are the turn's options. */
+  private firings(): Command {
+    const [process] = this.instances.initial;
+    return { kind: "turn", process: 0, next: this.processLowering(process, false).at(process.type.start).body() };
   }
 
   private lowerTurn(pid: number, timeout: boolean): Command {

@@ -81,7 +81,7 @@ export function checkSafety(
       return resultOf(check.check, verdict, outcome, reduced.notes, goals[index]);
     });
     const exhausted = results.some(({ verdict }) => verdict.kind === "holds");
-    return { results, warnings, unreached: exhausted ? unreachedIn(experience) : undefined };
+    return { results, warnings, unreached: exhausted && !model.net ? unreachedIn(experience) : undefined };
   }
 
   const allGoals = goals.reduce((all, goal) => all | goal, 0);
