@@ -1,41 +1,32 @@
 import type { FlatTerm } from "../../system/flat/terms";
 import { type Diagram, EMPTY } from "./diagrams/forest";
 import { EVERYWHERE } from "./diagrams/images";
-import { Region } from "./diagrams/region";
+import type { Saturation } from "./diagrams/saturation";
 import { type Moves, movesOf } from "./product";
 import type { StateSpace } from "./state-space";
 
 /** The reachable states in one order of the slots, found a part at a time. */
 export class Exploration {
   readonly moves: Moves;
-  /** Inner states too. Each is reached by a path within the set. */
-  reached: Diagram;
-  isComplete = false;
-  private readonly region: Region;
+  private readonly saturation: Saturation;
 
   constructor(readonly space: StateSpace) {
     this.moves = movesOf(space, space.system.commands);
-    this.region = new Region(space.forest);
-    this.reached = space.initial();
+    this.saturation = space.saturation("forward", this.moves.relation, space.initial(), EVERYWHERE);
+  }
+
+  /** Inner states too. Each is reached by a path within the set. */
+  get reached(): Diagram {
+    return this.saturation.reached;
+  }
+
+  get isComplete(): boolean {
+    return this.saturation.isComplete;
   }
 
   /** Goes on for about this much work. No other diagram of the space survives it. */
   advance(work: number): void {
-    const { space, region } = this;
-    const lastWork = space.work + work;
-    while (!this.isComplete && space.work < lastWork) {
-      [this.reached] = region.tidy([this.reached]);
-      const { relation } = this.moves;
-      const { part, isWhole } = space.saturate(
-        "forward",
-        relation,
-        this.reached,
-        EVERYWHERE,
-        lastWork - space.work,
-        region,
-      );
-      [this.reached, this.isComplete] = [part, isWhole];
-    }
+    this.saturation.advance(work);
   }
 
   /** The reached states that are not inner. */

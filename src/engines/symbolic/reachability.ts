@@ -1,12 +1,12 @@
-import { Interrupted } from "../../base/limits";
 import type { FlatState, FlatSystem } from "../../system/flat/flat-system";
 import { Flattener } from "../../system/flat/flattener";
 import { type FlatTerm, valueIn } from "../../system/flat/terms";
 import type { TransitionSystem } from "../../system/system";
 import { type Diagram, EMPTY } from "./diagrams/forest";
-import { Exploration } from "./exploration";
+import type { Exploration } from "./exploration";
 import type { Meter } from "./meter";
-import { force, groupsOf } from "./orders";
+import { candidateOrders } from "./order/candidates";
+import { Race } from "./race";
 import type { StateSpace } from "./state-space";
 
 class Outgrown extends Error {
@@ -31,24 +31,13 @@ export function checkGuesses(space: StateSpace, set: Diagram): void {
 /** Looks at states that are surely reachable, and says whether more are wanted. */
 export type Inspector = (exploration: Exploration) => boolean;
 
-const FIRST_WORK = 20_000;
-
-function race(system: FlatSystem, meter: Meter, inspect: Inspector): Exploration {
-  const order = force(system.slots, groupsOf(system));
-  let runners = [order, order.toReversed()].map((one) => new Exploration(meter.spaceFor(system, one)));
-  for (let work = FIRST_WORK; ; work *= 2) {
-    for (const runner of runners) {
-      try {
-        runner.advance(work);
-      } catch (error) {
-        if (!(error instanceof Interrupted) || runners.length === 1) throw error;
-        runners = runners.filter((other) => other !== runner);
-        continue;
-      }
-      checkGuesses(runner.space, runner.reached);
-      meter.count(runner.space.count(runner.stored()));
-      if (!inspect(runner) || runner.isComplete) return runner;
-    }
+function exploreFlat(system: FlatSystem, meter: Meter, inspect: Inspector): Exploration {
+  const race = new Race(system, candidateOrders(system), meter);
+  for (;;) {
+    const leader = race.advance();
+    checkGuesses(leader.space, leader.reached);
+    meter.count(leader.space.count(leader.stored()));
+    if (!inspect(leader) || leader.isComplete) return leader;
   }
 }
 
@@ -57,7 +46,7 @@ export function explore(system: TransitionSystem, meter: Meter, inspect: Inspect
   const flattener = new Flattener(system);
   for (;;) {
     try {
-      return race(flattener.flatten(), meter, inspect);
+      return exploreFlat(flattener.flatten(), meter, inspect);
     } catch (error) {
       if (!(error instanceof Outgrown)) throw error;
       for (const [state, condition] of error.witnesses) flattener.learn(state, condition);

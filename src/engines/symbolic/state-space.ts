@@ -5,7 +5,6 @@ import { equationOf, type FlatTerm, joinedBy } from "../../system/flat/terms";
 import { type Action, Actions, NOTHING } from "./diagrams/actions";
 import { type Diagram, EMPTY, Forest } from "./diagrams/forest";
 import { EVERYWHERE, Images, type Relation } from "./diagrams/images";
-import { Region } from "./diagrams/region";
 import { Saturation } from "./diagrams/saturation";
 import { countOf, firstTuple, levelsOf, singleton } from "./diagrams/tuples";
 
@@ -100,25 +99,14 @@ export class StateSpace {
 
   /** The set, which must lie within the bound, and all that paths within the bound lead to. */
   closure(direction: Direction, relation: Relation, set: Diagram, bound: Diagram): Diagram {
-    const region = new Region(this.forest);
-    for (let reached = set; ; ) {
-      const { part, isWhole } = this.saturate(direction, relation, reached, bound, Infinity, region);
-      if (isWhole) return part;
-      [reached] = region.tidy([part]);
-    }
+    const saturation = this.saturation(direction, relation, set, bound);
+    saturation.advance(Infinity);
+    return saturation.reached;
   }
 
-  /** As much of the closure as this much work finds before the region must be tidied. */
-  saturate(
-    direction: Direction,
-    relation: Relation,
-    set: Diagram,
-    bound: Diagram,
-    work: number,
-    { lastNode }: Region,
-  ): { readonly part: Diagram; readonly isWhole: boolean } {
-    const saturation = new Saturation(this.forest, this.images[direction], relation, this.work + work, lastNode);
-    return { part: saturation.absorb(0, EMPTY, set, bound), isWhole: !saturation.hasStopped };
+  /** As `closure`, a part at a time. Unless it is `EVERYWHERE`, no other may begin before it is done. */
+  saturation(direction: Direction, relation: Relation, set: Diagram, bound: Diagram): Saturation {
+    return new Saturation(this.forest, this.images[direction], relation, set, bound);
   }
 
   /** The states of the set in which the condition is true. */

@@ -1,4 +1,5 @@
 import { checkpoint, Interrupted } from "../../../base/limits";
+import { Cache, MISSING } from "./cache";
 
 /** A set of tuples of one length: the offset of a node in its `Forest`. Equal sets have equal numbers. */
 export type Diagram = number;
@@ -6,10 +7,12 @@ export type Diagram = number;
 export const EMPTY: Diagram = 0;
 /** The set of the tuple of length 0, in which every path ends. */
 export const UNIT: Diagram = 2;
-/** A node is its number of edges, a word for traversals, and then each edge's value and child, by rising value. */
-export const HEADER = 2;
-/** What `cached` gives if it has nothing. */
-export const MISSING = -1;
+/**
+ * A node is its number of edges, a word for traversals, its first parent, and then each edge's value and child, by
+ * rising value.
+ */
+export const HEADER = 3;
+const PARENT = 2;
 
 const UNION = 1;
 const INTERSECTION = 2;
@@ -19,13 +22,19 @@ export const FIRST_FREE_OPERATION = 4;
 
 const FIRST_WORDS = 1 << 12;
 /** Beyond this the nodes get all their memory at once, since the system provides pages only as they are touched. */
-const MOST_COPIED_WORDS = 1 << 22;
-const WORK_BETWEEN_POLLS = 1 << 14;
+const MOST_COPIED_WORDS = 1 << 23;
+const WORK_BETWEEN_POLLS = 1 << 13;
+
+class Overrun extends Error {}
+const OVERRUN = new Overrun();
 
 /**
  * Quasi-reduced multi-valued decision diagrams (Kam and others, "Multi-valued decision diagrams: theory and
  * applications", 1998) with sparse nodes, so that no range of values has to be known. Nodes lie in one array, each after
  * its children. Running out of memory throws `Interrupted`.
+ *
+ * A node is looked for first in its youngest child, which notes the first node of which it is that. Only the others are
+ * in the table. Two thirds of all nodes are thus made without a look at distant memory.
  */
 export class Forest {
   /** Replaced when it grows. The old array stays right for the nodes that it has. */
@@ -35,19 +44,17 @@ export class Forest {
   /** The edges of the nodes under construction: a frame of values and children for each, the innermost last. */
   edges = new Int32Array(FIRST_WORDS);
   edgesEnd = 0;
-  /** Operations that were not in the cache: a measure of time that is the same in every run. */
+  /** Operations that were not in the cache, and their edges: a measure of time that is the same in every run. */
   work = 0;
+  readonly cache: Cache;
   private readonly maxWords: number;
   /** Open addressing; an entry is a hash and a node. */
   private unique = new Int32Array(FIRST_WORDS);
-  private nodeCount = 0;
-  /** Direct-mapped; an entry is an operation, two diagrams and the result. */
-  private cache = new Int32Array(FIRST_WORDS);
-  private readonly maxTableWords: number;
-  private storedSinceGrowth = 0;
+  private uniqueCount = 0;
+  private readonly maxUniqueWords: number;
   private touchedWords = 0;
   private nextPoll = 0;
-  private leastOperation = 0;
+  private lastWork = Infinity;
 
   /** @param onProgress Called many times a second, and before a table grows by this many bytes. */
   constructor(
@@ -55,19 +62,21 @@ export class Forest {
     private readonly onProgress: (moreBytes: number) => void = () => {},
   ) {
     const words = Math.min(maxBytes / 4, 2 ** 31);
-    this.maxTableWords = Math.max(FIRST_WORDS, 2 ** Math.floor(Math.log2(words / 4)));
-    // The third table is the old one, while a table grows.
-    this.maxWords = Math.max(FIRST_WORDS, Math.floor(words - 2.5 * this.maxTableWords));
+    const cacheWords = Math.max(FIRST_WORDS, 2 ** Math.floor(Math.log2(words / 4)));
+    this.cache = new Cache(cacheWords, onProgress);
+    this.maxUniqueWords = Math.max(FIRST_WORDS, cacheWords / 2);
+    // While a table grows, the old one is still there.
+    this.maxWords = Math.max(FIRST_WORDS, Math.floor(words - 1.5 * cacheWords - this.maxUniqueWords));
   }
 
   get bytes(): number {
-    return 4 * (Math.max(this.end, this.touchedWords) + this.unique.length + this.cache.length);
+    return 4 * (Math.max(this.end, this.touchedWords) + this.unique.length + this.cache.entries.length);
   }
 
   /** About how many more words of nodes there is room for. */
   get room(): number {
-    const wordsPerNode = this.end / (this.nodeCount + 1);
-    return Math.min(this.maxWords - this.end, (0.4 * this.maxTableWords - this.nodeCount) * wordsPerNode);
+    const wordsPerEntry = this.end / (this.uniqueCount + 1);
+    return Math.min(this.maxWords - this.end, (0.4 * this.maxUniqueWords - this.uniqueCount) * wordsPerEntry);
   }
 
   /** Adds an edge to the innermost frame, after those that it has. */
@@ -77,6 +86,18 @@ export class Forest {
     this.edges[at] = value;
     this.edges[at + 1] = child;
     this.edgesEnd = at + 2;
+  }
+
+  /** Adds all the node's edges, as `push` does. */
+  pushAll(node: Diagram): void {
+    const { nodes } = this;
+    const words = 2 * nodes[node];
+    const at = this.edgesEnd;
+    if (at + words > this.edges.length) this.edges = enlarged(this.edges, 2 * (at + words));
+    const { edges } = this;
+    for (let word = 0; word < words; word++) edges[at + word] = nodes[node + HEADER + word];
+    this.edgesEnd = at + words;
+    this.work += words >> 4;
   }
 
   /** Where a frame that ends at `last` has its edge for the value. */
@@ -112,30 +133,31 @@ export class Forest {
 
   /** Ends the innermost frame, which began where `edgesEnd` then was, and gives the node with its edges. */
   close(frame: number): Diagram {
-    const { edges, unique, nodes } = this;
-    const words = this.edgesEnd - frame;
-    if (words === 0) return EMPTY;
+    const { edges, nodes } = this;
+    const last = this.edgesEnd;
+    if (last === frame) return EMPTY;
     this.edgesEnd = frame;
-    const hash = hashOf(edges, frame, frame + words);
+    this.work += (last - frame) >> 3;
+    const youngest = youngestOf(edges, frame, last);
+    const parent = nodes[youngest + PARENT];
+    if (parent === EMPTY) {
+      const node = this.append(frame, last);
+      this.nodes[youngest + PARENT] = node;
+      return node;
+    }
+    if (this.isLike(parent, frame, last)) return parent;
+    const { unique } = this;
+    const hash = hashOf(edges, frame, last);
     const mask = unique.length - 2;
     let entry = (hash << 1) & mask;
     for (let node = unique[entry + 1]; node !== EMPTY; node = unique[entry + 1]) {
-      if (unique[entry] === hash && nodes[node] === words >> 1) {
-        let word = 0;
-        while (word < words && nodes[node + HEADER + word] === edges[frame + word]) word++;
-        if (word === words) return node;
-      }
+      if (unique[entry] === hash && this.isLike(node, frame, last)) return node;
       entry = (entry + 2) & mask;
     }
-    const node = this.end;
-    const target = node + HEADER + words > nodes.length ? this.growNodes(node + HEADER + words) : nodes;
-    target[node] = words >> 1;
-    target[node + 1] = 0;
-    for (let word = 0; word < words; word++) target[node + HEADER + word] = edges[frame + word];
-    this.end = node + HEADER + words;
+    const node = this.append(frame, last);
     unique[entry] = hash;
     unique[entry + 1] = node;
-    if (++this.nodeCount > 0.3 * unique.length) this.growUnique();
+    if (++this.uniqueCount > 0.3 * unique.length) this.growUnique();
     return node;
   }
 
@@ -173,28 +195,26 @@ export class Forest {
     if (this.work >= this.nextPoll) this.poll();
   }
 
+  /** What the cache has, or `MISSING`, which counts as work. */
   cached(operation: number, a: Diagram, b: Diagram): Diagram {
-    const { cache } = this;
-    const entry = entryOf(operation, a, b) & (cache.length - 4);
-    if (cache[entry] === operation && cache[entry + 1] === a && cache[entry + 2] === b) return cache[entry + 3];
-    this.spend(1);
-    return MISSING;
+    const known = this.cache.get(operation, a, b);
+    if (known === MISSING) this.spend(1);
+    return known;
   }
 
-  remember(operation: number, a: Diagram, b: Diagram, result: Diagram): Diagram {
-    if (++this.storedSinceGrowth > this.cache.length >> 2) this.growCache();
-    store(this.cache, operation, a, b, result);
-    return result;
-  }
-
-  /** The first of this many operations that have nothing in the cache. They are negative. */
-  freshOperations(count: number): number {
-    if (this.leastOperation - count < -(2 ** 31)) {
-      this.cache.fill(0);
-      this.leastOperation = 0;
+  /** The result, or undefined if it takes much more than this work. What is done by then stays in the cache. */
+  within<Result>(work: number, compute: () => Result): Result | undefined {
+    const { edgesEnd, lastWork } = this;
+    this.lastWork = Math.min(lastWork, this.work + work);
+    try {
+      return compute();
+    } catch (error) {
+      if (error !== OVERRUN || this.work > lastWork) throw error;
+      this.edgesEnd = edgesEnd;
+      return undefined;
+    } finally {
+      this.lastWork = lastWork;
     }
-    this.leastOperation -= count;
-    return this.leastOperation;
   }
 
   /**
@@ -211,6 +231,7 @@ export class Forest {
     };
     for (const root of roots) keep(root);
     for (let node = live.pop(); node !== undefined; node = live.pop()) {
+      checkpoint();
       for (let at = node + HEADER, last = this.endOf(node); at < last; at += 2) keep(nodes[at + 1]);
     }
     let free = mark;
@@ -225,41 +246,57 @@ export class Forest {
       for (let at = node + HEADER, last = this.endOf(node); at < last; at += 2) nodes[at + 1] = moved(nodes[at + 1]);
     }
     for (const [index, root] of roots.entries()) roots[index] = moved(root);
-    this.moveResults(mark, moved);
+    this.cache.renumber(moved);
     for (let node = mark, next = node; node < end; node = next) {
       const target = nodes[node + 1];
       next = this.endOf(node);
       if (target === 0) continue;
+      checkpoint();
       nodes[node + 1] = 0;
       for (let word = 0; word < next - node; word++) nodes[target + word] = nodes[node + word];
     }
     this.touchedWords = Math.max(this.touchedWords, end);
     this.end = free;
     this.unique.fill(0);
-    this.nodeCount = 0;
+    this.uniqueCount = 0;
+    nodes[UNIT + PARENT] = EMPTY;
     for (let node = UNIT + HEADER; node < free; node = this.endOf(node)) {
-      insert(this.unique, hashOf(nodes, node + HEADER, this.endOf(node)), node);
-      this.nodeCount++;
+      checkpoint();
+      nodes[node + PARENT] = EMPTY;
+      const youngest = youngestOf(nodes, node + HEADER, this.endOf(node));
+      if (nodes[youngest + PARENT] === EMPTY) nodes[youngest + PARENT] = node;
+      else {
+        insert(this.unique, hashOf(nodes, node + HEADER, this.endOf(node)), node);
+        this.uniqueCount++;
+      }
     }
+  }
+
+  private isLike(node: Diagram, frame: number, last: number): boolean {
+    const { edges, nodes } = this;
+    if (2 * nodes[node] !== last - frame) return false;
+    for (let at = frame, own = node + HEADER; at < last; at++, own++) if (nodes[own] !== edges[at]) return false;
+    return true;
+  }
+
+  private append(frame: number, last: number): Diagram {
+    const node = this.end;
+    const end = node + HEADER + last - frame;
+    if (end > this.nodes.length) this.growNodes(end);
+    const { edges, nodes } = this;
+    nodes[node] = (last - frame) >> 1;
+    nodes[node + 1] = 0;
+    nodes[node + PARENT] = EMPTY;
+    for (let at = frame, own = node + HEADER; at < last; at++, own++) nodes[own] = edges[at];
+    this.end = end;
+    return node;
   }
 
   private poll(): void {
     this.nextPoll = this.work + WORK_BETWEEN_POLLS;
     checkpoint(WORK_BETWEEN_POLLS);
     this.onProgress(0);
-  }
-
-  private moveResults(mark: number, moved: (node: Diagram) => Diagram): void {
-    const { cache } = this;
-    const kept: number[] = [];
-    for (let entry = 0; entry < cache.length; entry += 4) {
-      const [operation, a, b, result] = [cache[entry], cache[entry + 1], cache[entry + 2], cache[entry + 3]];
-      if (a < mark && b < mark && result < mark) continue;
-      cache.fill(0, entry, entry + 4);
-      if (moved(a) === MISSING || moved(b) === MISSING || moved(result) === MISSING) continue;
-      kept.push(operation, moved(a), moved(b), moved(result));
-    }
-    for (let at = 0; at < kept.length; at += 4) store(cache, kept[at], kept[at + 1], kept[at + 2], kept[at + 3]);
+    if (this.work > this.lastWork) throw OVERRUN;
   }
 
   private combine(operation: number, a: Diagram, b: Diagram): Diagram {
@@ -269,6 +306,7 @@ export class Forest {
     const frame = this.edgesEnd;
     const lastA = this.endOf(a);
     const lastB = this.endOf(b);
+    this.work += (nodes[a] + nodes[b]) >> 3;
     let atA = a + HEADER;
     let atB = b + HEADER;
     let isA = true;
@@ -290,36 +328,24 @@ export class Forest {
     }
     // Most results are an operand, which spares the look-up.
     if (isA || isB) this.edgesEnd = frame;
-    return this.remember(operation, a, b, isA ? a : isB ? b : this.close(frame));
+    return this.cache.set(operation, a, b, isA ? a : isB ? b : this.close(frame));
   }
 
-  private growNodes(needed: number): Int32Array {
+  private growNodes(needed: number): void {
     if (needed > this.maxWords) throw new Interrupted("memory-limit");
     this.nodes = enlarged(this.nodes, Math.min(this.maxWords, needed > MOST_COPIED_WORDS ? Infinity : 4 * needed));
-    return this.nodes;
   }
 
   private growUnique(): void {
     const old = this.unique;
-    if (old.length === this.maxTableWords) {
-      if (this.nodeCount > 0.4 * old.length) throw new Interrupted("memory-limit");
+    if (old.length === this.maxUniqueWords) {
+      if (this.uniqueCount > 0.4 * old.length) throw new Interrupted("memory-limit");
       return;
     }
     this.onProgress(8 * old.length);
     this.unique = new Int32Array(2 * old.length);
     for (let entry = 0; entry < old.length; entry += 2) {
       if (old[entry + 1] !== EMPTY) insert(this.unique, old[entry], old[entry + 1]);
-    }
-  }
-
-  private growCache(): void {
-    const old = this.cache;
-    this.storedSinceGrowth = 0;
-    if (old.length === this.maxTableWords) return;
-    this.onProgress(8 * old.length);
-    this.cache = new Int32Array(2 * old.length);
-    for (let at = 0; at < old.length; at += 4) {
-      if (old[at] !== 0) store(this.cache, old[at], old[at + 1], old[at + 2], old[at + 3]);
     }
   }
 }
@@ -332,7 +358,8 @@ export function enlarged(array: Int32Array, length: number): Int32Array<ArrayBuf
 
 /** The first edge in the range whose value is not less, or the range's end. */
 function lowerBound(edges: Int32Array, first: number, last: number, value: number): number {
-  let [low, high] = [first, last];
+  let low = first;
+  let high = last;
   while (high - low > 16) {
     const middle = low + (((high - low) >> 2) << 1);
     if (edges[middle] < value) low = middle + 2;
@@ -359,15 +386,8 @@ function insert(unique: Int32Array, hash: number, node: Diagram): void {
   unique[entry + 1] = node;
 }
 
-function entryOf(operation: number, a: Diagram, b: Diagram): number {
-  const hash = (Math.imul(operation, 0x9e3779b1) + Math.imul(a, 0x85ebca77) + Math.imul(b, 0xc2b2ae3d)) | 0;
-  return Math.imul(hash ^ (hash >>> 15), 0x27d4eb2f) ^ (hash >>> 13);
-}
-
-function store(cache: Int32Array, operation: number, a: Diagram, b: Diagram, result: Diagram): void {
-  const entry = entryOf(operation, a, b) & (cache.length - 4);
-  cache[entry] = operation;
-  cache[entry + 1] = a;
-  cache[entry + 2] = b;
-  cache[entry + 3] = result;
+function youngestOf(words: Int32Array, first: number, last: number): Diagram {
+  let youngest = words[first + 1];
+  for (let at = first + 3; at < last; at += 2) if (words[at] > youngest) youngest = words[at];
+  return youngest;
 }

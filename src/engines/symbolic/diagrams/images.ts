@@ -1,6 +1,7 @@
 import { NO_SLOT } from "../../../system/flat/terms";
 import { type Action, type Actions, IDENTITY, MAX_ACTIONS, NOTHING } from "./actions";
-import { type Diagram, EMPTY, FIRST_FREE_OPERATION, type Forest, HEADER, MISSING, UNIT } from "./forest";
+import { MISSING } from "./cache";
+import { type Diagram, EMPTY, FIRST_FREE_OPERATION, type Forest, HEADER, UNIT } from "./forest";
 
 /** As a bound on a forward image, where no diagram could say it: every state. No node has this number. */
 export const EVERYWHERE: Diagram = 1;
@@ -8,6 +9,11 @@ export const EVERYWHERE: Diagram = 1;
 /** An operation in the cache is a number, times `KINDS`, plus its kind. */
 const KINDS = 2 ** 31 / MAX_ACTIONS;
 const PROBING = FIRST_FREE_OPERATION;
+
+/** Names in the cache the closures under a relation that have no bound. */
+export function closing({ id }: Relation): number {
+  return id * KINDS + PROBING + 5;
+}
 
 /** Rules, as one action for each level at which some begin. The last is not `NOTHING`. */
 export interface Relation {
@@ -68,7 +74,7 @@ export class Images {
         }
       }
     }
-    return forest.remember(operation, node, bound, forest.close(frame));
+    return forest.cache.set(operation, node, bound, forest.close(frame));
   }
 
   /** One step by any event of the relation at or below the level. */
@@ -88,7 +94,7 @@ export class Images {
       if (child !== EMPTY) forest.push(nodes[at], child);
     }
     const lower = forest.close(frame);
-    return forest.remember(operation, node, bound, forest.union(lower, this.image(events[level], level, node, bound)));
+    return forest.cache.set(operation, node, bound, forest.union(lower, this.image(events[level], level, node, bound)));
   }
 
   /** The tails in `sources` from which, after this value, the action leads into `targets`. */
@@ -143,6 +149,6 @@ export class Images {
       const next = actions.tops[probe] > level ? probe : this.given(probe, nodes[at]);
       values = forest.union(values, this.valuesOf(next, level + 1, nodes[at + 1]));
     }
-    return forest.remember(operation, node, EMPTY, values);
+    return forest.cache.set(operation, node, EMPTY, values);
   }
 }

@@ -1,6 +1,11 @@
 import { NOTHING } from "./actions";
-import { type Diagram, EMPTY, type Forest, HEADER, MISSING, UNIT } from "./forest";
-import { EVERYWHERE, type Images, type Relation } from "./images";
+import { MISSING } from "./cache";
+import { type Diagram, EMPTY, type Forest, HEADER, UNIT } from "./forest";
+import { closing, EVERYWHERE, type Images, type Relation } from "./images";
+import { Region } from "./region";
+
+/** A call of `absorb` that is suspended is three diagrams: its node, what it has yet to add, and what that has gained. */
+const CALL = 3;
 
 /**
  * Closes a set under a relation from the bottom up: each node under the events of its own level, once its children are
@@ -10,65 +15,113 @@ import { EVERYWHERE, type Images, type Relation } from "./images";
  *
  * Unlike theirs, it closes no image by itself. An image is added to the closed node that is already there, and events
  * fire only from what that gains. Where processes share variables most images add little, and this is some times faster.
+ *
+ * It can be suspended, for a collection or for other work, and goes on exactly where it was.
  */
 export class Saturation {
-  /** It has passed a limit, and gives only a part of the closure. A later one can go on from that. */
-  hasStopped = false;
+  /** Each of its tuples is reached by a path within it. */
+  reached: Diagram;
+  isComplete = false;
   private readonly events: Int32Array;
   /** With the bound added, it names the results in the cache. */
   private readonly operation: number;
+  private readonly region: Region;
+  /** The suspended calls, the innermost first. */
+  private suspended: Diagram[] = [];
+  /** Those of them that have not been entered again yet, and those that are being suspended now. */
+  private resuming: Diagram[] = [];
+  private suspending: Diagram[] = [];
+  private lastWork = 0;
 
-  /** It stops once the forest's `work` passes `lastWork`, or its `end` passes `lastNode`. */
+  /** The start must lie within the bound. */
   constructor(
     private readonly forest: Forest,
     private readonly images: Images,
     relation: Relation,
-    private readonly lastWork: number,
-    private readonly lastNode: number,
+    private readonly start: Diagram,
+    private readonly bound: Diagram,
   ) {
+    this.reached = start;
     this.events = relation.events;
-    this.operation = forest.freshOperations(forest.end);
+    this.operation = bound === EVERYWHERE ? closing(relation) - bound : forest.cache.freshOperations(bound + 1);
+    this.region = new Region(forest);
   }
 
-  /** The closure of the union of a closed set and another, both within the bound. */
-  absorb(level: number, closed: Diagram, added: Diagram, bound: Diagram): Diagram {
+  /** Goes on for about this much work. Of the diagrams made since it began, only `reached` survives. */
+  advance(work: number): void {
+    const { forest } = this;
+    this.lastWork = forest.work + work;
+    while (!this.isComplete && forest.work < this.lastWork) {
+      [this.reached, ...this.suspended] = this.region.tidy([this.reached, ...this.suspended]);
+      [this.resuming, this.suspending] = [[...this.suspended], []];
+      this.reached = forest.union(this.start, this.absorb(0, EMPTY, this.start, this.bound));
+      this.suspended = this.suspending;
+      this.isComplete = this.suspended.length === 0;
+    }
+  }
+
+  /** The closure of the union of a closed set and another, both within the bound; a part of it if it is suspended. */
+  private absorb(level: number, closed: Diagram, added: Diagram, bound: Diagram): Diagram {
     if (added === EMPTY || added === closed || closed === bound) return closed;
     const { forest, events } = this;
     if (added === bound) return bound;
-    if (level >= events.length || this.hasStopped || added === UNIT) return forest.union(closed, added);
-    const known = forest.cached(this.operation + bound, closed, added);
-    if (known !== MISSING) return known;
+    if (level >= events.length || added === UNIT) return forest.union(closed, added);
     const frame = forest.edgesEnd;
-    for (let at = closed + HEADER, last = forest.endOf(closed), { nodes } = forest; at < last; at += 2) {
-      forest.push(nodes[at], nodes[at + 1]);
+    let fresh = added;
+    let gained = EMPTY;
+    let hasGrown = this.resuming.length > 0;
+    if (hasGrown) {
+      const call = this.resuming.splice(-CALL);
+      forest.pushAll(call[0]);
+      fresh = call[1];
+      gained = call[2];
+    } else {
+      const known = forest.cached(this.operation + bound, closed, added);
+      if (known !== MISSING) return known;
+      forest.pushAll(closed);
     }
     const event = events[level];
-    let hasGrown = false;
-    for (let fresh = added; fresh !== EMPTY; ) {
+    while (fresh !== EMPTY) {
       const { nodes } = forest;
       const last = forest.endOf(fresh);
       for (let at = fresh + HEADER; at < last; at += 2) forest.place(frame, nodes[at]);
       const gains = forest.edgesEnd;
+      forest.pushAll(gained);
+      gained = EMPTY;
       for (let at = fresh + HEADER, place = frame; at < last; at += 2) {
         place = forest.find(place, gains, nodes[at]);
         const before = forest.edges[place + 1];
         const below = bound === EVERYWHERE ? bound : forest.childOf(bound, nodes[at]);
         const after = this.absorb(level + 1, before, nodes[at + 1], below);
+        if (this.suspending.length > 0) return this.suspendAt(frame, gains, at, last, after);
         if (after === before) continue;
         forest.edges[place + 1] = after;
         hasGrown = true;
-        if (event !== NOTHING && !this.mustStop()) forest.push(nodes[at], forest.difference(after, before));
+        if (event !== NOTHING) forest.push(nodes[at], forest.difference(after, before));
       }
       fresh = this.images.image(event, level, forest.close(gains), bound);
+      if (fresh !== EMPTY && (forest.work > this.lastWork || forest.end > this.region.lastNode)) {
+        const node = forest.close(frame);
+        this.suspending.push(node, fresh, EMPTY);
+        return node;
+      }
     }
     if (!hasGrown) forest.edgesEnd = frame;
-    const result = hasGrown ? forest.close(frame) : closed;
-    return this.hasStopped ? result : forest.remember(this.operation + bound, closed, added, result);
+    return forest.cache.set(this.operation + bound, closed, added, hasGrown ? forest.close(frame) : closed);
   }
 
-  private mustStop(): boolean {
+  /** Suspends a call whose own call for the edge at `at` has been, with `part` as its result so far. */
+  private suspendAt(frame: number, gains: number, at: number, last: number, part: Diagram): Diagram {
     const { forest } = this;
-    if (forest.work > this.lastWork || forest.end > this.lastNode) this.hasStopped = true;
-    return this.hasStopped;
+    const { nodes } = forest;
+    const gained = forest.close(gains);
+    const edges = forest.edges.slice(frame, gains);
+    forest.edgesEnd = frame;
+    for (let edge = 0; edge < edges.length; edge += 2) forest.merge(frame, edges[edge], edges[edge + 1]);
+    const node = forest.close(frame);
+    for (let edge = at; edge < last; edge += 2) forest.push(nodes[edge], nodes[edge + 1]);
+    this.suspending.push(node, forest.close(frame), gained);
+    forest.push(nodes[at], part);
+    return forest.union(node, forest.close(frame));
   }
 }
