@@ -14,7 +14,7 @@ export type Tuning = VerifyOptions["tuning"];
 /** Sends a small model down the paths that only large ones take otherwise. */
 export const AS_IF_LARGE: Tuning = { narrowFrom: 0, largeFrom: 8 };
 /** Many small models find more faults in a minute than a few large ones. */
-const MAX_STATES = 600;
+export const MAX_STATES = 600;
 
 export function difference(expected: Answer, actual: AuditedAnswer | undefined): string | undefined {
   if (!actual) return "no verdict";

@@ -14,6 +14,7 @@ import type { Profile } from "./generate/plan";
 import { compareWithInterpreter } from "./interpreter";
 import { askSpin } from "./spin";
 import { compareUnderStress, type Evidence, randomStress, THREAD_ENTRY } from "./stress";
+import { compareSymbolic } from "./symbolic";
 import { render, shrink, type Tree } from "./tree";
 
 type Compare = (text: string) => Promise<Comparison>;
@@ -25,6 +26,7 @@ const REFERENCES = {
 
 interface Options {
   readonly against: keyof typeof REFERENCES;
+  readonly engine: "explicit" | "symbolic";
   readonly seed: number;
   readonly count: number;
   readonly stress: boolean;
@@ -47,8 +49,12 @@ async function crosscheck(options: Options): Promise<void> {
   const models = { agreed: 0, skipped: 0, disagreed: 0 };
   const answers = { holds: 0, violated: 0, fair: 0, stateCounts: 0 };
   for (let seed = options.seed; seed < options.seed + options.count; seed++) {
-    const model = generateModel(seed, reference.profile);
+    const isSymbolic = options.engine === "symbolic";
+    const model = isSymbolic
+      ? generateModel(seed, seed % 2 === 0 ? "spin" : "reductions", true)
+      : generateModel(seed, reference.profile);
     const compare: Compare = async (text) => {
+      if (isSymbolic) return compareSymbolic(text, options.stress && seed % 3 === 0 ? AS_IF_LARGE : undefined);
       const plain = await reference.compare(text, undefined);
       if (plain.kind !== "agreed" || !options.stress) return plain;
       const oracle = compareWithInterpreter(text, seed);
@@ -82,6 +88,11 @@ await program
   .name("npm run crosscheck --")
   .description("Compare Whorl with a reference on random models, and shrink each disagreement.")
   .addOption(new Option("--against <reference>", "who is right").choices(Object.keys(REFERENCES)).default("spin"))
+  .addOption(
+    new Option("--engine <name>", "who is tested; the symbolic engine always against the unreduced search")
+      .choices(["explicit", "symbolic"])
+      .default("explicit"),
+  )
   .option("--seed <n>", "the seed of the first model; the others count up from it", positiveInteger, 1)
   .option("--count <n>", "how many models", positiveInteger, 300)
   .option("--no-stress", "leave out the runs as if large, with threads, lossy stores and injected failures")

@@ -49,9 +49,10 @@ export function isSmallerThan(model: Model, maxStates: number): Promise<boolean>
   );
 }
 
+/** By the explicit engine alone, unless the options name another: no rival may answer for the one under test. */
 export async function verify(model: Model, options: VerifyOptions): Promise<readonly CheckResult[]> {
   const limits = { workers: 1, maxBytes: MAX_BYTES, deadline: Date.now() + MAX_MILLISECONDS };
-  return (await verifyModel(model, { ...limits, ...options })).results;
+  return (await verifyModel(model, { engine: "explicit", ...limits, ...options })).results;
 }
 
 /** An inconclusive check gets no answer. */
@@ -64,7 +65,9 @@ export function answerOf(
   const answer = { check, fairness, verdict: verdict.kind };
   if (verdict.kind === "holds") return check === "assertions" && !reduce ? { ...answer, states } : answer;
   const confirmation = confirmViolation(model, check, fairness, verdict.run);
-  if (confirmation.kind === "confirmed") return answer;
+  // No one run can refute every formula of CTL, so it need only be a run.
+  if (confirmation.kind === "confirmed" || (confirmation.kind !== "rejected" && check.startsWith("ctl:")))
+    return answer;
   return { ...answer, flaw: confirmation.kind === "rejected" ? confirmation.reason : "it shows no violation" };
 }
 

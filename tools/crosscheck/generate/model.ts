@@ -3,17 +3,18 @@ import { run } from "./actions";
 import { Dice } from "./dice";
 import { channel, condition, rareCondition, type Scope, without } from "./expressions";
 import { type ProcessPlan, type Profile, planModel } from "./plan";
-import { properties } from "./properties";
+import { branchingProperties, properties } from "./properties";
 import { choice, labelled, type Place, statement } from "./statements";
 
 /** A small random Promela model. The same seed and profile always give the same one. */
-export function generateModel(seed: number, profile: Profile): Tree {
+export function generateModel(seed: number, profile: Profile, hasCtl = false): Tree {
   const dice = new Dice(seed);
   const plan = planModel(dice, profile);
   const scope = { dice, plan };
   const processes = plan.processes.map((process) => processType(scope, process));
   const observers = plan.uses.observer ? [observer(scope)] : [];
-  return node`${list([...globals(scope), ...processes, ...observers, ...properties(scope)], "\n", 1)}\n`;
+  const parts = [...globals(scope), ...processes, ...observers, ...properties(scope)];
+  return node`${list([...parts, ...(hasCtl ? branchingProperties(scope) : [])], "\n", 1)}\n`;
 }
 
 function when(included: boolean, ...trees: readonly Tree[]): readonly Tree[] {

@@ -46,6 +46,21 @@ function formula(scope: Scope, depth: number): Tree {
   );
 }
 
+export function branchingProperties(scope: Scope): Tree[] {
+  return scope.dice.several(0, 2, (index) => node`ctl g${index} { ${branchingFormula(scope, 3)} }`);
+}
+
+function branchingFormula(scope: Scope, depth: number): Tree {
+  const { dice } = scope;
+  if (depth === 0 || (depth < 3 && dice.chance(0.25))) return node`(${condition(scope)})`;
+  const [left, right] = [branchingFormula(scope, depth - 1), branchingFormula(scope, depth - 1)];
+  return dice.oneOf(
+    [6, () => orSimpler(node`(${dice.pick(["AG", "EG", "AF", "EF", "AX", "EX", "!"])} ${left})`, left)],
+    [2, () => orSimpler(node`(${left} ${dice.pick(["&&", "||", "->"])} ${right})`, left, right)],
+    [2, () => orSimpler(node`(${dice.pick(["A", "E"])}[${left} U ${right}])`, left, right)],
+  );
+}
+
 /** An arbitrary automaton, so it may well count steps. */
 function neverClaim(scope: Scope): Tree {
   const { dice } = scope;
