@@ -1,8 +1,10 @@
 // Builds the command and the library into dist/, or into DIR/dist if a folder is given.
 import { spawnSync } from "node:child_process";
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { buildLanguageServer, buildPlayground } from "./editor-bundles.mjs";
+import { noticesFor } from "./notices.mjs";
 import { pageScript } from "./page-script.mjs";
 
 const root = process.argv[2] ?? ".";
@@ -55,16 +57,6 @@ rmSync(join(dist, "warm-up.cjs"));
 // The declarations that tsc adds describe a CommonJS bundle.
 writeFileSync(join(dist, "types", "package.json"), '{ "type": "commonjs" }\n');
 
-const packages = new Set(
-  Object.keys(metafile.inputs).flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []),
-);
-const notices = [...packages].sort().map((folder) => {
-  const { name, version, license, author } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
-  if (files.length === 0 && !license) throw new Error(`${name} is bundled but has no licence`);
-  if (files.length === 0) return `===== ${name} ${version} =====\n\nBy ${author}, under the ${license} licence.`;
-  return [`===== ${name} ${version} =====`, ...files.map((file) => readFileSync(join(folder, file), "utf8"))].join(
-    "\n\n",
-  );
-});
-writeFileSync(join(dist, "THIRD-PARTY-NOTICES.txt"), notices.join("\n\n"));
+// Most tests build into a folder of their own and need neither the language server nor the playground.
+const editorInputs = root === "." ? [...(await buildLanguageServer(dist)), ...(await buildPlayground(dist))] : [];
+writeFileSync(join(dist, "THIRD-PARTY-NOTICES.txt"), noticesFor([...Object.keys(metafile.inputs), ...editorInputs]));

@@ -15,7 +15,9 @@ const LAYERS = [
   ["verify", "report"],
   ["nets"],
   ["library"],
+  ["editor"],
   ["node"],
+  ["lsp", "playground"],
   ["cli"],
 ];
 
@@ -43,14 +45,14 @@ test("folders import in one direction", () => {
   expect(between.filter(({ file, target }) => layerOf(target) >= layerOf(file))).toEqual([]);
 });
 
-test("only the host for Node and the command import Node's modules", () => {
+test("only the host for Node, the language server and the command import Node's modules", () => {
   const users = imports.filter(({ target }) => target.startsWith("node:")).map(({ file }) => folderOf(file));
-  expect(new Set(users)).toEqual(new Set(["node", "cli"]));
+  expect(new Set(users)).toEqual(new Set(["node", "lsp", "cli"]));
 });
 
 test("only the library and what lies above it know the language", () => {
   const users = inFolders.filter(({ target }) => folderOf(target) === "promela").map(({ file }) => folderOf(file));
-  expect(new Set(users)).toEqual(new Set(["promela", "library", "node", "cli"]));
+  expect(new Set(users)).toEqual(new Set(["promela", "library", "editor", "node", "lsp", "cli"]));
 });
 
 test("no engine imports another, and what they share imports none", () => {

@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { Interrupted, limitAllWork } from "../base/limits";
 import { memoryGuard } from "../node/memory-guard";
+import { addEditorCommands } from "./editors";
 import { ExitStatus } from "./exit-status";
 import { addGraphCommand } from "./graph";
 import { addLtlCommand } from "./ltl";
@@ -29,6 +30,7 @@ addStatsCommand(program);
 addLtlCommand(program);
 addGraphCommand(program);
 addMergeCommand(program);
+addEditorCommands(program);
 addExamples(
   program,
   "whorl verify lock.pml                  check every property",

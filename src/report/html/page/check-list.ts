@@ -12,6 +12,14 @@ export const SIGNS: Readonly<Record<Status, string>> = {
 /** Up to this many checks of one model stand in a row above the run; others in a column beside it. */
 const MAX_TABS = 12;
 
+/** What most needs a look. */
+export function firstEntry(entries: readonly PageEntry[]): PageEntry | undefined {
+  const troubles = ["failed", "inconclusive", "warning"].flatMap((bad) =>
+    entries.filter(({ status }) => status === bad),
+  );
+  return troubles.at(0) ?? entries.find(({ trace }) => trace) ?? entries.at(0);
+}
+
 /** A button for each check, under its model or run. */
 export class CheckList {
   readonly root = Object.assign(element("nav", "checks"), { ariaLabel: "Checks" });

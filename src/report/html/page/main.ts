@@ -1,7 +1,7 @@
 // The start-up of the HTML report. scripts/page-script.mjs bundles it.
 
 import type { PageData, PageEntry } from "../page-data";
-import { CheckList } from "./check-list";
+import { CheckList, firstEntry } from "./check-list";
 import { element, scroller } from "./dom";
 import { explanationOf } from "./explanation";
 import { type Position, Viewer } from "./viewer/viewer";
@@ -46,19 +46,11 @@ function savePlace(): void {
   if (location.hash !== `#${place}`) history.replaceState(null, "", `#${place}`);
 }
 
-/** What most needs a look. */
-function firstEntry(): PageEntry | undefined {
-  const troubles = ["failed", "inconclusive", "warning"].flatMap((bad) =>
-    entries.filter(({ status }) => status === bad),
-  );
-  return troubles.at(0) ?? entries.find(({ trace }) => trace) ?? entries.at(0);
-}
-
 function restorePlace(): void {
   const place = new URLSearchParams(location.hash.slice(1));
   const named = entries.find(({ id }) => id === place.get("check"));
   const step = /^\d+$/.test(place.get("step") ?? "") ? Number(place.get("step")) : undefined;
-  const entry = named ?? firstEntry();
+  const entry = named ?? firstEntry(entries);
   if (entry) select(entry, named && { step, everyStep: place.has("every-step") });
 }
 

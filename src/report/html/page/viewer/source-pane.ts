@@ -2,7 +2,7 @@ import { baseName, type SourceFile } from "../../../../base/span";
 import type { Statement, Trace } from "../../../../trace/trace";
 import { element, fill, reveal, scroller } from "../dom";
 
-type Place = Pick<Statement, "file" | "line">;
+export type Place = Pick<Statement, "file" | "line">;
 
 const MAX_HANG = 16;
 const NO_SOURCE =

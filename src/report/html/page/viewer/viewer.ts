@@ -5,7 +5,7 @@ import { labeller } from "../../../words";
 import { button, element } from "../dom";
 import { ChartPane } from "./chart-pane";
 import { type RowChart, rowChart } from "./rows";
-import { SourcePane } from "./source-pane";
+import { type Place, SourcePane } from "./source-pane";
 import { StatePane } from "./state-pane";
 
 /** Where the reader is in a run. */
@@ -36,16 +36,18 @@ export class Viewer {
   /** How many of the steps that the trace holds have been taken. */
   private count = 0;
 
-  /** `model` is the file to show if the run names none. */
+  /** `model` is the file to show if the run names none. A page that shows the source itself passes `showElsewhere`. */
   constructor(
     private readonly trace: Trace,
     private readonly model: string,
     sources: readonly SourceFile[],
+    private readonly showElsewhere?: (place: Place, receiver: Place | undefined) => void,
   ) {
     this.sourcePane = new SourcePane("source", trace, sources);
     this.receiverPane = new SourcePane("receiver", trace, sources);
     this.statePane = new StatePane(trace);
-    const side = element("div", "side", this.sourcePane.root, this.receiverPane.root, this.statePane.root);
+    const listings = showElsewhere ? [] : [this.sourcePane.root, this.receiverPane.root];
+    const side = element("div", "side", ...listings, this.statePane.root);
     this.root = element("div", "viewer", element("div", "pane", this.controls(), this.chartPane.root), side);
   }
 
@@ -150,10 +152,14 @@ export class Viewer {
     const { steps, explanation } = this.trace;
     const labelOf = labeller(this.trace);
     const receiver = step && this.receiverOf(step);
+    const place = step ?? steps[0] ?? explanation.at ?? explanation.waiting[0] ?? { file: this.model, line: 1 };
+    if (this.showElsewhere) {
+      this.showElsewhere(place, receiver?.statement);
+      return;
+    }
     this.receiverPane.root.hidden = !receiver;
     if (receiver)
       this.receiverPane.show(`Received by ${labelOf(receiver.statement)}${receiver.when}`, receiver.statement);
-    const place = step ?? steps[0] ?? explanation.at ?? explanation.waiting[0] ?? { file: this.model, line: 1 };
     this.sourcePane.show(step ? labelOf(step) : "Before the first step", place);
   }
 

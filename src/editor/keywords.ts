@@ -1,0 +1,98 @@
+/** Promela's words, with what hover and completion say of them. It imports nothing, so a page can colour by it. */
+
+export const TYPE_WORDS: Readonly<Record<string, string>> = {
+  bit: "0 or 1.",
+  bool: "false or true.",
+  byte: "0 to 255.",
+  pid: "A process's number, 0 to 255.",
+  short: "-32,768 to 32,767.",
+  int: "A signed 32-bit integer.",
+  unsigned: "unsigned x : N holds N bits.",
+  chan: "chan c = [N] of { types } holds N messages. With N = 0 it is a rendezvous.",
+  mtype: "mtype = { a, b } declares named constants, and mtype x a variable that holds one.",
+};
+
+export const VALUE_WORDS: Readonly<Record<string, string>> = {
+  true: "1.",
+  false: "0.",
+  timeout: "True when no other statement of any process is executable.",
+  np_: "True when no process is at a progress label.",
+  _pid: "The number of this process.",
+  _nr_pr: "How many processes there are.",
+  _last: "The number of the process that took the last step.",
+  _priority: "The priority of this process.",
+};
+
+export const RESERVED_WORDS: Readonly<Record<string, string>> = {
+  active: "active [N] proctype starts N processes in the initial state.",
+  proctype: "Declares a kind of process.",
+  D_proctype: "A proctype in which a choice between executable options is an error.",
+  init: "A process that exists in the initial state.",
+  never: "A claim that moves in step with the model. It is violated if it ends or accepts a cycle.",
+  trace: "The only order in which messages may be sent and received on the channels that it names.",
+  notrace: "An order of sends and receives that must not occur.",
+  ltl: "ltl name { formula } must hold on every run.",
+  typedef: "Declares a structure.",
+  inline: "Statements that are pasted in at each call. Arguments are passed as text.",
+  hidden: "A variable that is not part of the state.",
+  show: "Accepted before a declaration, as in SPIN.",
+  local: "A global that only one process uses.",
+  priority: "Only the executable processes of the highest priority may move.",
+  provided: "The process moves only while this condition holds.",
+  of: "Gives the fields of a channel's messages.",
+  if: "Takes any one option whose first statement is executable, and blocks while there is none.",
+  fi: "Closes an if.",
+  do: "Repeats a choice, as in if, until a break or a goto.",
+  od: "Closes a do.",
+  for: "for (i : 1 .. N) { ... }, or for (i in array) { ... }.",
+  select: "select (i : 1 .. N) gives i any value in the range.",
+  atomic: "No other process moves during the sequence, unless it blocks.",
+  d_step: "The sequence is one deterministic step. It may block only at its start.",
+  unless: "{ A } unless { B } leaves A as soon as B's first statement is executable.",
+  else: "Executable when no other option of this choice is.",
+  break: "Leaves the innermost do or for.",
+  goto: "Jumps to a label in the same body.",
+  return: "The value of an inline that is called on the right of an assignment.",
+  skip: "Always executable, and does nothing.",
+  assert: "Violates the check 'assertions' if the condition is false.",
+  printf: "Prints in a simulation or a counterexample.",
+  printm: "Prints the name of an mtype value.",
+  run: "Starts a process, and gives its number.",
+  eval: "In a receive, the field must equal this value.",
+  xr: "No other process receives from this channel.",
+  xs: "No other process sends to this channel.",
+  len: "How many messages a channel holds.",
+  empty: "True if the channel holds no message.",
+  nempty: "True if the channel holds a message.",
+  full: "True if the channel has no room.",
+  nfull: "True if the channel has room.",
+  enabled: "True if the process with this number can move.",
+  pc_value: "The control point of the process with this number.",
+  get_priority: "The priority of the process with this number.",
+  set_priority: "set_priority(pid, priority).",
+};
+
+/** A model may use these as its own names. */
+export const FORMULA_WORDS: Readonly<Record<string, string>> = {
+  ctl: "ctl name { formula } must hold in the initial state.",
+  always: "[] p: p holds from now on.",
+  eventually: "<> p: p holds now or later.",
+  next: "X p: p holds after one step.",
+  until: "p U q: q holds some time, and p until then.",
+  weakuntil: "p W q: p holds until q does, or for ever.",
+  release: "p V q: q holds up to and including the first time that p does, or for ever.",
+  implies: "p -> q.",
+  equivalent: "p <-> q.",
+  previously: "It held one step ago.",
+  historically: "It has held so far.",
+  once: "It holds now, or has held.",
+  since: "p since q: q has held, and p ever after.",
+  forall: "forall (i : 0 .. N-1) p: p holds for each i.",
+  exists: "exists (i : 0 .. N-1) p: p holds for some i.",
+  count: "count (i : 0 .. N-1) (p): for how many i p holds.",
+};
+
+/** The words that cannot be names. */
+export const KEYWORD_NOTES: ReadonlyMap<string, string> = new Map(
+  Object.entries({ ...TYPE_WORDS, ...VALUE_WORDS, ...RESERVED_WORDS }),
+);
