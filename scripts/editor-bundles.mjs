@@ -42,7 +42,7 @@ export async function buildPlayground(dist) {
   const examples = Object.entries(EXAMPLES).map(([model, title]) => ({
     title,
     name: `${model}.pml`,
-    text: readFileSync(`models/${model}.pml`, "utf8"),
+    text: readFileSync(`models/${model}.pml`, "utf8").replace(/^\/\/ whorl-test:.*\n/gm, ""),
   }));
   const { version } = JSON.parse(readFileSync("package.json", "utf8"));
   const data = JSON.stringify({ version, examples, worker: worker.text }).replaceAll("<", "\\u003c");

@@ -1,9 +1,10 @@
 import { unplacedDiagnostic } from "../base/diagnostic";
 import { attempt, Interrupted } from "../base/limits";
 import { entry } from "../base/memo";
-import type { SourceFile } from "../base/span";
+import type { SourceFile, Span } from "../base/span";
 import { type LoadResult, loadModel } from "../promela/load";
 import { limitedSourceFile } from "../promela/preprocess/tokenize";
+import type { Occurrence } from "./names/definitions";
 import { type IndexOptions, NameIndex } from "./names/name-index";
 
 /** An editor must answer again soon, even on a model at the limits of what Whorl reads. */
@@ -47,6 +48,14 @@ export class Analysis {
   /** The paths by which this model has read the file. */
   spellingsOf(path: string): string[] {
     return [...this.reads.keys()].filter((read) => this.canonical(read) === this.canonical(path));
+  }
+
+  /** What this model has at a place, which another model may have found by another path. */
+  occurrencesAt(span: Span): Occurrence[] {
+    const { occurrences } = this.names;
+    return this.spellingsOf(span.file.path).flatMap(
+      (path) => occurrences.find({ ...span, file: { ...span.file, path } }) ?? [],
+    );
   }
 
   file(path: string): SourceFile {

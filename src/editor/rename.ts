@@ -10,12 +10,11 @@ export function placesOfName(first: Span, modelsWith: (path: string) => readonly
   const done = new Set<Occurrence>();
   const pending = [first];
   const models = new Map<string, readonly Analysis[]>([["", []]]);
-  for (const { file, start, end } of pending) {
-    for (const model of entry(models, file.path, () => modelsWith(file.path))) {
+  for (const span of pending) {
+    for (const model of entry(models, span.file.path, () => modelsWith(span.file.path))) {
       const { names, canonical } = model;
-      for (const path of model.spellingsOf(file.path)) {
-        const occurrence = names.occurrences.find({ file: { ...file, path }, start, end });
-        for (const other of occurrence && !done.has(occurrence) ? names.sameName(occurrence) : []) {
+      for (const occurrence of model.occurrencesAt(span)) {
+        for (const other of done.has(occurrence) ? [] : names.sameName(occurrence)) {
           const key = `${other.span.start} ${canonical(other.span.file.path)}`;
           done.add(other);
           if (!found.has(key)) pending.push(other.span);
@@ -43,7 +42,13 @@ export function renameObstacle(spans: readonly Span[], name: string, models: rea
   if (!/^[A-Za-z_]\w*$/.test(name)) return `'${name}' is not a name.`;
   if (KEYWORD_NOTES.has(name)) return `'${name}' is a keyword.`;
   if (spans.some(({ file }) => file.path === "")) return "This name also comes from '##' or from -D.";
+  if (spans[0].file.text.slice(spans[0].start, spans[0].end) === name) return undefined;
+  const taken = `'${name}' already means something else where this name is seen.`;
   for (const before of models) {
+    // A macro knows no scopes, and may be defined only under other options.
+    const { macros, tokens } = before.names.written;
+    const isMacro = spans.some((span) => before.occurrencesAt(span)[0]?.declares?.kind === "macro");
+    if (macros.has(name) || (isMacro && [...tokens.values()].flat().some(({ text }) => text === name))) return taken;
     const readFile = (path: string): string | undefined => {
       if (before.options.readFile(path) === undefined) return undefined;
       const { text } = before.file(path);
@@ -51,7 +56,7 @@ export function renameObstacle(spans: readonly Span[], name: string, models: rea
       return [0, ...here.map(({ end }) => end)].map((from, at) => text.slice(from, here[at]?.start)).join(name);
     };
     const after = new Analysis(before.path, { ...before.options, readFile });
-    if (bindings(after) !== bindings(before)) return `'${name}' already means something else where this name is seen.`;
+    if (bindings(after) !== bindings(before)) return taken;
     if (before.loaded.kind === "loaded" && after.loaded.kind === "refused") {
       return `That would break the model: ${after.loaded.errors[0].message}.`;
     }

@@ -12,6 +12,7 @@ import { checkNames } from "../verify/checks";
 import { locationOfStretch, type Mark, markAt, marksOf } from "./diagnostics";
 import { startJobThread } from "./job-thread";
 import { explanationOf, MOVES, type Move, Replay } from "./replay";
+import type { Settings } from "./settings";
 import type { Workspace } from "./workspace";
 
 /** What the checks need of the editor. */
@@ -59,6 +60,12 @@ function verdictText(result: Result): string {
   return `${result.check} holds${result.states > 0 ? ` (${counted(result.states, "state")})` : ""}`;
 }
 
+/** What the verdicts depend on besides the text. */
+function optionsText({ defines, fairness }: Settings): string {
+  const options = [...defines.map((define) => `-D ${define}`), ...(fairness === "none" ? [] : [`--fair ${fairness}`])];
+  return options.length > 0 ? ` (${options.join(" ")})` : "";
+}
+
 /** Runs checks, one job at a time, and shows what they find as lenses and marks. */
 export class Checks {
   private readonly findings = new WeakMap<Analysis, Findings>();
@@ -101,7 +108,7 @@ export class Checks {
     const job = this.running?.model === model ? this.running.job : undefined;
     const progress = job?.progress ? `: ${counted(job.progress.states, "state")}` : "…";
     const stop = (location: Location): Lens => lens(location, `■ Stop (verifying${progress})`, "whorl.stop");
-    const lenses = [job ? stop(top) : lens(top, "▶ Verify all", "whorl.verify", uri)];
+    const lenses = [job ? stop(top) : lens(top, `▶ Verify all${optionsText(workspace.settings)}`, "whorl.verify", uri)];
     if (loaded.kind === "refused") {
       // Lenses that came and went with each slip would make the text jump.
       const declared = model.names.occurrences.all().flatMap(({ declares }) => declares ?? []);

@@ -84,9 +84,9 @@ export function serveNames(connection: Connection, workspace: Workspace, checks:
   });
 
   connection.onReferences((request) => {
-    const { names, occurrence } = at(request);
+    const { model, occurrence } = at(request);
     const isWanted = (span: Span): boolean =>
-      isWritten(span) && (request.context.includeDeclaration || !names.occurrences.find(span)?.declares);
+      isWritten(span) && (request.context.includeDeclaration || !model.occurrencesAt(span)[0]?.declares);
     return (
       occurrence && everyPlace(occurrence.span).flatMap((span) => (isWanted(span) ? workspace.locationOf(span) : []))
     );

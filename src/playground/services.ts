@@ -27,7 +27,7 @@ export interface Checked {
   readonly problems: readonly (Diagnostic & { readonly severity: "error" | "warning"; readonly fixes: Fix[] })[];
   /** None if there is an error. */
   readonly checks: readonly string[];
-  /** The macros that the model lets the user set. */
+  /** The macros that the model lets the user set, as hints: `FIX`, or `N=…` for one that has a value. */
   readonly switches: readonly string[];
 }
 
@@ -59,6 +59,8 @@ export class Services {
 
   check(source: Source): Checked {
     const { loaded, names } = this.analysisOf(source);
+    const hasDefault = (name: string): boolean =>
+      /^#define \S+ \S/.test(names.written.macros.get(name)?.[0].detail ?? "");
     const graded = (problems: readonly Diagnostic[], severity: "error" | "warning"): Checked["problems"] =>
       problems.map((problem) => ({ ...problem, severity, fixes: fixesFor(problem) }));
     return {
@@ -67,7 +69,7 @@ export class Services {
         ...graded(loaded.warnings, "warning"),
       ],
       checks: loaded.kind === "loaded" ? checkNames(loaded.model) : [],
-      switches: [...names.written.switches],
+      switches: [...names.written.switches].map((name) => (hasDefault(name) ? `${name}=…` : name)),
     };
   }
 

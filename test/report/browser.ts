@@ -23,7 +23,9 @@ export function useBrowser(): (path: string) => Promise<Page> {
     page = await browser.newPage({ offline: true, viewport: { width: 1280, height: 800 } });
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => faults.push(message.text()));
-    page.on("request", (request) => request.isNavigationRequest() || faults.push(request.url()));
+    page.on("request", (request) => {
+      if (!request.isNavigationRequest() && !request.url().startsWith("blob:")) faults.push(request.url());
+    });
   }, 120_000);
   afterEach(() => expect(faults.splice(0)).toEqual([]));
   afterAll(() => browser?.close(), 60_000);

@@ -35,9 +35,22 @@ const STEP = findingsLayer();
 const DEAD = findingsLayer();
 const DEAD_MARK = Decoration.mark({ class: "unreached", attributes: { title: "No run reaches this" } });
 
+const MAX_HANG = 24;
+/** A long line wraps, and goes on a little to the right of where it starts. */
+const HANGING_INDENT = EditorView.decorations.of(({ viewport, state: { doc } }) => {
+  const lines: Range<Decoration>[] = [];
+  for (let from = doc.lineAt(viewport.from).from; from < viewport.to; from = doc.lineAt(from).to + 1) {
+    const hang = Math.min(MAX_HANG, doc.lineAt(from).text.search(/\S|$/) + 2);
+    lines.push(Decoration.line({ attributes: { style: `--hang: ${hang}ch` } }).range(from));
+  }
+  return Decoration.set(lines);
+});
+
 /** The model's text, on CodeMirror. What it knows of Promela beyond colours comes from a worker. */
 export class Editor {
   readonly root = element("div", "editor");
+  /** Under the text, for the state of a run. */
+  readonly stateSlot = element("div", "state-slot");
   private readonly view = new EditorView({ parent: this.root });
 
   constructor(private readonly host: EditorHost) {}
@@ -115,7 +128,15 @@ export class Editor {
     });
     return [
       [PROMELA, STEP.field, DEAD.field, hover, autocompletion({ override: [complete], icons: false })],
-      [lineNumbers(), history(), bracketMatching(), closeBrackets(), highlightSelectionMatches()],
+      [
+        EditorView.lineWrapping,
+        HANGING_INDENT,
+        lineNumbers(),
+        history(),
+        bracketMatching(),
+        closeBrackets(),
+        highlightSelectionMatches(),
+      ],
       // The page gives this key to Verify. Tab is left to move the focus.
       Prec.high(keymap.of([{ key: "Mod-Enter", run: () => true }])),
       keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),

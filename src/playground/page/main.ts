@@ -43,7 +43,7 @@ function tell(...message: (string | Node)[]): void {
 
 function showPanel(make?: () => Panel): void {
   running?.job.abandon("cancelled");
-  panel?.retire();
+  panel?.close();
   panel = make?.();
   stale.hidden = true;
   if (panel) output.replaceChildren(panel.root);
@@ -153,7 +153,7 @@ document.body.append(
     element(
       "div",
       "workbench",
-      element("section", "model", modelBar.root, editor.root, element("footer", "", status, storage)),
+      element("section", "model", modelBar.root, editor.root, editor.stateSlot, element("footer", "", status, storage)),
       element("section", "results", runBar.root, stale, output),
     ),
     { role: "main" },

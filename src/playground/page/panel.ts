@@ -1,4 +1,4 @@
-import { Viewer } from "../../report/html/page/viewer/viewer";
+import { type SourceHost, Viewer } from "../../report/html/page/viewer/viewer";
 import type { Trace } from "../../trace/trace";
 import type { Editor } from "./editor";
 
@@ -23,14 +23,21 @@ export abstract class Panel {
     this.editor.dim([]);
   }
 
+  close(): void {
+    this.retire();
+    this.viewer?.close();
+  }
+
   /** The viewer of `--html`, with the editor for its source pane. It is to be opened once it is in the page. */
   protected replaceViewer(trace: Trace | undefined): Viewer | undefined {
     this.viewer?.close();
-    const show = (line?: number, receiver?: number): void => {
-      if (!this.isStale) this.editor.showStep(line, receiver);
+    const { editor } = this;
+    const host: SourceHost = {
+      stateSlot: editor.stateSlot,
+      show: (place, receiver) => void (this.isStale || editor.showStep(place.line, receiver?.line)),
     };
-    show();
-    this.viewer = trace && new Viewer(trace, "", [], (place, receiver) => show(place.line, receiver?.line));
+    editor.showStep();
+    this.viewer = trace && new Viewer(trace, "", [], host);
     return this.viewer;
   }
 }

@@ -25,7 +25,7 @@ export class VerifyPanel extends Panel {
     const timer = setInterval(() => this.showProgress((Date.now() - started) / 1000), PROGRESS_AFTER_MILLISECONDS);
     void this.job.report.then((report) => {
       clearInterval(timer);
-      this.showReport(report);
+      if (this.root.isConnected) this.showReport(report);
     });
   }
 

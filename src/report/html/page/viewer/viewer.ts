@@ -15,6 +15,12 @@ export interface Position {
   readonly everyStep: boolean;
 }
 
+/** A page that shows the source itself, with the state beside it. The viewer's `root` is then only the chart. */
+export interface SourceHost {
+  readonly stateSlot: HTMLElement;
+  show(place: Place, receiver: Place | undefined): void;
+}
+
 const PAGE_ROWS = 20;
 const VERTICAL_KEYS = new Set(["ArrowUp", "ArrowDown", "PageUp", "PageDown", "Home", "End"]);
 
@@ -36,19 +42,19 @@ export class Viewer {
   /** How many of the steps that the trace holds have been taken. */
   private count = 0;
 
-  /** `model` is the file to show if the run names none. A page that shows the source itself passes `showElsewhere`. */
+  /** `model` is the file to show if the run names none. */
   constructor(
     private readonly trace: Trace,
     private readonly model: string,
     sources: readonly SourceFile[],
-    private readonly showElsewhere?: (place: Place, receiver: Place | undefined) => void,
+    private readonly host?: SourceHost,
   ) {
     this.sourcePane = new SourcePane("source", trace, sources);
     this.receiverPane = new SourcePane("receiver", trace, sources);
     this.statePane = new StatePane(trace);
-    const listings = showElsewhere ? [] : [this.sourcePane.root, this.receiverPane.root];
-    const side = element("div", "side", ...listings, this.statePane.root);
-    this.root = element("div", "viewer", element("div", "pane", this.controls(), this.chartPane.root), side);
+    this.root = element("div", "viewer", element("div", "pane", this.controls(), this.chartPane.root));
+    if (host) host.stateSlot.replaceChildren(this.statePane.root);
+    else this.root.append(element("div", "side", this.sourcePane.root, this.receiverPane.root, this.statePane.root));
   }
 
   get position(): Position {
@@ -65,6 +71,7 @@ export class Viewer {
   close(): void {
     this.resizes.disconnect();
     this.root.remove();
+    this.statePane.root.remove();
   }
 
   /** Whether the key meant something. A part of the page that has the focus and can scroll keeps the keys for that. */
@@ -153,8 +160,8 @@ export class Viewer {
     const labelOf = labeller(this.trace);
     const receiver = step && this.receiverOf(step);
     const place = step ?? steps[0] ?? explanation.at ?? explanation.waiting[0] ?? { file: this.model, line: 1 };
-    if (this.showElsewhere) {
-      this.showElsewhere(place, receiver?.statement);
+    if (this.host) {
+      this.host.show(place, receiver?.statement);
       return;
     }
     this.receiverPane.root.hidden = !receiver;
