@@ -37,8 +37,8 @@ export interface StubbornOptions {
   readonly deadlock: boolean;
   /** Whether every event that can happen must be marked. */
   readonly events: boolean;
-  /** Trials come after this multiple of the usual work. With 0, generated code has stubborn sets, paying or not. */
-  readonly delay: number;
+  /** They are tried once the search is large, or much sooner if they are "likely" to pay. "forced" needs no trial. */
+  readonly use: "tried" | "likely" | "forced";
 }
 
 /** A machine, and what it takes to read its states. */
@@ -69,7 +69,7 @@ const PATIENCE = { first: 300, later: 1000 };
 const MAX_LOOSE_BREACHES = 3;
 const FIRST_MAX_FAN_OUT = 1024;
 /** Stubborn sets are tried when the search has done this much work, and again whenever that has grown by the factor. */
-const TRIAL = { work: 36e6, factor: 4 };
+const TRIAL = { tried: 36e6, likely: 2e6, forced: 0, factor: 4 };
 /** To estimate that work from the states: their successors, and how much dearer stubborn sets make each. */
 const USUAL_SUCCESSORS = 3;
 const STUBBORN_COST = 8;
@@ -93,7 +93,7 @@ export class Compiler {
   private generated: Code | undefined;
   private loaded: Pick<Compiled, "machine" | "codec"> | undefined;
   private trial: StubbornTrial | undefined;
-  private trialWork = TRIAL.work;
+  private trialWork: number;
   /** A trial was cut short by a miss, and goes on as soon as there is new code. */
   private isTrialDue = false;
   private stubborn: StubbornPlan | undefined;
@@ -104,16 +104,17 @@ export class Compiler {
   ) {
     this.learner = new BoundsLearner(source, options.seen);
     this.interpretedStates = options.interpretedStates ?? INTERPRETED_STATES;
+    this.trialWork = TRIAL[options.stubborn?.use ?? "tried"];
   }
 
   /** The number of stored states at which `improve` is due. */
   get reviewAt(): number {
     if (!this.isInterpreting) {
       const { generated, options } = this;
-      if (!options.stubborn?.delay || !generated) return Number.POSITIVE_INFINITY;
+      if (!options.stubborn || options.stubborn.use === "forced" || !generated) return Number.POSITIVE_INFINITY;
       const workPerState =
         (this.stubborn ? STUBBORN_COST : 1) * workOf(generated.groupCount, generated.layout.words, USUAL_SUCCESSORS);
-      return this.isTrialDue ? 0 : (options.stubborn.delay * this.trialWork) / workPerState;
+      return this.isTrialDue ? 0 : this.trialWork / workPerState;
     }
     const variables = this.options.interpretedStates === undefined ? (this.interpreted?.bounds.size ?? 0) : 0;
     return Math.max(this.interpretedStates, STATES_PER_VARIABLE * variables);
@@ -134,20 +135,23 @@ export class Compiler {
     this.interpreted = undefined;
   }
 
-  /** Loads what `improve` is about to need, and a small search does not. */
+  /** Loads what `compile` or `improve` is about to need, and a small search does not. */
   async prepare(): Promise<void> {
     const { stubborn, marks } = this.options;
-    if (!stubborn || (this.isInterpreting && stubborn.delay > 0)) return;
+    if (!stubborn || (!this.loaded && stubborn.use !== "forced")) return;
     const { StubbornTrial } = await import("./stubborn-trial");
-    this.trial ??= new StubbornTrial(this.source.system, {
-      deadlock: stubborn.deadlock,
-      marks: stubborn.events ? marks : undefined,
-    });
+    this.trial ??= new StubbornTrial(
+      this.source.system,
+      {
+        deadlock: stubborn.deadlock,
+        marks: stubborn.events ? marks : undefined,
+      },
+      stubborn.use === "likely",
+    );
   }
 
   /** Whether there is a better machine for a search that has proved large. It may throw `Outgrown`. */
   improve(): boolean {
-    if (this.options.stubborn?.delay === 0) this.stubborn ??= this.trial?.plan();
     if (!this.isInterpreting) return this.reviewStubbornSets();
     const { source, learner, interpreted } = this;
     sampleByWalks(interpreted?.system ?? source.system, learner.seen, this.patience);
@@ -181,7 +185,7 @@ export class Compiler {
 
   private reviewStubbornSets(): boolean {
     const { trial, generated, loaded, stubborn: plan } = this;
-    if (!trial || !generated || !loaded || !this.options.stubborn?.delay) return false;
+    if (!trial || !generated || !loaded || this.options.stubborn?.use === "forced") return false;
     const machineWith = (other?: StubbornPlan): Machine => this.machineOf(this.generate(generated, other));
     this.isTrialDue = true;
     this.stubborn = trial.review({ ...loaded, plan, machineWith }, this.trialWork);
@@ -250,6 +254,7 @@ export class Compiler {
 
   private load(): Compiled {
     if (!this.generated) {
+      if (this.options.stubborn?.use === "forced") this.stubborn = this.trial?.plan();
       const bounds = this.learner.narrow();
       const system = this.source.reduced?.(bounds) ?? this.source.system;
       this.generated = this.generate({ system, bounds }, this.stubborn);

@@ -14,10 +14,14 @@ import type { StateCodec } from "./layout/codec";
 const FIRST_ANALYSIS_STEPS = 10_000;
 /** For each unit of the search's work: the steps of the analysis, and the work of a sample. Each takes about 5%. */
 const SHARE = { analysis: 1 / 5000, sample: 1 / 100 };
+const LEAST_SAMPLE = 300_000;
 const WALK_STEPS = 256;
-/** Stubborn sets that leave more than this share of the enabled groups save too few states to pay for themselves. */
-const MOST_TAKEN = 0.6;
-/** To be taken up, they must get a search this many times as deep for the same work. To be kept, as deep. */
+/**
+ * Shares of the enabled groups. Sets that take more than the first save too few states to pay for themselves. Those
+ * that take less than the second, even with all that the proviso may add, have always paid.
+ */
+const TAKEN = { hopeless: 0.6, sure: 0.3 };
+/** Otherwise, to be taken up they must get a search this many times as deep for the same work. To be kept, as deep. */
 const LEAST_GAIN = 2;
 
 /** The search as it is going, and a way to make machines with other plans over the same layout. */
@@ -28,13 +32,21 @@ export interface Incumbent {
   readonly machineWith: (plan: StubbornPlan | undefined) => Machine;
 }
 
-/** The share of the enabled groups that stubborn sets take, in the states of a walk that have no ample set. */
-function takenShare({ machine, codec }: Incumbent, { tables, slots, tests }: StubbornPlan, slotCount: number): number {
+/**
+ * The share of the enabled groups that stubborn sets take, in the states of a walk that have no ample set: at
+ * least, and at most.
+ */
+function takenShare(
+  { machine, codec }: Incumbent,
+  { tables, slots, tests }: StubbornPlan,
+  slotCount: number,
+): { least: number; most: number } {
   const { words } = machine.code;
   const sets = new StubbornSets(tables);
   const bySlot = new Int32Array(slotCount);
   for (const test of tests) sets.tests.push(() => valueIn(bySlot, test));
-  let [taken, enabled] = [0, 0];
+  let [least, most, enabled] = [0, 0, 0];
+  const groupsIn = (size: number): number => (size === ALL_GROUPS ? sets.enabledCount : size);
   for (let step = 0, count = 0; step < WALK_STEPS; step++) {
     checkpoint(tables.groupCount);
     count ||= machine.start();
@@ -46,11 +58,12 @@ function takenShare({ machine, codec }: Incumbent, { tables, slots, tests }: Stu
     bySlot.fill(0);
     for (let at = 0; at < sparse.length; at += 2) bySlot[sparse[at]] = sparse[at + 1];
     sets.values.set(slots.map((slot) => bySlot[slot]));
-    const size = sets.choose();
-    taken += size === ALL_GROUPS ? sets.enabledCount : size;
+    const size = groupsIn(sets.choose());
+    least += size;
+    most += sets.needsProviso ? Math.max(size, groupsIn(sets.chooseForGoals())) : size;
     enabled += sets.enabledCount;
   }
-  return enabled === 0 ? 1 : taken / enabled;
+  return enabled === 0 ? { least: 1, most: 1 } : { least: least / enabled, most: most / enabled };
 }
 
 /** The levels that a breadth-first search finishes within this work. Infinite if it ends. */
@@ -84,12 +97,14 @@ function depthWithin(maxWork: number, machine: Machine, groupCount: number): num
  */
 export class StubbornTrial {
   private flat: FlatSystem | undefined;
+  private isSure = false;
   /** By the number of events that had yet to happen. */
   private readonly plans = new Map<number, StubbornPlan>();
 
   constructor(
     private readonly system: TransitionSystem,
     private readonly goals: StubbornGoals,
+    private readonly isLikely: boolean,
   ) {}
 
   /** It is a new plan if events have happened since the last, which leaves it fewer goals. */
@@ -104,13 +119,18 @@ export class StubbornTrial {
 
   /** The plan with which a search that has done this much work should go on, if any. It may throw `Outgrown`. */
   review(incumbent: Incumbent, work: number): StubbornPlan | undefined {
-    const plan = withinWork(FIRST_ANALYSIS_STEPS + work * SHARE.analysis, () => this.plan()) ?? incumbent.plan;
-    if (!plan) return undefined;
-    if (!incumbent.plan && takenShare(incumbent, plan, this.system.variables.owners.length) > MOST_TAKEN)
-      return undefined;
+    const steps = this.isLikely ? Number.POSITIVE_INFINITY : FIRST_ANALYSIS_STEPS + work * SHARE.analysis;
+    const plan = withinWork(steps, () => this.plan()) ?? incumbent.plan;
+    if (!plan || this.isSure) return plan;
+    if (!incumbent.plan) {
+      const { least, most } = takenShare(incumbent, plan, this.system.variables.owners.length);
+      if (least > TAKEN.hopeless) return undefined;
+      this.isSure = most < TAKEN.sure;
+      if (this.isSure) return plan;
+    }
     const depthWith = (tried: StubbornPlan | undefined): number => {
       const machine = tried === incumbent.plan ? incumbent.machine : incumbent.machineWith(tried);
-      return depthWithin(work * SHARE.sample, machine, plan.tables.groupCount);
+      return depthWithin(Math.max(LEAST_SAMPLE, work * SHARE.sample), machine, plan.tables.groupCount);
     };
     return depthWith(plan) >= (incumbent.plan ? 1 : LEAST_GAIN) * Math.max(1, depthWith(undefined)) ? plan : undefined;
   }

@@ -89,7 +89,7 @@ function audit(machine: Machine, keepsDeadlocks: boolean): Audit | undefined {
 /** No event is looked for, which leaves the sets the most freedom. */
 async function auditSource(source: SystemSource, deadlock: boolean): Promise<Audit | undefined> {
   const marks = new Uint8Array(source.system.eventCount);
-  const stubborn = { deadlock, events: false, delay: 0 };
+  const stubborn = { deadlock, events: false, use: "forced" } as const;
   const compiler = new Compiler(source, { marks, maxBytes: 1 << 28, interpretedStates: 0, stubborn });
   await compiler.prepare();
   compiler.improve();

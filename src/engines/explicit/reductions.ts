@@ -30,12 +30,10 @@ export function reduceFor(
     : { model: simplified, ample: { observed, fair }, notes: [] };
 }
 
-/** Stubborn sets are all that reduces a net, and mostly pay there, so they are tried sooner. */
-const NET_DELAY = 1 / 8;
-
 /** For a safety search without a claim, which looks for these `Status` bits. */
 export function stubbornFor({ net }: Model, goals: number, options: ExplicitOptions): StubbornOptions | undefined {
   if (options.reduce === false) return undefined;
-  const delay = options.tuning?.forcesStubbornSets ? 0 : net ? NET_DELAY : 1;
-  return { deadlock: (goals & Status.Deadlocked) !== 0, events: !net, delay };
+  // Nothing else reduces the interleavings of a net.
+  const use = options.tuning?.forcesStubbornSets ? "forced" : net ? "likely" : "tried";
+  return { deadlock: (goals & Status.Deadlocked) !== 0, events: !net, use };
 }

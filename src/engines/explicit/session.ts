@@ -137,6 +137,7 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
   let isSampled = false;
   for (;;) {
     options.reclaimMemory?.();
+    await compiler.prepare();
     const compiled = attempt(limits, () => compiler.compile());
     if (compiled instanceof Interrupted) {
       if (forerunner) return salvage(forerunner, compiled.reason);
