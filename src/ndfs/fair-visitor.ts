@@ -1,6 +1,6 @@
 import { type Machine, NO_MOVER } from "../machine/machine";
 import type { Fairness, Path } from "../machine/search";
-import { firstMoveOf, type Visitor } from "../search/dfs/driver";
+import { firstMoveOf, type Visitor } from "../search/dfs/lane";
 import { AnalysisSchedule } from "../search/graph/analysis-schedule";
 import { findSubgraphLasso } from "../search/graph/lasso";
 import { Subgraph } from "../search/graph/subgraph";

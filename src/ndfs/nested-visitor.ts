@@ -1,7 +1,7 @@
 import { ClaimClass, type Machine } from "../machine/machine";
 import type { Path } from "../machine/search";
 import { StateSequence } from "../machine/state-sequence";
-import type { Visitor } from "../search/dfs/driver";
+import type { Visitor } from "../search/dfs/lane";
 import { type Budget, Region } from "../store/memory";
 import { ABSENT, StateList } from "../store/state-list";
 

@@ -42,13 +42,14 @@ return h ^ h >>> 16;`;
 }
 
 /**
- * The second half of a 64-bit fingerprint. Another seed would not do: short keys that collide
+ * As `hashCode`, for the second half of a 64-bit fingerprint. Another seed would not do: short keys that collide
  * under one seed of xxHash32 often collide under the next.
  */
-export function rehashWords(states: Int32Array, offset: number, words: number, seed: number): number {
-  let hash = seed ^ Prime.One;
-  for (let at = offset; at < offset + words; at++) hash = avalanche((hash + states[at]) | 0);
-  return hash;
+export function secondHashCode(words: number): string {
+  const mix = `h = imul(h ^ h >>> 15, ${Prime.Two}); h = imul(h ^ h >>> 13, ${Prime.Three}); h ^= h >>> 16;`;
+  return `let h = seed ^ ${Prime.One};
+${forEachWord(words, (word) => `h = h + row[at + ${word}] | 0; ${mix}`)}
+return h;`;
 }
 
 /** The factor by which `hash >>> 0` becomes an index below `size`, which need not be a power of two. */

@@ -1,9 +1,11 @@
 import { forEachWord } from "../machine/unroll";
-import { hashCode } from "./hash";
+import { hashCode, secondHashCode } from "./hash";
 
 /** What the stores do to every state, written out for rows of one width. */
 export interface Rows {
   hash(row: Int32Array, at: number, seed: number): number;
+  /** Writes two words, neither of them 0, for each of the first rows. */
+  fingerprint(rows: Int32Array, count: number, seed: number, keys: Int32Array): void;
   /** 0 if the rows are equal. It takes no branch. */
   difference(left: Int32Array, at: number, right: Int32Array, from: number): number;
   copy(source: Int32Array, from: number, target: Int32Array, to: number): void;
@@ -20,9 +22,19 @@ export function rowsOf(words: number): Rows {
 function compile(words: number): Rows {
   return new Function(`"use strict";
 const imul = Math.imul;
-return {
-hash(row, at, seed) {
+const hash = (row, at, seed) => {
 ${hashCode(words)}
+};
+const secondHash = (row, at, seed) => {
+${secondHashCode(words)}
+};
+return {
+hash,
+fingerprint(rows, count, seed, keys) {
+for (let i = 0; i < count; i++) {
+keys[2 * i] = hash(rows, i * ${words}, seed) || 1;
+keys[2 * i + 1] = secondHash(rows, i * ${words}, seed) || 1;
+}
 },
 difference(left, at, right, from) {
 let bits = 0;

@@ -45,6 +45,8 @@ export const TRIAL_WORDS = 1 << 18;
 
 /** A larger table of bits is not touched until fingerprints have filled a share of it, so small searches stay small. */
 export const DEFER_BITS = { fromBytes: 16 << 20, share: 1 / 32 };
+/** A table of bits of up to this many words stays in the cache. It spreads a state's bits further, and so loses fewer. */
+export const CACHED_BIT_WORDS = 1 << 19;
 /** A bitstate search's stacks get this share. So many bytes come on top of the limit, so that tiny tables work. */
 export const BITSTATE_STACK = { share: 1 / 8, extraBytes: 32 << 20 };
 
@@ -72,8 +74,10 @@ export const THREAD_ADDRESS_BYTES = 768 << 20;
 
 /** Steps between two pauses. Threads take more, since they wait for one another after each turn. */
 export const TURN_STEPS = { alone: 1 << 8, shared: 1 << 13 };
+/** The stacks that a thread takes in turn, once a lossy table is larger than the cache. */
+export const LANES = 8;
 /** Successors are kept for the frames nearest the top, as far as they fit in a core's cache. */
-export const SUCCESSOR_LISTS = { frames: 1024, words: 1 << 15 };
+export const SUCCESSOR_LIST_WORDS = 1 << 15;
 /** Of a fair search's memory, for the window. Half as much again is held back for analysing it. */
 export const WINDOW_SHARE = 1 / 6;
 

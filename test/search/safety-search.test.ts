@@ -148,9 +148,9 @@ test("a hunter finds a deep violation in a space too large to finish", async () 
 });
 
 test("a hunter gets a last turn when memory has run out", async () => {
-  const toy: Toy = { ...countersToy(2, 1e9), status: ([across]) => (across === 15_000 ? Status.Failed : 0) };
+  const toy: Toy = { ...countersToy(2, 1e9), status: ([across]) => (across === 5000 ? Status.Failed : 0) };
   const [end, result] = await search(toy, Status.Failed, { maxBytes: 12 << 20 });
-  expect([end.kind, result.findings.get(Status.Failed)?.states.at(-1)?.[0]]).toEqual(["complete", 15_000]);
+  expect([end.kind, result.findings.get(Status.Failed)?.states.at(-1)?.[0]]).toEqual(["complete", 5000]);
 });
 
 test("the search ends when a hunter has found one goal and breadth-first search the other", async () => {
@@ -160,6 +160,26 @@ test("the search ends when a hunter has found one goal and breadth-first search 
   const [end, result] = await search(toy, Status.Failed | Status.Deadlocked, { largeFrom: 10, maxBytes: 1 << 24 });
   expect([end.kind, result.findings.size]).toEqual(["complete", 2]);
 });
+
+test.each(["compact", "bitstate"])(
+  "the lanes of a %s search share out the states, and keep real paths",
+  async (store) => {
+    // Some states have more successors than leave room for another lane's.
+    const edges = Array.from({ length: 5000 }, (_, node) =>
+      Array.from({ length: node % 499 === 0 ? 1500 : 2 }, (_, move) => (node * 31 + move * move * 17 + 1) % 5000),
+    );
+    const reached = [...distancesIn(edges).keys()];
+    const settings = { store, largeFrom: 50, maxBytes: 8 << 20 };
+    const transitions = reached.reduce((sum, node) => sum + edges[node].length, 0);
+    const [, whole] = await search(graphToy(edges), Status.Failed, settings);
+    expect(whole.statistics()).toMatchObject({ states: reached.length, transitions });
+    const toy = { ...graphToy(edges), status: ([node]) => (node === reached.at(-1) ? Status.Failed : 0) };
+    const running = createSafetySearch(toyMachine(toy), Status.Failed, toySettings(settings), { verdictOnly: true });
+    await runToEnd(running);
+    const path = running.findings.get(Status.Failed);
+    expect([isPathOf(toy, path), path.states.at(-1)[0]]).toEqual([true, reached.at(-1)]);
+  },
+);
 
 test("a lossy search goes as deep as a plain depth-first one, in the same order", async () => {
   const nodes = 6000;

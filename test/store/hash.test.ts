@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import xxhash from "xxhash-wasm";
-import { rehashWords } from "../../src/store/hash";
 import { rowsOf } from "../../src/store/rows";
 
 const { h32Raw } = await xxhash();
@@ -29,12 +28,13 @@ test.each([1, 2, 7, 32, 33, 40, 47])("rows of %i words are copied whole, and dif
 test("keys that share the first half of a fingerprint differ in the second", () => {
   const seen = new Map<number, number>();
   const key = new Int32Array(2);
+  const halves = new Int32Array(2);
   let collisions = 0;
   for (let index = 0; index < 400_000; index++) {
     key[0] = Math.imul(index, index + 12345);
     key[1] = index;
-    const first = rowsOf(2).hash(key, 0, 0);
-    const second = rehashWords(key, 0, 2, 0);
+    rowsOf(2).fingerprint(key, 1, 0, halves);
+    const [first, second] = halves;
     if (seen.has(first)) {
       collisions++;
       expect(seen.get(first)).not.toBe(second);

@@ -2,12 +2,13 @@ import { type Machine, Status } from "../../machine/machine";
 import type { SearchEnd, SearchSettings, SearchStatistics } from "../../machine/search";
 import { LossySet } from "../../store/lossy-set";
 import { Budget, Region, sharedBytes } from "../../store/memory";
-import { BITSTATE_STACK, HUNTER_TABLE_BYTES, TURN_STEPS } from "../../store/tuning";
+import { BITSTATE_STACK, HUNTER_TABLE_BYTES, LANES, TURN_STEPS } from "../../store/tuning";
 import type { VisitedSet } from "../../store/visited-set";
 import type { Goals } from "../goals";
 import { WorkerPool } from "../parallel/pool";
 import { COMPLETE, OUT_OF_MEMORY, type Steps, type Strategy, weightOf } from "../strategy";
-import { DepthFirstDriver, type Visitor } from "./driver";
+import { DepthFirstDriver } from "./driver";
+import type { Visitor } from "./lane";
 import { framesIn, MAX_FRAMES, Register, type Stack, stackWords } from "./stack";
 
 /** The memory of a depth-first search. The two budgets may be the same. */
@@ -34,8 +35,8 @@ export function hunterStorage(words: number, { maxBytes, memory }: Budget, varia
 }
 
 /**
- * Depth-first search: for goal states or, with a visitor, for cycles too. Without one, threads can share a lossy set,
- * each on a stack of its own. A stack that runs out of work takes over the lower half of the longest (Rao and Kumar,
+ * Depth-first search: for goal states or, with a visitor, for cycles too. Without one, several stacks, on any number
+ * of threads, can share a lossy set. A stack that runs out of work takes over the lower half of the longest (Rao and Kumar,
  * "Parallel depth first search", 1987).
  */
 export class DepthFirstSearch implements Strategy {
@@ -76,7 +77,7 @@ export class DepthFirstSearch implements Strategy {
     const { visited, stackBudget } = this.storage;
     if (this.fit(0, 1) === 0) return OUT_OF_MEMORY;
     while (stacks.some((stack) => framesLeft(stack) > 0)) {
-      this.pool ??= this.poolIfLarge();
+      if (stacks.length === 1) this.spreadIfLarge();
       this.splitStacks();
       const steps = Math.floor(
         visited.roomFor(this.sum(Register.Entries), stacks.length * this.turnSteps) / stacks.length,
@@ -99,7 +100,7 @@ export class DepthFirstSearch implements Strategy {
   /** Tests make small searches large, and their work must be shared too. */
   private get turnSteps(): number {
     const shared = Math.min(TURN_STEPS.shared / weightOf(this.machine.code.words), this.settings.largeFrom + 1);
-    return this.pool ? Math.ceil(shared) : TURN_STEPS.alone;
+    return this.stacks.length > 1 ? Math.ceil(shared) : TURN_STEPS.alone;
   }
 
   private *takeTurns(steps: number): Steps<void> {
@@ -109,8 +110,8 @@ export class DepthFirstSearch implements Strategy {
       registers[Register.Steps] = steps;
       registers[Register.Goals] = this.goals.missing;
     });
-    if (pool) yield* pool.round(0, { from: 0, to: stacks.length }, 1);
-    else this.driver.perform(0, 0, 1);
+    if (pool) yield* pool.round(0, { from: 0, to: stacks.length }, stacks.length / this.settings.workers);
+    else this.driver.perform(0, 0, stacks.length);
   }
 
   /** Tries to make room for that many frames, and returns how many there is room for. */
@@ -130,7 +131,9 @@ export class DepthFirstSearch implements Strategy {
       const busy = this.stacks.reduce((most, stack) => (framesLeft(stack) > framesLeft(most) ? stack : most));
       const floor = busy.registers[Register.Floor];
       const split = floor + Math.floor(framesLeft(busy) / 2);
-      if (split === floor || this.fit(index, split) < split) return;
+      // The copy must leave the busy stacks room to grow.
+      const bytes = 4 * (stackWords(split, this.machine.code.words) - this.regions[index].length);
+      if (split === floor || bytes > this.storage.stackBudget.free / 4 || this.fit(index, split) < split) return;
       idle.frames.set(busy.frames.subarray(0, stackWords(split, this.machine.code.words)));
       idle.registers[Register.Floor] = floor;
       idle.registers[Register.Depth] = split - 1;
@@ -139,14 +142,17 @@ export class DepthFirstSearch implements Strategy {
   }
 
   /** A shard of a swarm stays on one thread, since races would make it irreproducible. */
-  private poolIfLarge(): WorkerPool | undefined {
+  private spreadIfLarge(): void {
     const { machine, settings, stacks } = this;
-    const { workers, largeFrom, variant } = settings;
-    const { visited } = this.storage;
-    if (workers < 2 || variant !== 0 || this.visitor || !(visited instanceof LossySet)) return undefined;
-    if (this.sum(Register.States) * weightOf(machine.code.words) < largeFrom) return undefined;
-    while (stacks.length < workers) this.addStack(-1);
-    return new WorkerPool(this.driver, machine.code, settings, {
+    const { largeFrom, variant } = settings;
+    const { visited, tableBudget } = this.storage;
+    if (this.visitor || !(visited instanceof LossySet)) return;
+    if (this.sum(Register.States) * weightOf(machine.code.words) < largeFrom) return;
+    const workers = variant === 0 ? settings.workers : 1;
+    const lanes = tableBudget.maxBytes > HUNTER_TABLE_BYTES ? LANES : 1;
+    while (stacks.length < workers * lanes) this.addStack(-1);
+    if (workers === 1) return;
+    this.pool = new WorkerPool(this.driver, machine.code, settings, {
       describe: () => {
         for (const [index, region] of this.regions.entries()) stacks[index].frames = region.share();
         return { kind: "depth-first", table: visited.share(), variant, stacks };

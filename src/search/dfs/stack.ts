@@ -35,10 +35,15 @@ export enum Frame {
   Tried = 4,
 }
 
+export function triedIn(frame: number): number {
+  return frame >> 2;
+}
+
 export const MAX_FRAMES = 2 ** 30 - 1;
 
 export enum Block {
-  Frames = 64,
+  Bits = 6,
+  Frames = 1 << Bits,
   /** The states that a driver keeps at hand. */
   Window = 2 * Frames,
 }

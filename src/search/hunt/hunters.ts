@@ -4,7 +4,7 @@ import type { SearchEnd, SearchSettings, SearchStatistics } from "../../machine/
 import { HashBits } from "../../store/hash-bits";
 import { Budget } from "../../store/memory";
 import { DISCOVERY, HUNTER_START_WORK, HUNTING_FROM } from "../../store/tuning";
-import { LAST_FIRST } from "../dfs/driver";
+import { LAST_FIRST } from "../dfs/lane";
 import type { Goals } from "../goals";
 import { type Steps, type Strategy, weightOf } from "../strategy";
 import { MeteredMachine } from "./metered-machine";
