@@ -6,6 +6,12 @@ function grown(array: Int32Array, length: number): Int32Array {
   return larger;
 }
 
+function hashOf(vector: Int32Array, tag: number): number {
+  let hash = tag;
+  for (let at = 0; at < vector.length; at++) hash = Math.imul(hash ^ vector[at] ^ (hash >>> 15), 0x9e3779b1);
+  return hash;
+}
+
 const FIRST_SLOTS = 16;
 
 /** Numbers vectors of any length, each with a tag, from 0 in the order in which they are first added. */
@@ -21,18 +27,16 @@ export class VectorSet {
     return this.arena.byteLength + this.starts.byteLength + this.table.byteLength;
   }
 
+  has(vector: Int32Array, tag = 0): boolean {
+    return this.table[this.find(vector, tag, hashOf(vector, tag))] !== 0;
+  }
+
   add(vector: Int32Array, tag = 0): number {
     const { length } = vector;
-    let hash = tag;
-    for (let at = 0; at < length; at++) hash = Math.imul(hash ^ vector[at] ^ (hash >>> 15), 0x9e3779b1);
     const { arena, starts, table } = this;
-    let slot = this.slotOf(hash);
-    for (; table[slot] !== 0; slot = (slot + 1) & (table.length - 1)) {
-      const id = table[slot] - 1;
-      const start = starts[id];
-      if (arena[start] !== hash || arena[start + 1] !== tag || starts[id + 1] - start !== length + 2) continue;
-      if (sameWords(arena, start + 2, vector, 0, length)) return id;
-    }
+    const hash = hashOf(vector, tag);
+    const slot = this.find(vector, tag, hash);
+    if (table[slot] !== 0) return table[slot] - 1;
     const start = starts[this.size];
     if (start + length + 2 > arena.length) this.arena = grown(arena, start + length + 2);
     if (this.size + 2 > starts.length) this.starts = grown(starts, 0);
@@ -57,6 +61,20 @@ export class VectorSet {
   clear(): void {
     if (this.size > 0) this.table = new Int32Array(FIRST_SLOTS);
     this.size = 0;
+  }
+
+  /** The vector's slot, or the empty one that it would take. */
+  private find(vector: Int32Array, tag: number, hash: number): number {
+    const { length } = vector;
+    const { arena, starts, table } = this;
+    let slot = this.slotOf(hash);
+    for (; table[slot] !== 0; slot = (slot + 1) & (table.length - 1)) {
+      const id = table[slot] - 1;
+      const start = starts[id];
+      if (arena[start] !== hash || arena[start + 1] !== tag || starts[id + 1] - start !== length + 2) continue;
+      if (sameWords(arena, start + 2, vector, 0, length)) break;
+    }
+    return slot;
   }
 
   private slotOf(hash: number): number {

@@ -1,7 +1,14 @@
 /** The options that say what to check and how. `verify` takes them, and so does a `whorl-test` comment. */
 
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { ENGINE_CHOICES, FAIRNESS_KINDS, MAX_WORKERS, STORE_KINDS, type VerifyOptions } from "../library/options";
+import {
+  ENGINE_CHOICES,
+  FAIRNESS_KINDS,
+  MAX_COUNTEREXAMPLES,
+  MAX_WORKERS,
+  STORE_KINDS,
+  type VerifyOptions,
+} from "../library/options";
 import type { Fairness, StoreKind } from "../machine/search";
 import type { EngineChoice } from "../verify/options";
 import { addSourceOptions, bytes, collect, type SourceFlags, seconds, wholeNumber } from "./options";
@@ -28,6 +35,7 @@ export interface CheckFlags extends SourceFlags, LimitFlags {
   readonly store: StoreKind;
   readonly shard?: VerifyOptions["shard"];
   readonly failFast?: boolean;
+  readonly counterexamples?: number;
 }
 
 function shard(text: string): VerifyOptions["shard"] {
@@ -63,6 +71,7 @@ export function addSearchOptions(command: Command): Command {
     .addOption(new Option("--engine <name>", "how to decide the checks").choices(ENGINE_CHOICES).default("auto"))
     .addOption(new Option("--store <kind>", "how states are kept").choices(STORE_KINDS).default("exact"))
     .option("--shard <i/n>", "run part I of a swarm of N independent searches", shard)
+    .option("--counterexamples <n>", "show up to N different ones for each check", wholeNumber(1, MAX_COUNTEREXAMPLES))
     .option("--fail-fast", "stop at the first violation");
   return addLimitOptions(command);
 }
@@ -74,6 +83,7 @@ export function verifyOptionsOf(flags: CheckFlags): VerifyOptions {
     defines: flags.define,
     includeDirectories: flags.include,
     checks: flags.check,
+    counterexamples: flags.counterexamples,
     formulas: flags.formulas === undefined ? undefined : { file: flags.formulas },
     refines: flags.refines === undefined ? undefined : { file: flags.refines },
     fairness: flags.fair,

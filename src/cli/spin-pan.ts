@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import type { Diagnostic } from "../base/diagnostic";
 import type { Model } from "../ir/model";
 import { searchOptionsOf } from "../library/search-options";
 import { spareMemory } from "../node/resources";
@@ -8,7 +9,7 @@ import { commandHost } from "./host";
 import { interruptible } from "./interrupt";
 import { claimsOf } from "./spin/claims";
 import { type PanOptions, parsePanOptions } from "./spin/pan-options";
-import { errorsOf, panReportLines, VERSION_LINE } from "./spin/pan-report";
+import { firstError, panReportLines, VERSION_LINE } from "./spin/pan-report";
 import { planSearch } from "./spin/plan";
 import { loadSealed, type Sealed, type Source } from "./spin/source";
 import { stateTableLines } from "./spin/state-tables";
@@ -46,7 +47,7 @@ export async function pan(model: Model, source: Source, options: PanOptions): Pr
   const { megabytes = Infinity, minutes = Infinity, numberedTrails } = options;
   const fairness = options.fair ? "weak" : "none";
   const started = performance.now();
-  const verification = await interruptible((signal) => {
+  const { verification, errors } = await interruptible(async (signal) => {
     const search = searchOptionsOf(commandHost(), {
       fairness,
       signal,
@@ -58,20 +59,24 @@ export async function pan(model: Model, source: Source, options: PanOptions): Pr
       maxMemory: Math.min(megabytes * 2 ** 20, spareMemory()),
       maxTime: minutes * 60,
     });
-    return verifyModel(plan.model, { ...search, checks: plan.checks });
+    const verification = await verifyModel(plan.model, { ...search, checks: plan.checks });
+    if (plan.errorLimit === 1) return { verification, errors: firstError(verification) };
+    const { listErrors } = await import("./spin/error-list");
+    return { verification, errors: await listErrors(verification, plan, search) };
   });
   const seconds = (performance.now() - started) / 1000;
 
-  const saved = errorsOf(verification, plan).slice(0, numberedTrails ? undefined : 1);
-  const paths = saved.map((_, index) => trailName(source.path, numberedTrails ? String(index + 1) : "", trailSuffix));
-  const isKept = paths.map((path) => options.keepsTrails && existsSync(path));
-  const faults = await Promise.all(
-    saved.map((error, index) =>
-      isKept[index] ? undefined : saveTrail(paths[index], plan.model, error, { ...source, fairness }),
-    ),
-  );
-  const trails = paths.map((path, index) => (faults[index] || isKept[index] ? undefined : path));
+  // With -cN the one trail is the last error's, as in pan. Where pan would write none, it is the first one's.
+  const chosen = errors.count === plan.errorLimit ? errors.count - 1 : 0;
+  const faults: (Diagnostic | undefined)[] = [];
+  const trails: (string | undefined)[] = [];
+  for (const [index, error] of errors.shown.entries()) {
+    const path = trailName(source.path, numberedTrails ? String(index + 1) : "", trailSuffix);
+    if ((!numberedTrails && index !== chosen) || (options.keepsTrails && existsSync(path))) continue;
+    faults[index] = await saveTrail(path, plan.model, error, { ...source, fairness });
+    trails[index] = faults[index] ? undefined : path;
+  }
   await showWarnings(verification.warnings);
-  await showLines(panReportLines(plan, options, { verification, trails, seconds }));
+  await showLines(panReportLines(plan, options, { verification, errors, trails, seconds }));
   return statusAfterWriting(faults);
 }

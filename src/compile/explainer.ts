@@ -23,7 +23,8 @@ interface Goal {
   /** Given the state after the system's step, or after the claim's if `throughClaim`. */
   readonly atEnd?: (state: SparseState, mover: number) => boolean;
   readonly throughClaim?: boolean;
-  readonly atFault?: boolean;
+  /** Given the number of the statement that fails. */
+  readonly atFault?: (choice: number) => boolean;
   /** Leaves out the steps that a reduction merges. */
   readonly unmerged?: boolean;
 }
@@ -166,6 +167,7 @@ export class StepFinder extends Interpreter {
   protected fault(): void {
     if (!this.goal.atFault) return;
     const trail = this.isTaken ? [...this.trail] : [...this.trail, this.choiceNumber()];
+    if (!this.goal.atFault(trail[trail.length - 1])) return;
     if (!this.best || trail.length < this.best.length) this.best = trail;
   }
 
@@ -233,8 +235,8 @@ export class Explainer {
     this.finder = new StepFinder(system);
   }
 
-  /** With `toFailure`, the run goes on from the path's last state to the statement that fails. */
-  run({ states, cycleStart, movers }: Path, toFailure = false): Run {
+  /** With `toFailure`, the run goes on from the path's last state to a statement that fails, or to that one of `faultsIn`. */
+  run({ states, cycleStart, movers }: Path, toFailure: boolean | number = false): Run {
     const { finder, codec, machine } = this;
     const stretches: number[] = [];
     const append = (more: readonly number[]): void => {
@@ -271,12 +273,19 @@ export class Explainer {
       append(route);
       [from, state] = [to, finder.reached];
     }
-    if (toFailure) {
-      const route = finder.route(state, { atFault: true });
+    if (toFailure !== false) {
+      const route = finder.route(state, { atFault: (choice) => toFailure === true || toFailure === choice });
       if (!route) throw new Error("no step from the path's last state fails");
       append(route);
     }
     return finished(cycleStretch);
+  }
+
+  /** Numbers for the statements at which steps from a stored state fail. */
+  faultsIn(state: Int32Array): number[] {
+    const faults = new Set<number>();
+    this.finder.route(this.codec.decode(state), { atFault: (choice) => faults.add(choice).size < 0 });
+    return [...faults];
   }
 
   /** The pids that have a step from a stored state. */

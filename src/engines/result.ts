@@ -63,6 +63,8 @@ export interface Proof {
 export interface CheckResult extends Figures {
   readonly check: string;
   readonly verdict: Verdict;
+  /** From 2 on, in the further results of a check for which several counterexamples were asked. */
+  readonly counterexample?: number;
   /** The engine that decided the check, or whose figures these are. None if no engine began it. */
   readonly engine?: EngineName;
   /** `states` in decimal digits, if a search or a fixpoint was complete. */
@@ -98,4 +100,9 @@ export function unconfirmed(result: CheckResult, reason: InconclusiveReason): Ch
 
 export function vacuityWarning(check: string, span: Span): Diagnostic {
   return diagnostic(span, `the premise of an implication in ${check} is never true, so that part holds vacuously`);
+}
+
+/** Tells the results of one model apart. */
+export function resultName({ check, counterexample }: Pick<CheckResult, "check" | "counterexample">): string {
+  return counterexample ? `${check} (${counterexample})` : check;
 }

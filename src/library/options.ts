@@ -44,6 +44,8 @@ export interface VerifyOptions extends SourceOptions {
   /** Seconds for the whole call. */
   readonly maxTime?: number;
   readonly failFast?: boolean;
+  /** Up to this many different counterexamples for each check. Each after the first is a further result. */
+  readonly counterexamples?: number;
   /** Ends the search. The checks that are still open come back as inconclusive. */
   readonly signal?: AbortSignal;
   /** Keeps this many steps of each trace. By default traces are complete. */
@@ -63,6 +65,7 @@ export interface Progress extends SearchProgress {
 }
 
 export const MAX_WORKERS = 256;
+export const MAX_COUNTEREXAMPLES = 1000;
 export const MAX_SHARDS = 1_000_000;
 export const FAIRNESS_KINDS: readonly Fairness[] = ["none", "weak", "strong"];
 export const ENGINE_CHOICES: readonly EngineChoice[] = ["auto", "explicit", "symbolic", "smt"];
@@ -92,6 +95,10 @@ export function optionFaults(options: VerifyOptions): string[] {
     [
       !shard || (isUpTo(shard.count, MAX_SHARDS) && isUpTo(shard.index, shard.count)),
       `a shard must be I of N, with 1 <= I <= N <= ${MAX_SHARDS}`,
+    ],
+    [
+      isUpTo(options.counterexamples ?? 1, MAX_COUNTEREXAMPLES),
+      `counterexamples must be a whole number from 1 to ${MAX_COUNTEREXAMPLES}`,
     ],
     [maxMemory > 0, "maxMemory must be above 0"],
     [maxTime > 0, "maxTime must be above 0"],

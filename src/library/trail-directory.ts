@@ -2,14 +2,14 @@ import { type Diagnostic, unplacedDiagnostic } from "../base/diagnostic";
 import { Interrupted, type Limits, within } from "../base/limits";
 import { entry } from "../base/memo";
 import { baseName } from "../base/span";
-import type { CheckResult } from "../engines/result";
+import { type CheckResult, resultName } from "../engines/result";
 import type { Model } from "../ir/model";
 import { type TrailSetup, trailPieces } from "../trace/trail/format";
 import { makeTrail } from "../trace/trail/trail";
 import type { Host } from "./host";
 
 export interface SavedTrails {
-  /** By check. */
+  /** By `resultName`. */
   readonly paths: Map<string, string>;
   readonly errors: Diagnostic[];
   readonly warnings: Diagnostic[];
@@ -38,12 +38,15 @@ export class TrailDirectory {
     const saved: SavedTrails = { paths: new Map(), errors: [], warnings: [] };
     const names = new Map<string, string>();
     const jobs = new Map<object, Promise<void>>();
-    const write = async (check: string, violation: Parameters<typeof makeTrail>[2]): Promise<void> => {
-      const name = entry(names, check, () => this.uniqueName(`${baseName(path)}.${check.replace(/\W/g, "-")}`));
+    const write = async (result: CheckResult, violation: Parameters<typeof makeTrail>[2]): Promise<void> => {
+      const { check } = result;
+      const name = entry(names, resultName(result), () =>
+        this.uniqueName(`${baseName(path)}.${check.replace(/\W/g, "-")}`),
+      );
       try {
         const trail = await within(limits, () => makeTrail(model, check, violation, setup));
         const outcome = host.saveText(directory, name, "the trail", trailPieces(trail));
-        if (typeof outcome === "string") saved.paths.set(check, outcome);
+        if (typeof outcome === "string") saved.paths.set(resultName(result), outcome);
         else saved.errors.push(outcome);
       } catch (error) {
         if (!(error instanceof Interrupted)) throw error;
@@ -51,8 +54,9 @@ export class TrailDirectory {
       }
     };
     return {
-      save({ check, verdict }) {
-        if (verdict.kind === "violated") entry(jobs, verdict.run, () => write(check, verdict));
+      save(result) {
+        const { verdict } = result;
+        if (verdict.kind === "violated") entry(jobs, verdict.run, () => write(result, verdict));
       },
       finish: () => Promise.all(jobs.values()).then(() => saved),
     };

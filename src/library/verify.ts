@@ -2,7 +2,7 @@ import { type Diagnostic, isInFile, unplacedDiagnostic } from "../base/diagnosti
 import { fingerprint } from "../base/fingerprint";
 import { attempt, Interrupted, type Limits, throwIfReached, withGrace, within } from "../base/limits";
 import type { SourceFile } from "../base/span";
-import { unsearched, type Verification } from "../engines/result";
+import { type CheckResult, unsearched, type Verification } from "../engines/result";
 import {
   buildReport,
   EMPTY_REPORT,
@@ -125,7 +125,14 @@ async function searched({ model, checks, refinement }: Subject, call: Call): Pro
       trails?.save(result);
     },
   });
-  const results = found.results.map((result) => withAdvice(result, options));
+  const { counterexamples = 1 } = options;
+  const results: CheckResult[] = [];
+  for (const result of found.results.map((given) => withAdvice(given, options))) {
+    const more = counterexamples > 1 && (await import("../verify/counterexamples"));
+    results.push(
+      ...(more ? await more.counterexamplesOf(model, result, counterexamples, { ...search, refinement }) : [result]),
+    );
+  }
   for (const result of results) trails?.save(result);
   const { paths, errors = [], warnings = [] } = (await trails?.finish()) ?? {};
   return { ...describe({ ...found, results, warnings: [...found.warnings, ...warnings] }, paths), errors };

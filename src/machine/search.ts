@@ -91,7 +91,7 @@ export type SearchEnd =
   /** Each goal was either found or is proved unreachable. */
   | { readonly kind: "complete" }
   | { readonly kind: "lossy"; readonly coverage: Coverage }
-  /** It has made its `RandomRuns`, or one has met a goal. */
+  /** It was asked to see only a part, as with `RandomRuns`. */
   | { readonly kind: "sampled" }
   | { readonly kind: "out-of-memory" }
   | { readonly kind: "thread-died"; readonly reason: string };

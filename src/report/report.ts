@@ -4,7 +4,13 @@ import type { Diagnostic } from "../base/diagnostic";
 import type { LimitReason } from "../base/limits";
 import { type Position, statementPosition } from "../base/span";
 import type { Run } from "../compile/stepper/types";
-import { type CheckResult, type InconclusiveReason, unsearched, type Verification } from "../engines/result";
+import {
+  type CheckResult,
+  type InconclusiveReason,
+  resultName,
+  unsearched,
+  type Verification,
+} from "../engines/result";
 import type { Model } from "../ir/model";
 import type { Coverage } from "../machine/search";
 import type { Allowance } from "../trace/allowance";
@@ -46,7 +52,7 @@ export interface Unreached extends Position {
 export interface ReportOptions extends Allowance {
   /** See `TraceOptions.maxSteps`. By default traces are complete. */
   readonly maxSteps?: number;
-  /** By check, the file in which its counterexample was saved. */
+  /** By `resultName`, the file in which its counterexample was saved. */
   readonly trails?: ReadonlyMap<string, string>;
   /** Traces that have been built with these options. New ones are added. */
   readonly known?: Map<Run, Trace>;
@@ -56,18 +62,19 @@ export const EMPTY_REPORT: Report = { results: [], errors: [], warnings: [], unr
 
 export function buildReport(model: Model, verification: Verification, options: ReportOptions = {}): Report {
   const { path } = model.files[0];
-  const requests = verification.results.flatMap(({ check, verdict }) => {
+  const requests = verification.results.flatMap((result) => {
+    const { check, verdict } = result;
     if (verdict.kind === "inconclusive") return [];
     const run = verdict.kind === "violated" ? verdict.run : verdict.witness;
-    return run ? [{ run, check, maxSteps: options.maxSteps, account: verdict.account }] : [];
+    return run ? [{ result, run, check, maxSteps: options.maxSteps, account: verdict.account }] : [];
   });
   const { known = new Map<Run, Trace>() } = options;
   const fresh = requests.filter(({ run }) => !known.has(run));
   for (const [index, trace] of buildTraces(model, fresh, options).entries()) known.set(fresh[index].run, trace);
-  const traces = new Map(requests.map(({ check, run }) => [check, known.get(run)]));
+  const traces = new Map(requests.map(({ result, run }) => [result, known.get(run)]));
   return {
     results: verification.results.map((result) =>
-      buildResult(path, result, traces.get(result.check), options.trails?.get(result.check)),
+      buildResult(path, result, traces.get(result), options.trails?.get(resultName(result))),
     ),
     errors: [],
     warnings: verification.warnings,
@@ -113,4 +120,9 @@ export function mergeReports(reports: readonly Report[]): Report {
 export function traceOf(result: Result): Trace | undefined {
   if (result.verdict === "inconclusive") return undefined;
   return result.verdict === "violated" ? result.trace : result.witness;
+}
+
+/** One result for each check, however many counterexamples it has. */
+export function checksIn(results: readonly Result[]): Result[] {
+  return results.filter(({ counterexample }) => !counterexample);
 }

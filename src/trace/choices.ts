@@ -1,6 +1,6 @@
 import { checkpoint } from "../base/limits";
 import { enabledPids } from "../compile/stepper/enabled";
-import type { Choice, Failure, Move, Moves, Snapshot, Stepper, StepState } from "../compile/stepper/types";
+import type { Choice, Failure, Move, Moves, Run, Snapshot, Stepper, StepState } from "../compile/stepper/types";
 
 export function isFailure(start: StepState | Failure): start is Failure {
   return "message" in start;
@@ -22,6 +22,16 @@ export function findMove({ moves, countOn }: Moves, choice: Choice): Move | unde
       partner?.transition.id === choice.partner?.transition,
   );
   return move && choice.upTo !== undefined ? countOn?.(move, choice.upTo) : move;
+}
+
+export function* movesOf(stepper: Stepper, start: StepState, { choices }: Run): Generator<Move> {
+  let state = start;
+  for (const choice of choices) {
+    const move = findMove(stepper.moves(state, choice.pid), choice);
+    if (!move) throw new Error("A step of a counterexample cannot be executed");
+    state = move.next ?? state;
+    yield move;
+  }
 }
 
 /** The processes that can move in a visible state, leaving out those `known` already. */

@@ -1,8 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { movesOf } from "../../src/cli/spin/errors";
 import { createStepper } from "../../src/compile/stepper/stepper";
 import { Dialogue } from "../../src/report/text/dialogue";
-import { isFailure } from "../../src/trace/choices";
+import { isFailure, movesOf } from "../../src/trace/choices";
 import { Random } from "../../src/trace/simulate/random";
 import { Session } from "../../src/trace/simulate/session";
 import { type Simulation, type SimulationOptions, simulate } from "../../src/trace/simulate/simulate";

@@ -1,3 +1,4 @@
+import { checksIn } from "../../report/report";
 import { diagnosticLines } from "../../report/text/diagnostics";
 import { evidenceLines } from "../../report/text/report-view";
 import { paint, printable, type Terminal } from "../../report/text/terminal";
@@ -11,10 +12,10 @@ function titleOf({ run }: JudgedRun): string {
 
 /** The line that is printed as soon as a run is over. */
 export function runLine(judged: JudgedRun, terminal: Terminal): string {
-  const { passed, cases, run } = judged;
+  const { passed, run } = judged;
   if (!passed) return `${paint(terminal, "red", "✗")} ${titleOf(judged)}`;
   const expected = run.violated.length > 0 ? `, ${new Set(run.violated).size} violated as expected` : "";
-  const figures = paint(terminal, "dim", counted(cases.length, "check") + expected);
+  const figures = paint(terminal, "dim", counted(checksIn(judged.report.results).length, "check") + expected);
   return `${paint(terminal, "green", "✓")} ${titleOf(judged)}  ${figures}`;
 }
 
@@ -39,6 +40,6 @@ export function* summaryLines(
   const failures = failed.length > 0 ? `${paint(terminal, "red", `${failed.length} failed`)}, ` : "";
   const passes = paint(terminal, failed.length > 0 ? "plain" : "green", `${runs.length - failed.length} passed`);
   const models = counted(new Set(runs.map(({ run }) => run.model)).size, "model");
-  const checks = counted(runs.flatMap(({ report }) => report.results).length, "check");
+  const checks = counted(runs.flatMap(({ report }) => checksIn(report.results)).length, "check");
   yield `${counted(runs.length, "run")}: ${failures}${passes}  (${models}, ${checks}, ${seconds.toFixed(2)} s)`;
 }

@@ -1,20 +1,10 @@
 /** A violation in pan's words, which scripts match. */
 
 import { createStepper } from "../../compile/stepper/stepper";
-import type { Failure, Move, Run, Stepper, StepState } from "../../compile/stepper/types";
+import type { Failure, Move, Run } from "../../compile/stepper/types";
 import type { Model } from "../../ir/model";
-import { findMove, isFailure } from "../../trace/choices";
+import { isFailure, movesOf } from "../../trace/choices";
 import { EMPTY_CHANNELS_CHECK } from "./empty-channels";
-
-export function* movesOf(stepper: Stepper, start: StepState, { choices }: Run): Generator<Move> {
-  let state = start;
-  for (const choice of choices) {
-    const move = findMove(stepper.moves(state, choice.pid), choice);
-    if (!move) throw new Error("A step of a counterexample cannot be executed");
-    state = move.next ?? state;
-    yield move;
-  }
-}
 
 export function failureText({ kind, message }: Failure): string {
   if (kind === "assertion") return "assertion violated";

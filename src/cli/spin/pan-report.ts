@@ -17,17 +17,27 @@ export interface PanError {
   readonly run: Run;
 }
 
+export interface PanErrors {
+  /** The first of them. */
+  readonly shown: readonly PanError[];
+  readonly count: number;
+  /** False if the search for further errors stopped short. */
+  readonly isWhole: boolean;
+}
+
 export interface PanOutcome {
+  readonly errors: PanErrors;
   readonly verification: Verification;
   /** For each error, the trail that was written for it, if one was. */
   readonly trails: readonly (string | undefined)[];
   readonly seconds: number;
 }
 
-export function errorsOf({ results }: Verification, { errorLimit }: Plan): PanError[] {
-  return results
+export function firstError({ results }: Verification): PanErrors {
+  const shown = results
     .flatMap(({ check, verdict }) => (verdict.kind === "violated" ? [{ check, run: verdict.run }] : []))
-    .slice(0, errorLimit);
+    .slice(0, 1);
+  return { shown, count: shown.length, isWhole: true };
 }
 
 function scopeLines({ checks, claim }: Plan, options: PanOptions): string[] {
@@ -91,13 +101,15 @@ function reasonOf({ verdict, ...figures }: CheckResult): string | undefined {
 export function panReportLines(plan: Plan, options: PanOptions, outcome: PanOutcome): string[] {
   const { verification, trails, seconds } = outcome;
   const { results, unreached } = verification;
-  const errors = errorsOf(verification, plan);
+  const { shown: errors, count, isWhole } = outcome.errors;
   const reasons = new Set(results.flatMap((result) => reasonOf(result) ?? []));
-  const isComplete = errors.length < plan.errorLimit && results.every(({ verdict }) => verdict.kind !== "inconclusive");
+  const isComplete =
+    count < plan.errorLimit && isWhole && results.every(({ verdict }) => verdict.kind !== "inconclusive");
   // Scripts take "errors: 0" for a proof, so a search that was cut short counts as an error, as under pan's -b.
   const wasCut = results.some(({ verdict }) => verdict.kind === "inconclusive" && verdict.reason !== "lossy-store");
   const notes = new Set(results.flatMap((result) => result.notes.map((note) => note.replace("--fair weak", "-f"))));
-  if (plan.errorLimit > 1 && errors.length > 0) notes.add("Whorl counts at most one error of each kind.");
+  if (!isWhole && count < plan.errorLimit) notes.add("There may be more errors than were counted.");
+  if (count > errors.length) notes.add(`Only the first ${errors.length} errors are shown.`);
   return [
     ...plan.warnings.map((warning) => `warning: ${warning}`),
     ...(plan.claim?.property.kind === "ltl" ? [`pan: ltl formula ${plan.claim.name}`] : []),
@@ -113,7 +125,7 @@ export function panReportLines(plan: Plan, options: PanOptions, outcome: PanOutc
     "",
     ...scopeLines(plan, options),
     "",
-    ...figureLines(results, errors, errors.length || Number(wasCut)),
+    ...figureLines(results, errors, count || Number(wasCut)),
     "",
     ...(isComplete && unreached && !options.noUnreached ? [...unreachedLines(plan.model, unreached), ""] : []),
     `pan: elapsed time ${Number(seconds.toFixed(2))} seconds`,

@@ -3,10 +3,10 @@
 import { createStepper } from "../../compile/stepper/stepper";
 import type { Move, Run, Stepper, StepState } from "../../compile/stepper/types";
 import type { Model } from "../../ir/model";
-import { isFailure } from "../../trace/choices";
+import { isFailure, movesOf } from "../../trace/choices";
 import { Random } from "../../trace/simulate/random";
 import { type Bookmark, emptyLeg, LEG_STEPS, type Leg, noteChoice, Walk } from "../../trace/simulate/walk";
-import { failureText, movesOf } from "./errors";
+import { failureText } from "./errors";
 import { joined, Narrator, noteEvent } from "./narrator";
 import type { Display } from "./spin-options";
 import { processText } from "./state-lines";

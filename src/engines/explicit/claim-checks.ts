@@ -13,6 +13,7 @@ import { createSafetySearch } from "../../search/safety-search";
 import type { AssumingClaim } from "../claims";
 import { type Verdict, type Verification, vacuityWarning } from "../result";
 import type { Experience } from "./experience";
+import { listLassos, listStates } from "./listing";
 import { type ExplicitOptions, forAdvice, supervisorOf } from "./options";
 import { reduceFor } from "./reductions";
 import { blockedRunWarnings, resultOf, verdictWithoutFinding } from "./results";
@@ -104,15 +105,19 @@ function searchProduct<Result>(
     const { model, ample, notes } = reduceFor(experience.model, { ...check, obstacle, fair }, options);
     return { source: new PromelaSource(model, { claim: check, invariants, assumptions, obligations }, ample), notes };
   });
+  const { listing } = options;
   return runJob(
     {
       checks: [check.check],
       compiler: experience.compilerFor(source, options, { fair }),
-      maxStates: adviceLimit,
-      search: (machine, settings) =>
-        isCyclic
+      maxStates: listing?.maxStates ?? adviceLimit,
+      search(machine, settings, compiled) {
+        if (listing?.isCyclic && isCyclic) return listLassos(listing, cycles, compiled, settings);
+        if (listing) return listStates(listing, Status.ClaimEnded, compiled, settings);
+        return isCyclic
           ? createCycleSearch(machine, cycles, settings)
-          : createSafetySearch(machine, Status.ClaimEnded, settings),
+          : createSafetySearch(machine, Status.ClaimEnded, settings);
+      },
       conclude: (outcome) =>
         conclude({ outcome, source, path: outcome.findings.get(Status.ClaimEnded), fairness, notes }),
     },
@@ -206,6 +211,7 @@ export async function checkClaim(
   options: ExplicitOptions,
 ): Promise<Verification> {
   const found = await decide(experience, check, options);
+  if (options.listing) return found.verification;
   const { results, warnings } = found.verification;
   // The advice takes searches of its own, for which the verdict need not wait.
   if (results[0].verdict.kind !== "inconclusive") supervisorOf(options).report(found.verification);

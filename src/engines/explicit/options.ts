@@ -3,6 +3,7 @@ import type { Memory } from "../../base/memory";
 import type { Machine } from "../../machine/machine";
 import type { Fairness, RandomRuns, SearchThread, StoreKind } from "../../machine/search";
 import type { Supervisor } from "../engine";
+import type { Listing } from "./listing";
 
 /** How to search. */
 export interface SearchOptions {
@@ -16,6 +17,7 @@ export interface SearchOptions {
   readonly shard?: { readonly index: number; readonly count: number };
   /** For safety checks. */
   readonly randomRuns?: RandomRuns;
+  readonly listing?: Listing;
   /** Called before each search, to give back the memory of those before it. */
   readonly reclaimMemory?: () => void;
   /** Receives each piece of generated JavaScript. */
@@ -65,5 +67,5 @@ export function supervisorOf({ supervisor = UNSUPERVISED }: ExplicitOptions): Su
 export function forAdvice(options: ExplicitOptions): ExplicitOptions {
   const { isWanted, report, progress } = UNSUPERVISED;
   const supervisor = { ...supervisorOf(options), isWanted, report, progress };
-  return { ...options, supervisor, failFast: false, onCode: undefined };
+  return { ...options, supervisor, failFast: false, listing: undefined, onCode: undefined };
 }

@@ -7,12 +7,14 @@ import { MAX_INVARIANTS, Status } from "../../machine/machine";
 import type { Path } from "../../machine/search";
 import { isLast } from "../../por/effects";
 import { createRandomRuns } from "../../search/hunt/random-runs";
+import type { Target } from "../../search/hunt/width-search";
 import { createSafetySearch } from "../../search/safety-search";
 import type { SafetyCheck } from "../check";
 import { atomExpressions, not } from "../claims";
 import { type Verdict, type Verification, vacuityWarning } from "../result";
 import type { Experience } from "./experience";
 import { targetsOf } from "./hunt/targets";
+import { listStates } from "./listing";
 import type { ExplicitOptions } from "./options";
 import { reduceFor, stubbornFor } from "./reductions";
 import { blockedRunWarnings, resultOf, verdictWithoutFinding } from "./results";
@@ -88,7 +90,7 @@ export function checkSafety(
   // Without reductions `_last` is part of the state, as in SPIN, even if only a claim reads it.
   const labels = options.reduce === false ? readsOfLast(model) : [];
   const source = new PromelaSource(reduced.model, { invariants, labels }, reduced.ample);
-  const { randomRuns } = options;
+  const { randomRuns, listing } = options;
   // Where the invariants need several passes, each makes the same runs.
   if (randomRuns) Object.assign(randomRuns.tally, { runs: 0, steps: 0, cutOff: 0 });
   const stubborn = randomRuns ? undefined : stubbornFor(model, allGoals, options);
@@ -96,13 +98,13 @@ export function checkSafety(
     {
       checks: checks.map(({ check }) => check),
       compiler: experience.compilerFor(source, options, { stubborn }),
-      search: (machine, settings, { layout }) =>
-        randomRuns
-          ? createRandomRuns(machine, allGoals, settings, randomRuns)
-          : createSafetySearch(machine, allGoals, settings, {
-              targets: () => (layout ? targetsOf(source.system, layout) : []),
-            }),
-      maxStates,
+      search(machine, settings, compiled) {
+        if (randomRuns) return createRandomRuns(machine, allGoals, settings, randomRuns);
+        if (listing) return listStates(listing, allGoals, compiled, settings);
+        const targets = (): Target[] => (compiled.layout ? targetsOf(source.system, compiled.layout) : []);
+        return createSafetySearch(machine, allGoals, settings, { targets });
+      },
+      maxStates: listing?.maxStates ?? maxStates,
       conclude,
       decided: (outcome) => conclude(outcome).results,
     },

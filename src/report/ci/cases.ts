@@ -2,6 +2,7 @@
 
 import type { Diagnostic } from "../../base/diagnostic";
 import type { Position } from "../../base/span";
+import { resultName } from "../../engines/result";
 import type { Report, Result } from "../report";
 import { traceLines } from "../text/trace-view";
 import { remarks } from "../words";
@@ -41,7 +42,7 @@ export function caseOfError(error: Diagnostic): Case {
 export function caseOfResult(result: Result, expected?: Expected): Case {
   const { model, check } = result;
   const place = expected?.comment ?? { file: model, line: 0, column: 0 };
-  const subject = { model, name: check, variant: expected?.variant ?? "", place, result };
+  const subject = { model, name: resultName(result), variant: expected?.variant ?? "", place, result };
   if (result.verdict === "inconclusive") {
     return { ...subject, status: "inconclusive", message: `${check} is inconclusive: ${remarks(result).join(". ")}` };
   }

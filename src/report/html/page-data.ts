@@ -1,10 +1,11 @@
 import type { Diagnostic } from "../../base/diagnostic";
 import type { SourceFile } from "../../base/span";
+import { resultName } from "../../engines/result";
 import { abridge, BRIEF_STEPS } from "../../trace/abridge";
 import { type RandomRunsResult, type Simulation, violatedCheck } from "../../trace/simulate/simulate";
 import type { Trace } from "../../trace/trace";
 import { type Case, caseOfResult } from "../ci/cases";
-import { type Report, type Result, traceOf, type Unreached } from "../report";
+import { checksIn, type Report, type Result, traceOf, type Unreached } from "../report";
 import { diagnosticLines } from "../text/diagnostics";
 import { printable } from "../text/terminal";
 import { counted, randomRunsOutcome, remarks, simulationOutcome } from "../words";
@@ -88,7 +89,7 @@ function checkEntries(cases: readonly Case[]): Entry[] {
       ...PLAIN,
       ...outcomeOf(result, status === "passed"),
       model: result.model,
-      name: result.check,
+      name: resultName(result),
       figures: result.states > 0 ? `${counted(result.states, "state")} in ${result.seconds.toFixed(2)} s` : "",
       remarks: remarks(result),
       trace: trace && abridge(trace, PAGE_STEPS),
@@ -170,13 +171,14 @@ export function reportPage({ results, errors, warnings, unreached }: Report, sou
       ...unreachedEntries(unreached.filter((statement) => statement.model === model)),
     ]),
   );
-  const count = (wanted: Result["verdict"]): number => results.filter(({ verdict }) => verdict === wanted).length;
+  const count = (wanted: Result["verdict"]): number =>
+    checksIn(results).filter(({ verdict }) => verdict === wanted).length;
   const verdicts = tally({
     violated: count("violated"),
     inconclusive: count("inconclusive"),
     [count("holds") === 1 ? "holds" : "hold"]: count("holds"),
   });
-  const totals = `${counted(results.length, "check")}${verdicts && `: ${verdicts}`}${problemTotals(errors, warnings)}`;
+  const totals = `${counted(checksIn(results).length, "check")}${verdicts && `: ${verdicts}`}${problemTotals(errors, warnings)}`;
   const title = titleOf(models.length > 0 ? models : errors.flatMap(({ file }) => file || []));
   return pageOf(title, totals, [...problemGroups(errors, warnings), ...groups], sources);
 }

@@ -1,5 +1,5 @@
 import { type Diagnostic, distinct, unplacedDiagnostic } from "../../base/diagnostic";
-import { EMPTY_REPORT, type Report, type Result, type Shard } from "../report";
+import { checksIn, EMPTY_REPORT, type Report, type Result, type Shard } from "../report";
 import { counted } from "../words";
 import { parseReport } from "./shard-report";
 
@@ -30,7 +30,7 @@ export function mergeShards(files: readonly ShardFile[]): Report {
 
   const answers = new Map<string, Answer[]>();
   for (const { results, shard } of reports) {
-    for (const result of results) {
+    for (const result of checksIn(results)) {
       const key = JSON.stringify([result.model, result.check]);
       if (!answers.has(key)) answers.set(key, []);
       answers.get(key)?.push({ result, index: shard.index });

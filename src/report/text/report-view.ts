@@ -1,5 +1,5 @@
 import type { Trace } from "../../trace/trace";
-import { type Report, type Result, traceOf, type Unreached } from "../report";
+import { checksIn, type Report, type Result, traceOf, type Unreached } from "../report";
 import { counted, remarks } from "../words";
 import { diagnosticLines } from "./diagnostics";
 import { padded, paint, printable, type Style, shortened, type Terminal, widest } from "./terminal";
@@ -34,7 +34,7 @@ export function* reportLines(
     if (place > 0) yield "";
     for (const result of results) if (!shown?.has(traceOf(result))) yield* evidenceLines(result, view, terminal);
     yield paint(terminal, "bold", printable(model));
-    yield* verdictLines(results, terminal);
+    yield* verdictLines(checksIn(results), terminal);
     yield* unreachedLines(
       report.unreached.filter((statement) => statement.model === model),
       terminal,
@@ -48,10 +48,12 @@ export function* evidenceLines(result: Result, view: TraceView, terminal: Termin
   if (!trace) return;
   const { sign, style } = LOOKS[result.verdict];
   const { at } = trace.explanation;
+  const which = result.counterexample ? ` (counterexample ${result.counterexample})` : "";
   const heading = `${sign} ${printable(result.check)} ${result.verdict === "violated" ? "is violated" : "holds"}`;
   const place = at ? `  ${paint(terminal, "dim", printable(`${at.file}:${at.line}`))}` : "";
-  yield paint(terminal, style, heading) + place;
+  yield paint(terminal, style, heading + which) + place;
   yield* traceLines(trace, view, terminal);
+  if (which && result.verdict === "violated" && result.trail) yield printable(`  saved as ${result.trail}`);
   yield "";
 }
 
