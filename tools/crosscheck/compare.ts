@@ -63,7 +63,7 @@ export function isSafety({ check }: Answer): boolean {
   return check === "assertions" || check === "deadlock";
 }
 
-async function catchingCrashes(compare: () => Promise<Comparison>): Promise<Comparison> {
+export async function catchingCrashes(compare: () => Promise<Comparison>): Promise<Comparison> {
   try {
     return await compare();
   } catch (error) {

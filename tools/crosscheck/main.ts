@@ -14,7 +14,7 @@ import type { Profile } from "./generate/plan";
 import { compareWithInterpreter } from "./interpreter";
 import { askSpin } from "./spin";
 import { compareUnderStress, type Evidence, randomStress, THREAD_ENTRY } from "./stress";
-import { compareSymbolic } from "./symbolic";
+import { compareSymbolic, symbolicModel } from "./symbolic";
 import { render, shrink, type Tree } from "./tree";
 
 type Compare = (text: string) => Promise<Comparison>;
@@ -50,11 +50,9 @@ async function crosscheck(options: Options): Promise<void> {
   const answers = { holds: 0, violated: 0, fair: 0, stateCounts: 0 };
   for (let seed = options.seed; seed < options.seed + options.count; seed++) {
     const isSymbolic = options.engine === "symbolic";
-    const model = isSymbolic
-      ? generateModel(seed, seed % 2 === 0 ? "spin" : "reductions", true)
-      : generateModel(seed, reference.profile);
+    const model = isSymbolic ? symbolicModel(seed) : generateModel(seed, reference.profile);
     const compare: Compare = async (text) => {
-      if (isSymbolic) return compareSymbolic(text, options.stress && seed % 3 === 0 ? AS_IF_LARGE : undefined);
+      if (isSymbolic) return compareSymbolic(text, seed);
       const plain = await reference.compare(text, undefined);
       if (plain.kind !== "agreed" || !options.stress) return plain;
       const oracle = compareWithInterpreter(text, seed);

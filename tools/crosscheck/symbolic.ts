@@ -3,13 +3,15 @@ import { Exploration } from "../../src/engines/symbolic/exploration";
 import {
   byFairness,
   type Comparison,
+  catchingCrashes,
   difference,
   disagreement,
   MAX_STATES,
-  type Tuning,
   unreducedAnswers,
-  withModel,
 } from "./compare";
+import { Dice } from "./generate/dice";
+import { generateModel } from "./generate/model";
+import type { Tree } from "./tree";
 import { type Answer, answerOf, isSmallerThan, load, verify } from "./whorl";
 
 /** Turns so short that even a small model is explored in parts, and in several orders. */
@@ -34,28 +36,32 @@ async function asIfLarge<Result>(work: () => Promise<Result>): Promise<Result> {
   }
 }
 
-/** The symbolic engine must give the answers of the unreduced search, with and without reductions, or decline. */
-export async function compareSymbolic(text: string, tuning?: Tuning): Promise<Comparison> {
-  if (load(text).kind === "refused") return { kind: "skipped" };
+/** The model for a seed: of either profile, and with formulas of CTL too. */
+export function symbolicModel(seed: number): Tree {
+  return generateModel(seed, seed % 2 === 0 ? "spin" : "reductions", true);
+}
+
+/** The symbolic engine must give the unreduced search's answers, or decline. The seed picks how it is run. */
+export function compareSymbolic(text: string, seed: number): Promise<Comparison> {
+  const dice = new Dice(-seed);
+  const [reduce, isLarge] = [dice.chance(0.5), dice.chance(0.3)];
   const comparison = (): Promise<Comparison> =>
-    withModel(text, async (model) => {
-      if (!(await isSmallerThan(model, MAX_STATES))) return { kind: "skipped" };
-      const groups = byFairness(await unreducedAnswers(model));
-      const answers = new Set<Answer>();
-      for (const reduce of [false, true]) {
-        for (const group of groups) {
-          const checks = group.map(({ check }) => check);
-          const options = { engine: "symbolic", reduce, checks, fairness: group[0].fairness } as const;
-          for (const [index, result] of (await verify(model, options)).entries()) {
-            if (result.verdict.kind === "inconclusive" && result.verdict.reason === "unsupported") continue;
-            const [expected, actual] = [group[index], answerOf(model, options, result)];
-            const symptom = difference(expected, actual);
-            if (symptom) return disagreement(symptom, { options, expected, actual: actual ?? result });
-            answers.add(expected);
-          }
+    catchingCrashes(async () => {
+      const loaded = load(text);
+      if (loaded.kind === "refused" || !(await isSmallerThan(loaded.model, MAX_STATES))) return { kind: "skipped" };
+      const answers: Answer[] = [];
+      for (const group of byFairness(await unreducedAnswers(loaded.model))) {
+        const checks = group.map(({ check }) => check);
+        const options = { engine: "symbolic", reduce, checks, fairness: group[0].fairness } as const;
+        for (const [index, result] of (await verify(loaded.model, options)).entries()) {
+          if (result.verdict.kind === "inconclusive" && result.verdict.reason === "unsupported") continue;
+          const [expected, actual] = [group[index], answerOf(loaded.model, options, result)];
+          const symptom = difference(expected, actual);
+          if (symptom) return disagreement(symptom, { options, isLarge, expected, actual: actual ?? result });
+          answers.push(reduce ? { ...expected, states: undefined } : expected);
         }
       }
-      return { kind: "agreed", answers: [...answers] };
+      return answers.length > 0 ? { kind: "agreed", answers } : { kind: "skipped" };
     });
-  return tuning ? asIfLarge(comparison) : comparison();
+  return isLarge ? asIfLarge(comparison) : comparison();
 }

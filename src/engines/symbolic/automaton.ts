@@ -1,6 +1,7 @@
 import { entry } from "../../base/memo";
-import { type FlatSystem, type Rule, Unsupported } from "../../system/flat/flat-system";
-import { type FlatTerm, slotsRead } from "../../system/flat/terms";
+import type { ProcessType } from "../../ir/model";
+import { type FlatSystem, type Observation, type Rule, Unsupported } from "../../system/flat/flat-system";
+import { type FlatTerm, slotsRead, type Terms } from "../../system/flat/terms";
 import type { Claim } from "../../system/system";
 
 /** A claim, with a location for each combination of values that its own variables take. It starts in location 0. */
@@ -19,7 +20,28 @@ function slotsWritten(rules: readonly Rule[]): number[] {
   return [...new Set(rules.flatMap(({ writes }) => writes.map(({ slot }) => slot)))];
 }
 
-export function automatonOf(system: FlatSystem, { location, isAccepting }: Claim): Automaton {
+/** For the claim of a formula, whose every transition is a guard. One that fails takes the claim to its end. */
+export function formulaAutomaton(terms: Terms, claim: ProcessType, guards: readonly Observation[]): Automaton {
+  const { locations, start, final } = claim;
+  const swapped = (location: number): number => (location === start ? 0 : location === 0 ? start : location);
+  return {
+    locations: locations.map((_, index) => {
+      const { accept, levels } = locations[swapped(index)];
+      const edges = new Map<number, FlatTerm>();
+      const add = (target: number, condition: FlatTerm): void => {
+        if (condition === terms.false) return;
+        edges.set(swapped(target), terms.or(edges.get(swapped(target)) ?? terms.false, condition));
+      };
+      for (const { id, target } of levels.flat()) {
+        add(final, guards[id].fails);
+        add(target, terms.and(terms.not(guards[id].fails), guards[id].value));
+      }
+      return { isAccepting: accept, hasEnded: swapped(index) === final, edges };
+    }),
+  };
+}
+
+export function claimAutomaton(system: FlatSystem, { location, isAccepting }: Claim): Automaton {
   const { terms, claim, initial } = system;
   if (!claim?.commands) throw new Unsupported("a loop inside an atomic sequence of the claim");
   const { commands, ended } = claim;

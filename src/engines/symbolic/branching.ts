@@ -6,13 +6,13 @@ import { NormalForm } from "../ctl/normal-form";
 import type { Problem, Supervisor } from "../engine";
 import type { Verdict } from "../result";
 import { EMPTY } from "./diagrams/forest";
-import { Region } from "./diagrams/region";
 import { coverageOf, errorNotes } from "./findings";
 import { Labelling } from "./labelling";
 import { Meter } from "./meter";
 import { explore } from "./reachability";
 import { obligationsOf, structureOf } from "./structure";
 import { subjectOf } from "./subject";
+import { byTurns } from "./turns";
 
 function verdictOn({ formula, text, atoms }: CtlCheck, labelling: Labelling, fairness: Fairness): Verdict {
   const form = new NormalForm();
@@ -38,18 +38,19 @@ export function checkBranching(problem: Problem, checks: readonly CtlCheck[], su
   const obligations = obligationsOf(structure, fairness);
   const [{ warnings }, notes] = [coverageOf(subject, exploration), errorNotes(exploration)];
   const labels = [...space.system.labels];
-  const region = new Region(space.forest);
-  for (const check of checks) {
+  const jobs = checks.map((check) => {
     const atoms = labels.splice(0, check.atoms.length);
-    if (!supervisor.isWanted(check.check)) continue;
-    const verdict =
-      reached === EMPTY
-        ? ctlVerdict(check.text, "fails", { choices: [] }, CANNOT_START)
-        : verdictOn(check, new Labelling(structure, obligations, atoms), fairness);
-    supervisor.report({
-      results: [meter.result(check.check, verdict, verdict.kind === "holds" ? notes : [])],
-      warnings,
-    });
-    region.tidy([]);
-  }
+    return () => {
+      if (!supervisor.isWanted(check.check)) return;
+      const verdict =
+        reached === EMPTY
+          ? ctlVerdict(check.text, "fails", { choices: [] }, CANNOT_START)
+          : verdictOn(check, new Labelling(structure, obligations, atoms), fairness);
+      supervisor.report({
+        results: [meter.result(check.check, verdict, verdict.kind === "holds" ? notes : [])],
+        warnings,
+      });
+    };
+  });
+  byTurns(space, jobs);
 }

@@ -34,8 +34,12 @@ function decide(problem: Problem, supervisor: Supervisor): void {
   for (const check of checks) {
     if (check.kind === "census")
       attend([check], () => takeCensus(subjectOf(problem, { marksLengths: true }), check.check, supervisor));
-    if (check.kind === "ltl" || check.kind === "never") attend([check], () => checkLinear(problem, check, supervisor));
+    if (check.kind === "never") attend([check], () => checkLinear(problem, [check], supervisor));
   }
+  attend(
+    checks.filter((check) => check.kind === "ltl"),
+    (wanted) => checkLinear(problem, wanted, supervisor),
+  );
   attend(
     checks.filter((check) => check.kind === "ctl"),
     (wanted) => checkBranching(problem, wanted, supervisor),

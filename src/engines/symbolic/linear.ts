@@ -1,36 +1,33 @@
 import { findComponents } from "../../base/components";
 import type { Run } from "../../compile/stepper/types";
+import type { Expression } from "../../ir/expression";
 import { likelyPidCount, obligationsBelow } from "../../ir/fair-steps";
-import type { Fairness } from "../../machine/search";
-import type { Claim, TransitionSystem } from "../../system/system";
+import type { ProcessType } from "../../ir/model";
 import type { LtlCheck, NeverCheck } from "../check";
 import { assumingClaimFor, not } from "../claims";
 import type { Problem, Supervisor } from "../engine";
-import { vacuityWarning } from "../result";
-import { automatonOf } from "./automaton";
+import { type Verdict, vacuityWarning } from "../result";
+import { type Automaton, claimAutomaton, formulaAutomaton } from "./automaton";
 import { EMPTY } from "./diagrams/forest";
-import type { Exploration } from "./exploration";
-import { FairCycles } from "./fair-cycles";
+import { FairCycles, type Obligation } from "./fair-cycles";
 import { breachOf, coverageOf, errorNotes } from "./findings";
 import { Meter } from "./meter";
 import { pathFrom, runOf } from "./paths";
 import { type Edge, Product } from "./product";
 import { explore } from "./reachability";
-import { assumedObligations, obligationsOf, structureOf } from "./structure";
+import { assumedObligations, obligationsOf, type Structure, structureOf } from "./structure";
 import { subjectOf } from "./subject";
+import { byTurns } from "./turns";
 
-/** A fair run that the claim accepts. */
+/** A run that meets the obligations and that the automaton accepts. */
 function acceptedRun(
-  exploration: Exploration,
-  system: TransitionSystem,
-  claim: Claim,
-  fairness: Fairness,
+  structure: Structure,
+  { locations }: Automaton,
+  stutters: boolean,
+  obligations: readonly Obligation[],
 ): Run | undefined {
-  if (exploration.reached === EMPTY) return undefined;
-  const structure = structureOf(exploration);
   const { space, states, stored, inner, stopped } = structure;
   const { forest } = space;
-  const { locations } = automatonOf(space.system, claim);
   if (locations[0].hasEnded) return { choices: [] };
   // The claim does not see inner states.
   const edges = locations.flatMap((location, from): Edge[] => {
@@ -39,7 +36,7 @@ function acceptedRun(
     return [...seen].flatMap(([to, set]) => (set === EMPTY ? [] : { from, to, set }));
   });
   const product = new Product(space, locations.length, edges);
-  const moves = { ...structure.moves, repeated: claim.stutters ? stopped : EMPTY };
+  const moves = { ...structure.moves, repeated: stutters ? stopped : EMPTY };
   const initial = space.initial();
   const start = product.join(
     locations.map((_, to) => space.where(locations[0].edges.get(to) ?? space.system.terms.false, initial)),
@@ -53,7 +50,6 @@ function acceptedRun(
 
   const isAccepting = (location: number): boolean => locations[location].isAccepting;
   const { members, componentOf } = findComponents(locations.map((location) => [...location.edges.keys()]));
-  const obligations = [...obligationsOf(structure, fairness), ...assumedObligations(structure, system)];
   const cycles = new FairCycles(product, obligations, stored, isAccepting);
   for (const [component, all] of members.entries()) {
     if (!all.some(isAccepting)) continue;
@@ -68,47 +64,83 @@ function acceptedRun(
   return undefined;
 }
 
-/** Decides a formula of LTL or a never claim. */
+function guardsOf({ transitions }: ProcessType): Expression[] {
+  return transitions.flatMap(({ action }) => (action.kind === "guard" ? action.condition : []));
+}
+
+/**
+ * Decides formulas of LTL on one set of reachable states, with their automata's guards as labels. A never claim can
+ * have variables, so it is lowered with the model, and must come alone.
+ */
 export function checkLinear(
   problem: Problem,
-  check: LtlCheck | NeverCheck,
+  checks: readonly LtlCheck[] | readonly [NeverCheck],
   supervisor: Supervisor,
   pidCount = likelyPidCount(problem.model),
 ): void {
-  const planned = assumingClaimFor(problem.model, check);
-  if ("verdict" in planned) {
-    supervisor.report({ results: [planned], warnings: [] });
-    return;
-  }
-  const { body, assumptions } = planned;
-  const obligations = obligationsBelow(problem.model, pidCount);
-  const { stutter, premises } = check.kind === "ltl" ? check : { stutter: true, premises: [] };
+  const { model, fairness } = problem;
+  const plans = checks.flatMap((check) => {
+    const planned = assumingClaimFor(model, check);
+    if ("verdict" in planned) {
+      supervisor.report({ results: [planned], warnings: [] });
+      return [];
+    }
+    const { body, assumptions } = planned;
+    const [guards, premises] = check.kind === "ltl" ? [guardsOf(body), check.premises] : [[], []];
+    return { check, body, assumed: assumptions.flat(), guards, premises };
+  });
+  if (plans.length === 0) return;
   const subject = subjectOf(problem, {
-    claim: { body, stutter },
-    invariants: premises.map(not),
-    assumptions,
-    obligations,
+    claim: checks[0].kind === "never" ? { body: checks[0].claim, stutter: true } : undefined,
+    invariants: plans.flatMap(({ premises }) => premises.map(not)),
+    labels: plans.flatMap(({ assumed, guards }) => [...assumed, ...guards]),
+    obligations: obligationsBelow(model, pidCount),
   });
-  const meter = new Meter(supervisor, [check.check]);
-  const exploration = explore(subject.system, meter, () => supervisor.isWanted(check.check));
-  const { claim } = subject.system;
-  if (!exploration.isComplete || !claim) return;
-  const { space } = exploration;
-  meter.count(space.count(exploration.stored()), true);
-  const run = acceptedRun(exploration, subject.system, claim, problem.fairness);
+  const names = plans.map(({ check }) => check.check);
+  const meter = new Meter(supervisor, names);
+  const exploration = explore(subject.system, meter, () => names.some((name) => supervisor.isWanted(name)));
+  if (!exploration.isComplete) return;
+  const { space, reached } = exploration;
+  const { system } = space;
   const met = subject.pidCount?.() ?? 0;
-  if (run && problem.model.fairSteps && met > pidCount) {
-    checkLinear(problem, check, supervisor, met);
+  if (model.fairSteps && met > pidCount) {
+    checkLinear(problem, checks, supervisor, met);
     return;
   }
-  const { warnings } = coverageOf(subject, exploration);
-  if (run) {
-    supervisor.report({ results: [meter.result(check.check, { kind: "violated", run })], warnings });
-    return;
+  const structure = structureOf(exploration);
+  meter.count(space.count(structure.stored), true);
+  const [labels, invariants] = [[...system.labels], [...system.invariants]];
+  const observed = plans.map((plan) => ({
+    ...plan,
+    assumed: labels.splice(0, plan.assumed.length),
+    guards: labels.splice(0, plan.guards.length),
+    denials: invariants.splice(0, plan.premises.length),
+  }));
+  // The labels that are left are those of the fair steps.
+  const common = [...obligationsOf(structure, fairness), ...assumedObligations(structure, labels, true)];
+  const [{ warnings }, notes] = [coverageOf(subject, exploration), errorNotes(exploration)];
+
+  function decide({ check, body, assumed, guards, denials }: (typeof observed)[number]): void {
+    if (!supervisor.isWanted(check.check)) return;
+    const { claim } = subject.system;
+    const run =
+      reached === EMPTY
+        ? undefined
+        : acceptedRun(
+            structure,
+            claim ? claimAutomaton(system, claim) : formulaAutomaton(system.terms, body, guards),
+            check.kind === "never" || check.stutter,
+            [...common, ...assumedObligations(structure, assumed, false)],
+          );
+    const isVacuous = !run && denials.some((denial) => !exploration.isReached(breachOf(exploration, denial)));
+    const verdict: Verdict = run ? { kind: "violated", run } : { kind: "holds" };
+    supervisor.report({
+      results: [meter.result(check.check, verdict, run ? [] : notes)],
+      warnings: isVacuous ? [...warnings, vacuityWarning(check.check, check.span)] : warnings,
+    });
   }
-  const isVacuous = space.system.invariants.some((denial) => !exploration.isReached(breachOf(exploration, denial)));
-  supervisor.report({
-    results: [meter.result(check.check, { kind: "holds" }, errorNotes(exploration))],
-    warnings: isVacuous ? [...warnings, vacuityWarning(check.check, check.span)] : warnings,
-  });
+  byTurns(
+    space,
+    observed.map((plan) => () => decide(plan)),
+  );
 }

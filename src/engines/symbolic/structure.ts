@@ -1,7 +1,6 @@
 import { entry } from "../../base/memo";
 import type { Fairness } from "../../machine/search";
-import { type FlatCommand, NO_PROCESS, Unsupported } from "../../system/flat/flat-system";
-import type { TransitionSystem } from "../../system/system";
+import { type FlatCommand, NO_PROCESS, type Observation, Unsupported } from "../../system/flat/flat-system";
 import { type Diagram, EMPTY } from "./diagrams/forest";
 import type { Exploration } from "./exploration";
 import { FairCycles, type Obligation } from "./fair-cycles";
@@ -42,17 +41,17 @@ export function divergentStates(exploration: Exploration): Diagram {
   return space.step("backward", moves.relation, space.closure("backward", moves.relation, cycles, inner), stored);
 }
 
-/** One for each of the system's assumptions. */
+/** One for each pair of a request and a response. A request for a step does not count where the run has stopped. */
 export function assumedObligations(
   { space, stored, stopped }: Structure,
-  { assumptions }: TransitionSystem,
+  pairs: readonly Observation[],
+  areOfSteps: boolean,
 ): Obligation[] {
-  const { ofStates = 0, ofSteps = 0 } = assumptions ?? {};
-  const { forest, system } = space;
+  const { forest } = space;
   const moves = movesOf(space, []);
-  return Array.from({ length: ofStates + ofSteps }, (_, index) => {
-    const [request, response] = system.labels.slice(2 * index, 2 * index + 2).map(({ value }) => value);
-    const enabled = space.where(request, index < ofStates ? stored : forest.difference(stored, stopped));
+  return Array.from({ length: pairs.length / 2 }, (_, index) => {
+    const [request, response] = pairs.slice(2 * index, 2 * index + 2).map(({ value }) => value);
+    const enabled = space.where(request, areOfSteps ? forest.difference(stored, stopped) : stored);
     const answered = space.where(response, stored);
     const disabled = forest.union(answered, forest.difference(stored, enabled));
     return { moves, isStrong: request.kind !== "constant", enabled, disabled, answered };

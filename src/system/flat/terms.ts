@@ -33,6 +33,28 @@ export const NO_SLOT = 2 ** 30 - 1;
 export const ANY_VALUE: Range = { low: -(2 ** 31), high: 2 ** 31 - 1 };
 const TRUTH: Range = { low: 0, high: 1 };
 
+/** A term's key begins with one of these, with a lower number for an operator, or with the id of a condition. */
+const CONSTANT = -1;
+const SLOT = -2;
+const OPERATORS: readonly BinaryOperator[] = [
+  "&&",
+  "==",
+  "!=",
+  "||",
+  "<",
+  "<=",
+  "+",
+  "-",
+  "&",
+  "*",
+  "/",
+  "%",
+  "|",
+  "^",
+  "<<",
+  ">>",
+];
+
 const COMMUTATIVE = new Set<BinaryOperator>(["+", "*", "&", "|", "^", "==", "!="]);
 
 /** Undefined if the operation may wrap. */
@@ -79,22 +101,29 @@ function exactRange(operator: BinaryOperator, left: Range, right: Range): Range 
 
 /** Makes terms, each once and simplified. */
 export class Terms {
-  private readonly known = new Map<string | number, FlatTerm>();
+  private readonly made: FlatTerm[] = [];
+  /** Open addressing; an entry is three numbers that tell a term from all others, and one more than its id. */
+  private table = new Int32Array(1024);
   readonly false = this.constant(0);
   readonly true = this.constant(1);
 
   get count(): number {
-    return this.known.size;
+    return this.made.length;
   }
 
-  constant(value: number): FlatTerm {
-    return this.known.get(value) ?? this.add(value, { kind: "constant", value }, { low: value, high: value }, NO_SLOT);
+  constant(number: number): FlatTerm {
+    const value = number | 0;
+    const place = this.placeOf(CONSTANT, value, 0);
+    const id = this.made.length;
+    return this.at(place) ?? this.add(place, { kind: "constant", id, first: NO_SLOT, low: value, high: value, value });
   }
 
   /** The range must be the same each time. */
   slot(slot: number, range: Range): FlatTerm {
     if (range.low === range.high) return this.constant(range.low);
-    return this.known.get(`${slot}`) ?? this.add(`${slot}`, { kind: "slot", slot }, range, slot);
+    const place = this.placeOf(SLOT, slot, 0);
+    const id = this.made.length;
+    return this.at(place) ?? this.add(place, { kind: "slot", id, first: slot, low: range.low, high: range.high, slot });
   }
 
   binary(operator: BinaryOperator, left: FlatTerm, right: FlatTerm): FlatTerm {
@@ -112,10 +141,14 @@ export class Terms {
     const condition = this.truth(test);
     if (condition === this.true || whenTrue === whenFalse) return whenTrue;
     if (condition === this.false) return whenFalse;
-    const key = `${condition.id}?${whenTrue.id}:${whenFalse.id}`;
-    const range = { low: Math.min(whenTrue.low, whenFalse.low), high: Math.max(whenTrue.high, whenFalse.high) };
+    const place = this.placeOf(condition.id, whenTrue.id, whenFalse.id);
+    const known = this.at(place);
+    if (known) return known;
+    const id = this.made.length;
     const first = Math.min(condition.first, whenTrue.first, whenFalse.first);
-    return this.known.get(key) ?? this.add(key, { kind: "conditional", condition, whenTrue, whenFalse }, range, first);
+    const low = Math.min(whenTrue.low, whenFalse.low);
+    const high = Math.max(whenTrue.high, whenFalse.high);
+    return this.add(place, { kind: "conditional", id, first, low, high, condition, whenTrue, whenFalse });
   }
 
   equals(term: FlatTerm, value: number): FlatTerm {
@@ -168,11 +201,16 @@ export class Terms {
     if (result) return result;
     if (term.kind === "constant") return this.constant(term.value);
     if (term.kind === "slot") return this.slot(term.slot, term);
-    const part = (operand: FlatTerm): FlatTerm => this.rewrite(operand, replacement, done);
-    result =
-      term.kind === "binary"
-        ? this.binary(term.operator, part(term.left), part(term.right))
-        : this.conditional(part(term.condition), part(term.whenTrue), part(term.whenFalse));
+    if (term.kind === "binary") {
+      const left = this.rewrite(term.left, replacement, done);
+      const isDecided = term.operator === "&&" && left === this.false;
+      result = isDecided ? left : this.binary(term.operator, left, this.rewrite(term.right, replacement, done));
+    } else {
+      const condition = this.rewrite(term.condition, replacement, done);
+      const part = (operand: FlatTerm): FlatTerm => this.rewrite(operand, replacement, done);
+      if (condition.kind === "constant") result = part(condition.value ? term.whenTrue : term.whenFalse);
+      else result = this.conditional(condition, part(term.whenTrue), part(term.whenFalse));
+    }
     done.set(term, result);
     return result;
   }
@@ -185,7 +223,10 @@ export class Terms {
 
   /** Constants move out of sums and across comparisons, so that a sum leaves one remainder for each partial total. */
   private simplified(operator: BinaryOperator, left: FlatTerm, right: FlatTerm): FlatTerm | undefined {
-    const [[x, a], [y, b]] = [this.offsetOf(left), this.offsetOf(right)];
+    const x = this.withoutOffset(left);
+    const y = this.withoutOffset(right);
+    const a = offsetOf(left);
+    const b = offsetOf(right);
     switch (operator) {
       case "+":
       case "-": {
@@ -215,26 +256,58 @@ export class Terms {
     }
   }
 
-  private offsetOf(term: FlatTerm): [FlatTerm, number] {
-    if (term.kind === "constant") return [this.false, term.value];
-    if (term.kind !== "binary" || term.operator !== "+" || term.right.kind !== "constant") return [term, 0];
-    return [term.left, term.right.value];
+  private withoutOffset(term: FlatTerm): FlatTerm {
+    if (term.kind === "constant") return this.false;
+    return term.kind === "binary" && offsetOf(term) !== 0 ? term.left : term;
   }
 
   private compound(operator: BinaryOperator, left: FlatTerm, right: FlatTerm): FlatTerm {
-    const key = `${left.id}${operator}${right.id}`;
-    const known = this.known.get(key);
+    const code = SLOT - 1 - OPERATORS.indexOf(operator);
+    const known = this.at(this.placeOf(code, left.id, right.id));
     if (known) return known;
-    const range = exactRange(operator, left, right) ?? ANY_VALUE;
-    if (range.low === range.high) return this.constant(range.low);
-    return this.add(key, { kind: "binary", operator, left, right }, range, Math.min(left.first, right.first));
+    const { low, high } = exactRange(operator, left, right) ?? ANY_VALUE;
+    if (low === high) return this.constant(low);
+    const first = Math.min(left.first, right.first);
+    const term = { kind: "binary", id: this.made.length, first, low, high, operator, left, right } as const;
+    return this.add(this.placeOf(code, left.id, right.id), term);
   }
 
-  private add(key: string | number, shape: Shape, { low, high }: Range, first: number): FlatTerm {
-    const term = { id: this.known.size, first, low, high, ...shape };
-    this.known.set(key, term);
+  /** Where the term with this key is, or else is to go. Then the key is already there, for `add`. */
+  private placeOf(kind: number, a: number, b: number): number {
+    const { table } = this;
+    const mask = table.length - 4;
+    const hash = Math.imul(Math.imul(Math.imul(kind, 0x9e3779b1) + a, 0x85ebca77) + b, 0xc2b2ae3d);
+    let place = (hash ^ (hash >>> 15)) & mask;
+    for (; table[place + 3] !== 0; place = (place + 4) & mask) {
+      if (table[place] === kind && table[place + 1] === a && table[place + 2] === b) return place;
+    }
+    table[place] = kind;
+    table[place + 1] = a;
+    table[place + 2] = b;
+    return place;
+  }
+
+  private at(place: number): FlatTerm | undefined {
+    const number = this.table[place + 3];
+    return number === 0 ? undefined : this.made[number - 1];
+  }
+
+  private add(place: number, term: FlatTerm): FlatTerm {
+    const old = this.table;
+    old[place + 3] = this.made.push(term);
+    if (8 * this.made.length < old.length) return term;
+    this.table = new Int32Array(2 * old.length);
+    for (let at = 0; at < old.length; at += 4) {
+      if (old[at + 3] !== 0) this.table[this.placeOf(old[at], old[at + 1], old[at + 2]) + 3] = old[at + 3];
+    }
     return term;
   }
+}
+
+/** The constant that a sum ends in. */
+function offsetOf(term: FlatTerm): number {
+  const last = term.kind === "binary" && term.operator === "+" ? term.right : term;
+  return last.kind === "constant" ? last.value : 0;
 }
 
 export function isTruth({ low, high }: Range): boolean {
