@@ -96,7 +96,9 @@ export class Portfolio {
     const { problem, board } = this;
     const checks = problem.checks.filter((one) => board.isOpen(one.check) && !engine.obstacle(problem, one));
     const prospect = checks.length > 0 && attempt(this.limits, () => engine.prospect?.({ ...problem, checks }));
-    return typeof prospect === "string" ? prospect : "none";
+    if (typeof prospect !== "string") return "none";
+    // Whoever turns the reductions off wants a count of the states, so the engines that give one go first.
+    return prospect === "good" && !problem.reduce ? "slight" : prospect;
   }
 
   private enter(engine: Engine, prospect?: Prospect): Rival {
@@ -191,7 +193,7 @@ export class Portfolio {
 
   private dueTime(rival: Rival): number {
     const cores = rival.runner?.isConcurrent === false ? 1 : this.workers;
-    const rivals = this.rivals.filter(({ status }) => status === "competing").length;
+    const rivals = this.rivals.filter((one) => one === rival || one.runner).length;
     return this.shares.earned(rival, { cores, rivals, reduce: this.problem.reduce }) - rival.time;
   }
 
