@@ -1,14 +1,16 @@
 import type { Expression, Variable } from "../ir/expression";
 import type { Values } from "../ir/intervals";
+import { TRUE } from "./conditions";
 
 /**
  * A kind of shared thing; its elements are array elements or channel numbers.
  * - "head" and "tail": the two ends of a channel. Receives write the one and sends the other, so they do not conflict.
  * - "waiting": whether some process waits to receive from a rendezvous channel.
  * - "births" and "deaths": changes to the table of processes.
+ * - "starts": that a process of a type may come of a `run`, if only through others. It conflicts with nothing.
  * - "everything": always in conflict.
  */
-export type Space = Variable | "head" | "tail" | "waiting" | "births" | "deaths" | "everything";
+export type Space = Variable | "head" | "tail" | "waiting" | "births" | "deaths" | "starts" | "everything";
 
 /** A read that matters only through the truth of one comparison. */
 export interface Test {
@@ -36,6 +38,11 @@ export interface Access {
 
 export function only(value: number): Values {
   return { min: value, max: value };
+}
+
+/** The access with nothing that depends on the state. */
+export function blurred(access: Access): Access {
+  return { ...access, when: TRUE, selector: undefined, target: undefined, test: undefined };
 }
 
 function valuesKey(values: Values | undefined): string {

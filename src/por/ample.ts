@@ -1,7 +1,8 @@
 import type { System } from "../ir/instance";
-import type { Transition } from "../ir/model";
+import type { Action, Transition } from "../ir/model";
 import { processExpressions, systemExpressions } from "../ir/traverse";
 import { buildAmpleGraph, type Node } from "./ample-graph";
+import { isAnonymous } from "./anonymity";
 import { TRUE } from "./conditions";
 import { chooseCuts } from "./cuts";
 import { Effects } from "./effects";
@@ -11,7 +12,6 @@ import { type ReductionOptions, reductionObstacle } from "./obstacles";
 import { type Persistence, PersistenceAnalysis } from "./persistence";
 import type { AmplePlan, AmpleRule } from "./plan";
 import { ProcessGraph } from "./process-graph";
-import { removesEagerly } from "./removal";
 import { findRemoteReferences } from "./watchers";
 
 interface ProcessPlan {
@@ -19,7 +19,7 @@ interface ProcessPlan {
   readonly nodes: readonly Node[];
 }
 
-function findRules(effects: Effects, interference: Interference, isEager: boolean): Map<number, Persistence> {
+function findRules(effects: Effects, interference: Interference, anonymous: boolean): Map<number, Persistence> {
   const analysis = new PersistenceAnalysis(effects, interference);
   const rules = new Map<number, Persistence>();
   for (const location of effects.graph.stops) {
@@ -27,7 +27,7 @@ function findRules(effects: Effects, interference: Interference, isEager: boolea
     if (persistence) rules.set(location, persistence);
   }
   const { final } = effects.process.type;
-  if (isEager && effects.graph.stops.includes(final))
+  if (anonymous && effects.graph.stops.includes(final))
     rules.set(final, { condition: TRUE, steps: effects.graph.stepsAt(final) });
   return rules;
 }
@@ -64,14 +64,16 @@ export function planAmpleSets(system: System, options: ReductionOptions & { read
   ]);
   const graphs = system.processes.map((process) => new ProcessGraph(system, process));
   const meetings = new Meetings(system, graphs);
-  // Only a claim can tell a run that stops at a failure from one that goes on.
-  const processes = graphs.map(
-    (graph) => new Effects(system, graph, references, fair, (send) => hasClaim && meetings.mayFail(graph, send)),
-  );
-  const isEager = removesEagerly(system.model, options);
-  const interference = new Interference(system, processes, observed, isEager);
+  const anonymous = isAnonymous(system.model, options);
+  const instancesOf = (type: number): Effects[] => processes.filter(({ process }) => process.processType === type);
+  const processes: Effects[] = graphs.map((graph) => {
+    // Only a claim can tell a run that stops at a failure from one that goes on.
+    const mayStrand = (send: Action): boolean => hasClaim && meetings.mayFail(graph, send);
+    return new Effects(system, graph, references, fair, mayStrand, anonymous ? instancesOf : undefined);
+  });
+  const interference = new Interference(system, processes, observed, anonymous);
   const plans = processes.map((effects): ProcessPlan => {
-    return { graph: effects.graph, nodes: buildAmpleGraph(effects.graph, findRules(effects, interference, isEager)) };
+    return { graph: effects.graph, nodes: buildAmpleGraph(effects.graph, findRules(effects, interference, anonymous)) };
   });
   const flows = ampleFlows(plans);
   for (const { graph, nodes } of plans) {

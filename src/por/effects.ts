@@ -1,9 +1,10 @@
 import { entry } from "../base/memo";
 import type { Expression } from "../ir/expression";
 import type { ProcessInstance, System } from "../ir/instance";
+import { oneOf } from "../ir/intervals";
 import type { Action, Location, Transition } from "../ir/model";
-import { someExpression } from "../ir/traverse";
-import { type Access, only } from "./access";
+import { someExpression, typesRunBy } from "../ir/traverse";
+import { type Access, blurred, only } from "./access";
 import { Footprint } from "./footprint";
 import { keepsControl, type ProcessGraph } from "./process-graph";
 import { Watchers } from "./watchers";
@@ -34,13 +35,17 @@ export class Effects {
   private readonly watchers: Watchers;
   private readonly arrivals = new Map<number, readonly Access[]>();
 
-  /** `mayStrand` tells the sends that can fail, if it matters where a run stops at a failure. */
+  /**
+   * @param mayStrand Tells the sends that can fail, if it matters where a run stops at a failure.
+   * @param instancesOf Given only if processes are anonymous: see `isAnonymous`.
+   */
   constructor(
     private readonly system: System,
     readonly graph: ProcessGraph,
     remoteReferences: readonly Expression[],
     private readonly fair: boolean,
     private readonly mayStrand: (send: Action) => boolean,
+    private readonly instancesOf?: (processType: number) => readonly Effects[],
   ) {
     this.process = graph.process;
     this.watchers = new Watchers(graph.process, remoteReferences);
@@ -53,7 +58,8 @@ export class Effects {
     const footprint = this.footprint();
     if (type.provided) footprint.truth(type.provided, undefined);
     footprint.action(action, blockingShows);
-    if (action.kind === "exit") {
+    if (action.kind === "run") this.start(footprint, action.processType);
+    if (action.kind === "exit" && !this.instancesOf) {
       // Only the highest pid can be removed, so two removals never compete.
       footprint.touch("deaths", true, { stored: only(0) });
       footprint.touch("births", false);
@@ -86,8 +92,25 @@ export class Effects {
   atBirth(): Access[] {
     const footprint = this.footprint();
     for (const { values } of this.process.type.locals.initializers) for (const value of values) footprint.value(value);
-    footprint.replaceChannels(this.process.channels);
+    if (!this.instancesOf) footprint.replaceChannels(this.process.channels);
     return footprint.accesses;
+  }
+
+  /** An anonymous process takes no pid that matters, so its start touches only what it reads and waits for. */
+  private start(footprint: Footprint, processType: number): void {
+    const { processTypes } = this.system.model;
+    const descendants = new Set([processType]);
+    for (const type of descendants) for (const child of typesRunBy(processTypes[type])) descendants.add(child);
+    footprint.touch("starts", false, { elements: oneOf([...descendants]) });
+    if (!this.instancesOf) {
+      footprint.touch("births", true);
+      footprint.touch("everything", false);
+      return;
+    }
+    for (const child of this.instancesOf(processType)) {
+      const accesses = [...child.atBirth(), ...child.ofArrival(child.process.type.start)];
+      for (const access of accesses) footprint.accesses.push(blurred(access));
+    }
   }
 
   /**

@@ -97,10 +97,6 @@ export class Footprint {
     }
     for (const target of actionTargets(action)) this.write(target, action.kind === "assign" ? action.value : undefined);
     if (action.kind === "send" || action.kind === "receive") this.communicate(action, blockingShows);
-    if (action.kind === "run") {
-      this.touch("births", true);
-      this.touch("everything", false);
-    }
   }
 
   /** The process starts to wait at this receive. */

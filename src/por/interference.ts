@@ -2,7 +2,7 @@ import { entry } from "../base/memo";
 import { withOrders } from "../ir/comparison";
 import { constant, type Expression } from "../ir/expression";
 import type { ProcessInstance, System } from "../ir/instance";
-import type { Values } from "../ir/intervals";
+import { oneOf, type Values } from "../ir/intervals";
 import { keyOf } from "../ir/key";
 import { actionExpressions } from "../ir/traverse";
 import { ValueAnalysis } from "../ir/value-analysis";
@@ -67,12 +67,11 @@ export class Interference {
   private readonly distances = new Map<Use, ReadonlySet<number>>();
   private readonly answers = new Map<Space, Map<string, Expression>>();
 
-  /** With `removesEagerly` the search skips some pids, so the shape need not hold every process that can be born. */
   constructor(
     system: System,
     processes: readonly Effects[],
     observed: readonly Expression[],
-    private readonly removesEagerly: boolean,
+    private readonly anonymous: boolean,
   ) {
     for (const { action } of system.model.processTypes.flatMap(({ transitions }) => transitions)) {
       if (action.kind === "run") this.created.add(action.processType);
@@ -163,28 +162,37 @@ export class Interference {
     return and(...conditions);
   }
 
-  /** A condition under which no other process, born or unborn, can come to a conflicting access. */
+  /**
+   * A condition under which no other process, born or unborn, can come to a conflicting access.
+   *
+   * Among anonymous processes the search skips most orders of starts, so the shape lacks most pids that a process can
+   * get. But a run up to its first conflict with an ample step commutes with that step, so the search does start each
+   * process of that run, with the same arguments and at some pid, or else it leaves the shape and is done again. Any
+   * known instance may therefore stand for an unborn process, the asking one included.
+   */
   private absence(process: ProcessInstance, space: Space, conflict: Conflict): Expression {
     const conditions: Expression[] = [];
-    let fearsBirth = this.removesEagerly;
+    const unborn = new Set<number>();
     for (const [other, uses] of this.uses.get(space) ?? []) {
       const { pid, processType, type } = other.process;
-      if (pid === process.pid) continue;
+      if (pid === process.pid && !this.anonymous) continue;
       // While a process lives, none with a lower pid is created or removed, and nor are the channels that it owns.
-      const conflicting = [...uses.values()].filter(
-        ({ access, atBirthOrExit }) => conflict(access) && !(atBirthOrExit && pid < process.pid),
-      );
+      const mayBeBorn = this.anonymous || pid > process.pid;
+      const conflicting = [...uses.values()].filter((use) => conflict(use.access) && (mayBeBorn || !use.atBirthOrExit));
       if (conflicting.length === 0) continue;
-      if (conditions.length === MAX_AWAITED_PROCESSES || type.locations.length > MAX_FOLLOWED_LOCATIONS) return FALSE;
+      if (type.locations.length > MAX_FOLLOWED_LOCATIONS) return FALSE;
       const near = new Set(conflicting.flatMap((use) => [...this.leadingTo(other, use)]));
-      // A new process always gets a pid above those that are alive.
-      fearsBirth ||= pid > process.pid && this.created.has(processType) && (near.has(type.start) || near.has(BIRTH));
+      if (mayBeBorn && this.created.has(processType) && (near.has(type.start) || near.has(BIRTH)))
+        unborn.add(processType);
       const locations = other.graph.stops.filter((location) => near.has(location));
-      if (locations.length === other.graph.stops.length) return FALSE;
-      if (locations.length === 0) continue;
+      if (pid === process.pid || locations.length === 0) continue;
+      if (conditions.length === MAX_AWAITED_PROCESSES || locations.length === other.graph.stops.length) return FALSE;
       conditions.push(not({ kind: "remoteLabel", processType, pid: constant(pid), locations }));
     }
-    if (fearsBirth && space !== "births") conditions.push(this.absence(process, "births", ({ write }) => write));
+    if (unborn.size > 0 && space !== "starts") {
+      const types = oneOf([...unborn]);
+      conditions.push(this.absence(process, "starts", ({ elements }) => overlap(elements, types)));
+    }
     return and(...conditions);
   }
 

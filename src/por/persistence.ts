@@ -3,7 +3,7 @@ import type { Expression, Variable } from "../ir/expression";
 import { writtenVariables } from "../ir/inputs";
 import type { Location, Transition } from "../ir/model";
 import { someExpression } from "../ir/traverse";
-import type { Access } from "./access";
+import { type Access, blurred } from "./access";
 import { and, FALSE, not, or, TRUE, testCount } from "./conditions";
 import type { Effects } from "./effects";
 import type { Interference } from "./interference";
@@ -48,11 +48,6 @@ function enabling({ levels }: Location, transition: Transition): Expression {
 function changesWithin({ action }: Transition): Changes {
   const written = writtenVariables(action);
   return written.length > 1 ? new Set(written) : NO_CHANGES;
-}
-
-/** The access with nothing that depends on the state. */
-function blurred(access: Access): Access {
-  return { ...access, when: TRUE, selector: undefined, target: undefined, test: undefined };
 }
 
 export class PersistenceAnalysis {

@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { buildSystem } from "../../src/ir/instance";
 import { planAmpleSets } from "../../src/por/ample";
+import { isAnonymous } from "../../src/por/anonymity";
 import { TRUE } from "../../src/por/conditions";
 import { staysWithinLimits } from "../../src/por/population";
-import { removesEagerly } from "../../src/por/removal";
 import { Dice } from "../../tools/crosscheck/generate/dice";
 import { check, modelOf } from "../verify/support";
 import { type Behaviour, compareBehaviour, settingFor } from "./behaviour";
@@ -47,9 +47,9 @@ function nestedModel(seed: number): string {
 const withoutPids = (behaviour?: Behaviour): Set<string> =>
   new Set(behaviour?.facts.map((fact) => fact.replace(/ at .*/, "")));
 
-const isEager = (text: string): boolean => removesEagerly(modelOf(text), { observed: [], fair: false });
+const isNameless = (text: string): boolean => isAnonymous(modelOf(text), { observed: [], fair: false });
 
-describe("eager removal", () => {
+describe("anonymous processes", () => {
   it("makes recursion linear in the number of calls", async () => {
     const { first, verdicts } = await check(fibonacci(7, 13));
     expect(verdicts).toEqual({ assertions: "holds", deadlock: "holds" });
@@ -64,7 +64,7 @@ describe("eager removal", () => {
     ["a channel in a variable", calls("kept = own", "kept!1; assert(len(own) == 1)")],
     ["a channel in a message", calls("box!own", "box?kept; kept!1; assert(len(own) == 1)")],
   ])("is not used if %s can tell", async (_, text) => {
-    expect(isEager(text)).toBe(false);
+    expect(isNameless(text)).toBe(false);
     expect((await check(text)).verdicts.assertions).toBe("violated");
   });
 
@@ -88,7 +88,7 @@ describe("eager removal", () => {
     let compared = 0;
     for (let seed = 1; seed <= 60; seed++) {
       const text = nestedModel(seed);
-      expect(isEager(text)).toBe(true);
+      expect(isNameless(text)).toBe(true);
       const comparison = compareBehaviour({ text, atoms: seed % 3 ? ["g0 == 1"] : [] }, settingFor(seed));
       if (!comparison) continue;
       compared++;

@@ -1,6 +1,6 @@
 import type { Expression } from "../ir/expression";
 import { writtenVariables } from "../ir/inputs";
-import type { Action, Model, ProcessType } from "../ir/model";
+import type { Action, Model, ProcessType, Transition } from "../ir/model";
 import { actionExpressions, operands, someExpression, systemExpressions, typesRunBy } from "../ir/traverse";
 import type { ReductionOptions } from "./obstacles";
 import { staysWithinLimits } from "./population";
@@ -53,21 +53,43 @@ function asksAboutProcesses(part: Expression): boolean {
   return isRemote(part) || part.kind === "processQuery" || (part.kind === "system" && part.value !== "timeout");
 }
 
-/** Eager removal weakens the other rules, which pays where proctypes call one another like functions. */
-function hasNestedRuns({ processTypes }: Model): boolean {
-  return processTypes.flatMap(typesRunBy).some((child) => typesRunBy(processTypes[child]).length > 0);
+/** Whether a `run` can come after a step that ends an atomic sequence with another `run` in it. */
+function startsOneByOne({ transitions, locations }: ProcessType): boolean {
+  const isRun = ({ action }: Transition): boolean => action.kind === "run";
+  const after = ({ target }: Transition): Transition[] => locations[target].levels.flat();
+  const held = new Set(transitions.filter(isRun));
+  const later = new Set<Transition>();
+  for (const step of held) {
+    const keepsControl = step.atomic || locations[step.target].insideDStep;
+    for (const next of after(step)) (keepsControl ? held : later).add(next);
+  }
+  for (const step of later) for (const next of after(step)) later.add(next);
+  return [...later].some(isRun);
+}
+
+/** Where all processes start in one step their pids never vary, and the plain rules are simpler. */
+function pidsMayVary({ processTypes, initialProcesses }: Model): boolean {
+  const starts = (processType: number): boolean => typesRunBy(processTypes[processType]).length > 0;
+  return (
+    processTypes.flatMap(typesRunBy).some(starts) ||
+    initialProcesses.filter(({ processType }) => starts(processType)).length > 1 ||
+    processTypes.some(startsOneByOne)
+  );
 }
 
 /**
- * Whether a finished process may be removed at once, although somebody can still `run`. Lingering only shifts the
- * pids and channel numbers of later processes. If nothing can tell those, and they cannot run out, two states with the
- * same unfinished processes in the same order have the same runs, but for removals, which no property sees.
+ * Whether nothing can tell which pids and channel numbers processes get, and those cannot run out.
+ *
+ * Each state then stands for one of a system in which a process is named by its parent and its place among that one's
+ * children, and is never removed; the two have the same runs, but for removals, which no property sees. In that system
+ * a `run` commutes with every other, so it can be an ample step, and so can a removal. The search then meets one order
+ * of starts and removals in the place of all.
  */
-export function removesEagerly(model: Model, { observed, fair }: ReductionOptions): boolean {
+export function isAnonymous(model: Model, { observed, fair }: ReductionOptions): boolean {
   return (
     !fair &&
     !model.eventMonitor &&
-    hasNestedRuns(model) &&
+    pidsMayVary(model) &&
     model.processTypes.every(endsPlainly) &&
     ![...systemExpressions(model), ...observed].some((expression) => someExpression(expression, asksAboutProcesses)) &&
     hidesChannelNumbers(model, observed) &&
