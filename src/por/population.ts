@@ -1,12 +1,12 @@
 import { findComponents } from "../base/components";
+import { entry } from "../base/memo";
 import { evaluate } from "../ir/arithmetic";
 import { type Expression, truncate, type Variable } from "../ir/expression";
 import { writtenVariables } from "../ir/inputs";
-import { type Location, MAX_CHANNELS, MAX_PROCESSES, type Model, type Transition } from "../ir/model";
+import { type Location, MAX_CHANNELS, MAX_PROCESSES, type Model, type ProcessType, type Transition } from "../ir/model";
 
-/** The work after which the count is given up. */
-const MAX_STEPS = 20_000;
-const LIMIT = Math.min(MAX_PROCESSES, MAX_CHANNELS);
+/** The steps, each with the locals that it carries, after which the count is given up. */
+const MAX_STEPS = 100_000;
 
 /** The values of the scalar locals that depend on no other process. */
 type Known = ReadonlyMap<Variable, number>;
@@ -27,24 +27,46 @@ function keyOf(number: number, known: Known): string {
   return `${number} ${[...known].map(([{ id }, value]) => `${id}=${value}`).sort()}`;
 }
 
+interface Edge {
+  readonly to: number;
+  readonly weight: number;
+}
+
+/** From node 0. It is infinite if a cycle has any weight. */
+function heaviestPath(edges: readonly (readonly Edge[])[]): number {
+  const { members, componentOf } = findComponents(edges.map((leaving) => leaving.map(({ to }) => to)));
+  const heaviest = members.map(() => 0);
+  for (const [component, nodes] of members.entries()) {
+    for (const { to, weight } of nodes.flatMap((node) => edges[node])) {
+      if (componentOf[to] === component && weight > 0) return Infinity;
+      heaviest[component] = Math.max(heaviest[component], weight + heaviest[componentOf[to]]);
+    }
+  }
+  return heaviest[componentOf[0]];
+}
+
 /** Follows each process alone, with the locals that it can work out, and lets every other test go either way. */
 class Census {
   private readonly counts = new Map<string, number>();
   private steps = 0;
 
-  constructor(private readonly model: Model) {}
+  /** @param takes How many pids, or channels, one process of the type takes. */
+  constructor(
+    private readonly model: Model,
+    private readonly takes: (type: ProcessType) => number,
+  ) {}
 
-  /** A bound on the pids, and on the channels, that a process and all its descendants ever take. */
+  /** A bound on what a process and all its descendants ever take. */
   count(processType: number, values: readonly (number | undefined)[], depth = 0): number {
-    if (depth > LIMIT) return Number.POSITIVE_INFINITY;
-    const { parameters, locals } = this.model.processTypes[processType];
+    if (depth > MAX_PROCESSES) return Infinity;
+    const type = this.model.processTypes[processType];
+    const { parameters, locals } = type;
     const known = new Map<Variable, number>();
     for (const variable of locals.variables) this.set(known, variable, 0);
     for (const [index, { variable }] of parameters.entries()) this.set(known, variable, values[index]);
     for (const { variable, values } of locals.initializers) this.set(known, variable, knownValue(values[0], known));
     const key = keyOf(processType, known);
-    const count =
-      this.counts.get(key) ?? Math.max(1, locals.channels.length) + this.offspring(processType, known, depth);
+    const count = this.counts.get(key) ?? this.takes(type) + this.offspring(processType, known, depth);
     this.counts.set(key, count);
     return count;
   }
@@ -54,29 +76,23 @@ class Census {
     if (!transitions.some(({ action }) => action.kind === "run")) return 0;
     const nodes = [{ at: start, known: first }];
     const numbers = new Map([[keyOf(start, first), 0]]);
-    const successors: number[][] = [];
-    const runs: { from: number; to: number }[] = [];
-    let total = 0;
+    const edges: Edge[][] = [];
     for (const [from, { at, known }] of nodes.entries()) {
-      successors.push([]);
+      edges.push([]);
       for (const step of openSteps(locations[at], known)) {
         const { action, target } = step;
         const next = this.after(step, known);
         const key = keyOf(target, next);
         const to = numbers.get(key) ?? nodes.push({ at: target, known: next }) - 1;
         numbers.set(key, to);
-        successors[from].push(to);
-        if (action.kind === "run") {
-          runs.push({ from, to });
-          const values = action.arguments.map((argument) => knownValue(argument, known));
-          total += this.count(action.processType, values, depth + 1);
-        }
-        if (total > LIMIT || ++this.steps > MAX_STEPS) return Number.POSITIVE_INFINITY;
+        const values = action.kind === "run" ? action.arguments.map((argument) => knownValue(argument, known)) : [];
+        const weight = action.kind === "run" ? this.count(action.processType, values, depth + 1) : 0;
+        edges[from].push({ to, weight });
+        this.steps += 1 + known.size;
+        if (weight === Infinity || this.steps > MAX_STEPS) return Infinity;
       }
     }
-    // A `run` that lies on no cycle happens at most once.
-    const { componentOf } = findComponents(successors);
-    return runs.some(({ from, to }) => componentOf[from] === componentOf[to]) ? Number.POSITIVE_INFINITY : total;
+    return heaviestPath(edges);
   }
 
   private after({ action, resets = [] }: Transition, before: Known): Known {
@@ -100,14 +116,22 @@ class Census {
   }
 }
 
+const answers = new WeakMap<Model, boolean>();
+
 /** Whether pids and channel numbers are sure not to run out, even if no finished process is ever removed. */
 export function staysWithinLimits(model: Model): boolean {
-  const census = new Census(model);
-  const counts = model.initialProcesses.map(({ processType }) =>
-    census.count(
-      processType,
-      model.processTypes[processType].parameters.map(() => 0),
-    ),
-  );
-  return counts.reduce((sum, count) => sum + count, model.globals.channels.length) <= LIMIT;
+  return entry(answers, model, () => {
+    const total = (takes: (type: ProcessType) => number): number => {
+      const census = new Census(model, takes);
+      const zeros = (processType: number): number[] => model.processTypes[processType].parameters.map(() => 0);
+      return model.initialProcesses.reduce(
+        (sum, { processType }) => sum + census.count(processType, zeros(processType)),
+        0,
+      );
+    };
+    const pids = total(() => 1);
+    const most = Math.max(...model.processTypes.map(({ locals }) => locals.channels.length));
+    const room = MAX_CHANNELS - model.globals.channels.length;
+    return pids <= MAX_PROCESSES && (pids * most <= room || total(({ locals }) => locals.channels.length) <= room);
+  });
 }

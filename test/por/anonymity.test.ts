@@ -35,9 +35,9 @@ function nestedModel(seed: number): string {
   const body = (callees: readonly number[]): string => {
     const steps = callees.map((callee) => `run P${callee}(${dice.pick(["own", "up"])})`);
     for (const step of dice.several(1, 2, statement)) steps.splice(dice.between(0, steps.length), 0, step);
-    return `chan own = [${dice.between(0, 1)}] of {bit}; bit x; ${steps.join("; ")}`;
+    return `chan own = [${dice.between(0, 1)}] of {bit}; bit x${dice.pick(["", "", " = g0"])}; ${steps.join("; ")}`;
   };
-  const callees = [[dice.between(1, 3), dice.between(2, 3)], dice.several(0, 1, () => dice.between(2, 3)), [], []];
+  const callees = [[dice.between(1, 3), dice.between(1, 3)], dice.several(0, 1, () => dice.between(2, 3)), [], []];
   return `bit g0, g1; chan q = [1] of {bit};
     ${callees.map((own, n) => `proctype P${n}(chan up) { ${body(own)} }`).join("\n")}
     init { run P0(q); ${dice.pick(["skip", "run P2(q)", "run P3(q)"])} }`;
@@ -84,6 +84,38 @@ describe("anonymous processes", () => {
     expect((await check(text)).verdicts.assertions).toBe("violated");
   });
 
+  it("does not multiply states by the order of starts", async () => {
+    const { first, verdicts } = await check(`chan quiet = [0] of { bit }; byte sum;
+      proctype Helper(byte k) { end: quiet?_; sum = sum + k; assert(sum < 99) }
+      proctype Part(byte k) { run Helper(k); end: quiet?_ }
+      init { byte k; atomic { for (k : 0 .. 10) { run Part(k) } } }`);
+    expect(verdicts).toEqual({ assertions: "holds", deadlock: "holds" });
+    expect(first.states).toBeLessThan(20);
+  });
+
+  it.each([
+    ["with its own later copy", "byte x; proctype P() { x++; assert(x == 1); x-- } init { run P(); run P() }"],
+    [
+      "over an initial value",
+      "byte x; proctype P() { byte y = x; assert(y == 0) } active proctype Q() { x = 1 } init { run P(); run P() }",
+    ],
+    [
+      "over an initial value, the other way",
+      "byte x; proctype P() { byte y = x; assert(y == 1) } init { run P(); run P() } active proctype Q() { x = 1 }",
+    ],
+    [
+      "to wait first",
+      "chan c = [0] of {bit}; proctype R() { end: c?_ } active proctype S() { if :: c!0 :: else -> assert(false) fi } init { run R(); run R() }",
+    ],
+    [
+      "with a grandchild",
+      "byte x; proctype W() { x = 1 } proctype M() { run W() } proctype R() { assert(x == 0) } init { run R(); run M() }",
+    ],
+  ])("keeps a race %s", async (_, text) => {
+    expect(isNameless(text)).toBe(true);
+    expect((await check(text)).verdicts.assertions).toBe("violated");
+  });
+
   it("keeps the traces, deadlocks and failures of random models", () => {
     let compared = 0;
     for (let seed = 1; seed <= 60; seed++) {
@@ -102,6 +134,8 @@ describe("anonymous processes", () => {
     [false, fibonacci(11, 89)],
     [true, "proctype P() { skip } init { byte i; for (i : 1 .. 254) { run P() } }"],
     [false, "proctype P() { skip } init { byte i; for (i : 1 .. 255) { run P() } }"],
+    [true, `proctype P() { skip } init { if ${":: run P(); run P() ".repeat(200)} fi }`],
+    [true, "proctype P() { skip } init { chan c[250] = [1] of {bit}; byte i; for (i : 1 .. 250) { run P() } }"],
     [false, "proctype P() { skip } init { do :: run P() :: break od }"],
     [false, "byte n; proctype P() { n = 0 } init { do :: n < 2 -> n++; run P() od }"],
     [false, "chan c = [1] of {byte}; proctype P() { c!0 } init { byte i; do :: i < 2 -> run P(); i++; c?i od }"],

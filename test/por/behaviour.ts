@@ -130,6 +130,8 @@ function behaviourOf(
   );
   const executed = model.processTypes.flatMap(({ name, transitions }, type) =>
     transitions
+      // Which finished processes can be removed depends on the order of starts, and no report tells.
+      .filter(({ action }) => action.kind !== "exit")
       .filter((transition) => marks[events.numberOf(type, transition, "ran")])
       .map(({ id }) => `${name} runs ${id}`),
   );
