@@ -25,7 +25,9 @@ const MOST_HEAP_MEGABYTES = 1500;
 /** A thread can be suspended only between slices, so they last a tenth of a second or so at first. */
 const FIRST_SLICE = 300_000;
 /** What a call costs beyond the units that Z3 counts. */
-const WORK_OF_A_CALL = 2000;
+const WORK_OF_A_CALL = 4000;
+/** A unit of the core solver takes about as long as so many of the SAT solver. */
+const WEIGHT_OF_CORE_UNITS = 3;
 
 /** Makes formulas, through `api` and `context`, and solvers for them. Formulas last until it is disposed of. */
 export class Z3 {
@@ -71,7 +73,7 @@ export class Z3 {
    */
   solver(logic?: string): Solver {
     const { api, context } = this;
-    if (!logic) return new Solver(this, api.mk_simple_solver(context));
+    if (!logic) return new Solver(this, api.mk_simple_solver(context), WEIGHT_OF_CORE_UNITS);
     return new Solver(this, api.mk_solver_for_logic(context, api.mk_string_symbol(context, logic)));
   }
 }
@@ -81,6 +83,7 @@ export class Solver {
   constructor(
     private readonly z3: Z3,
     private readonly handle: Z3_solver,
+    private readonly weight = 1,
   ) {
     z3.api.solver_inc_ref(z3.context, z3.checked(handle));
   }
@@ -94,8 +97,8 @@ export class Solver {
   *isSatisfiable(assumptions: readonly Formula[] = [], patience = Infinity): Task<boolean | undefined> {
     for (let slice = FIRST_SLICE, spent = 0; spent < patience; spent += slice, slice *= 1.5) {
       const before = this.work();
-      const answer = this.check(assumptions, slice);
-      yield WORK_OF_A_CALL + ((this.work() - before) >>> 0);
+      const answer = this.check(assumptions, slice / this.weight);
+      yield WORK_OF_A_CALL + this.weight * ((this.work() - before) >>> 0);
       if (answer !== undefined) return answer;
     }
     return undefined;

@@ -155,7 +155,7 @@ function proofLines({ invariant, induction, refinements }: Proof): string[] {
   );
   const method = induction > 0 ? `induction over ${counted(induction, "step")}` : "induction";
   const heading = invariant.length > 0 ? `Proved by ${method}, with this invariant:` : `Proved by ${method} alone.`;
-  return [...firstLines(rounds), heading, ...firstLines(invariant).map((fact) => `- ${fact}`)];
+  return [...firstLines(rounds), heading, ...firstLines(invariant).map((fact) => `• ${fact}`)];
 }
 
 /** Why a result is inconclusive or how it was proved, and its notes. */

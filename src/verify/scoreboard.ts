@@ -119,7 +119,9 @@ export class Scoreboard {
     });
     const depth = this.efforts.get(`smt ${check}`)?.depth ?? 0;
     if (depth > 0)
-      others.push(`The smt engine found no violation in runs of up to ${grouped(depth)} steps, and no proof.`);
+      others.push(
+        `The smt engine found no violation in runs of up to ${grouped(depth)} step${depth > 1 ? "s" : ""}, and no proof.`,
+      );
     const began = this.efforts.get(`${result.engine} ${check}`)?.started;
     const seconds = began === undefined ? result.seconds : ((this.givenUpAt.get(check) ?? began) - began) / 1000;
     return { ...result, seconds, notes: [...result.notes, ...others] };

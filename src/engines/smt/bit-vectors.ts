@@ -62,7 +62,7 @@ export class BitVectors extends Formulas {
     return this.conditional(this.equal(divisor, zero), zero, result);
   }
 
-  private apply(operation: Operation, left: Formula, right: Formula): Formula {
+  apply(operation: Operation, left: Formula, right: Formula): Formula {
     return this.z3.checked(this.z3.api[`mk_bv${operation}`](this.z3.context, left, right));
   }
 }

@@ -48,11 +48,12 @@ export class BoundedSearch {
   }
 
   /** Within the rounds so far. */
-  *pathTo(goal: FlatTerm): Task<Visit[] | undefined> {
+  *pathTo(goal: FlatTerm, patience: number): Task<Visit[] | "none" | "unknown"> {
     const { make, solver, first, last } = this;
     const flag = make.flag();
     solver.assert(make.implies(flag, last.truth(goal)));
-    if (!(yield* solver.isSatisfiable([flag]))) return undefined;
+    const isReached = yield* solver.isSatisfiable([flag], patience);
+    if (!isReached) return isReached === false ? "none" : "unknown";
     const hasFired = solver.values(this.firings.map((firing) => firing.flag));
     const visits = this.firings.flatMap(({ frame, command }, at) =>
       hasFired[at] ? { state: frame.readInputs(solver), command } : [],

@@ -1,7 +1,7 @@
 import { checkpoint } from "../../base/limits";
 import { entry } from "../../base/memo";
 import type { FlatState } from "../../system/flat/flat-system";
-import { ANY_VALUE, type FlatTerm, type Terms, valueIn } from "../../system/flat/terms";
+import { ANY_VALUE, type FlatTerm, isTruth, type Terms, valueIn } from "../../system/flat/terms";
 import { AffineHull } from "./affine-hull";
 import type { Algebra, Linear } from "./linear";
 import type { OpenSystem } from "./open-system";
@@ -42,14 +42,17 @@ class Summary {
     this.equations ??= this.hull
       .equations()
       .flatMap(({ sum, bits }) => (this.isTelling(sum) ? algebra.equation(sum, bits) : []));
-    const bounds = measures.flatMap((measure, at) => {
+    const bounds = measures.flatMap(({ term, where }, at) => {
       const [low, high] = [lows[at], highs[at]];
-      if (measure.low >= 0 && measure.high <= 1) return low < high ? [] : terms.equals(measure, low);
-      if (low === high) return [];
-      return [
-        terms.binary("<=", terms.constant(thresholds.findLast((one) => one <= low) ?? ANY_VALUE.low), measure),
-        terms.binary("<=", measure, terms.constant(thresholds.find((one) => one >= high) ?? ANY_VALUE.high)),
-      ];
+      if (low > high || (isTruth(term) && low < high)) return [];
+      const limits =
+        low === high
+          ? [terms.equals(term, low)]
+          : [
+              terms.binary("<=", terms.constant(thresholds.findLast((one) => one <= low) ?? ANY_VALUE.low), term),
+              terms.binary("<=", term, terms.constant(thresholds.find((one) => one >= high) ?? ANY_VALUE.high)),
+            ];
+      return limits.map((limit) => terms.or(terms.not(where), limit));
     });
     checkpoint(measures.length);
     return [...this.equations, ...bounds].filter((fact) => fact !== terms.true);
@@ -90,7 +93,9 @@ export class Candidates {
   add(state: FlatState): void {
     const done = new Map<FlatTerm, number>();
     const coordinate = (term: FlatTerm): number => valueIn(state, term, done);
-    const measured = this.templates.measures.map(coordinate);
+    const measured = this.templates.measures.map(({ term, where }) =>
+      coordinate(where) ? coordinate(term) : Number.NaN,
+    );
     this.overall.add(measured, coordinate);
     for (const [slot, summaries] of this.scoped) summaries.get(state[slot])?.add(measured, coordinate);
     checkpoint(this.scoped.size);

@@ -16,15 +16,25 @@ export interface Certificate {
   readonly depth: number;
 }
 
-/** Whether the certificate shows that no reachable state is bad, for any inputs. */
+/**
+ * Whether the certificate shows that no reachable state is bad, for any inputs.
+ *
+ * @param origins Slots that are better written as another slot's bits plus their own, which leaves them just as free.
+ */
 export function* certifies(
   make: BitVectors,
   system: OpenSystem,
   { facts, depth }: Certificate,
   bad: FlatTerm,
+  origins: ReadonlyMap<number, number> = new Map(),
 ): Task<boolean> {
   const holds = (frame: Frame): Formula => make.all([frame.isInDomain(), ...facts.map((fact) => frame.truth(fact))]);
-  const any = new Frame(make, system, new Map(system.slots.map((slot) => [slot, make.variable()])));
+  const free = new Frame(make, system, new Map(system.slots.map((slot) => [slot, make.variable()])));
+  const values = new Map(free.values);
+  for (const [slot, origin] of origins) {
+    if (!origins.has(origin)) values.set(slot, make.apply("add", free.slots(origin), free.slots(slot)));
+  }
+  const any = new Frame(make, system, values);
   const starts = system.initial.map((state) => Frame.known(make, system, state));
 
   /** The state after so many steps is the first bad one. */

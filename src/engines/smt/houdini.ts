@@ -65,25 +65,3 @@ export function* inductiveFacts(
   }
   return { facts, isComplete: dropped.size === 0 };
 }
-
-/** Some of the facts, which must be inductive together: the wanted ones, and those that their proofs rest on. */
-export function* support(
-  { system, implications }: Guessing,
-  facts: readonly FlatTerm[],
-  wanted: Iterable<FlatTerm>,
-): Task<FlatTerm[]> {
-  const needed = new Set(wanted);
-  for (let done = 0; done < needed.size; ) {
-    const latest = [...needed].slice(done);
-    done = needed.size;
-    for (const rule of system.commands) {
-      const goals = latest.filter((fact) => implications.touches(rule, fact));
-      if (goals.length === 0) continue;
-      let answer = yield* implications.ask([...needed], rule, goals);
-      if (answer.kind !== "proved") answer = yield* implications.ask(facts, rule, goals);
-      if (answer.kind !== "proved") throw new Error("facts that were proved are not inductive");
-      for (const fact of answer.used) needed.add(fact);
-    }
-  }
-  return facts.filter((fact) => needed.has(fact));
-}

@@ -54,7 +54,7 @@ export class Implications {
     }));
     const stated = [{ term: now(guard), from: [] }, ...facts.map((fact) => ({ term: now(fact), from: [fact] }))];
     const wanted = goals.flatMap((goal) => joinedBy("&&", next(goal))).map((term) => ({ term, from: [] }));
-    const { premises, definitions, open, used } = this.reduced(stated, wanted);
+    const { premises, open, used } = this.reduced(stated, wanted);
     yield WORK_OF_A_FACT * (facts.length + goals.length);
     if (open.length === 0) return { kind: "proved", used };
 
@@ -63,7 +63,6 @@ export class Implications {
       solver.assert(make.all([this.isInDomain, make.not(make.all(open.map(({ term }) => frame.truth(term))))]));
       for (const [slot, value] of algebra.pins(guard))
         solver.assert(make.equal(frame.slots(slot), frame.number(value)));
-      for (const definition of definitions) solver.assert(frame.truth(definition));
       const assumed = new Map(premises.map((premise) => [make.flag(), premise]));
       solver.assert(make.all([...assumed].map(([flag, { term }]) => make.implies(flag, frame.truth(term)))));
       const isRefuted = yield* solver.isSatisfiable([...assumed.keys()], patience);
@@ -81,11 +80,11 @@ export class Implications {
   private reduced(
     stated: readonly Premise[],
     wanted: readonly Premise[],
-  ): { premises: Premise[]; definitions: FlatTerm[]; open: Premise[]; used: Set<FlatTerm> } {
+  ): { premises: Premise[]; open: Premise[]; used: Set<FlatTerm> } {
     const { algebra } = this;
     const { terms } = algebra;
     const used = new Set<FlatTerm>();
-    const definitions: FlatTerm[] = [];
+    const definitions: Premise[] = [];
     let [premises, open] = [stated, wanted] as Premise[][];
     for (;;) {
       const known = new Map<FlatTerm, Premise>();
@@ -103,9 +102,9 @@ export class Implications {
         return !reasons;
       });
       const solved = open.length > 0 && this.simplestEquation(premises);
-      if (!solved) return { premises, definitions, open, used };
+      if (!solved) return { premises: [...premises, ...definitions], open, used };
       const { premise, slot, value } = solved;
-      definitions.push(premise.term);
+      definitions.push(premise);
       const [values, done] = [new Map([[slot, value]]), new Map<FlatTerm, FlatTerm>()];
       const rewritten = (one: Premise): Premise =>
         this.slotsOf(one.term).includes(slot)

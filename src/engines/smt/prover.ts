@@ -1,19 +1,21 @@
 import type { FlatState } from "../../system/flat/flat-system";
-import { type FlatTerm, joinedBy } from "../../system/flat/terms";
+import type { FlatTerm } from "../../system/flat/terms";
 import type { Task, Z3 } from "../solver";
 import { BitVectors } from "./bit-vectors";
 import { BoundedSearch } from "./bounded";
 import { Candidates } from "./candidates";
 import { type Certificate, certifies } from "./certificate";
 import type { Formulas } from "./formulas";
-import { type Guessing, inductiveFacts, support } from "./houdini";
+import { type Guessing, inductiveFacts } from "./houdini";
 import { Implications } from "./implication";
 import { inductionStep } from "./induction";
 import { Integers, isLinear } from "./integers";
 import { Algebra } from "./linear";
 import { type OpenSystem, termsOf, type Visit } from "./open-system";
+import { originsOf } from "./origins";
 import { type Round, refine } from "./refinement";
 import { upTo } from "./shorten";
+import { Support } from "./support";
 import { templatesOf } from "./templates";
 import { Walker } from "./walker";
 
@@ -21,8 +23,8 @@ import { Walker } from "./walker";
 const SAMPLES = { walks: 12, length: 100 };
 /** Later walks only look for violations, and grow to this length. */
 const LONGEST_WALK = 6400;
-/** About a tenth of a second for one guess. If that drops any and no proof follows, it is tried with more. */
-const PATIENCE = { first: 300_000, growth: 8 };
+/** About a quarter of a second for one guess. If that drops any and no proof follows, it is tried with more. */
+const PATIENCE = { first: 700_000, growth: 8 };
 /** Abstraction gets this much work before any guessing, since its invariants are the smaller. */
 const HEAD_START = 400_000;
 /** The shares of the work. */
@@ -132,14 +134,18 @@ export class Prover {
   private *searchBounded(): Task<void> {
     const search = new BoundedSearch(this.bitVectors, this.system);
     try {
-      for (;;) {
+      // To show that a round has no violation can be far harder than to find one in the next.
+      for (let patience = PATIENCE.first; ; ) {
         search.addRound();
         yield 100 * this.system.commands.length;
+        let isCovered = true;
         for (const goal of this.goals) {
-          const path = goal.isOpen() && (yield* search.pathTo(goal.bad));
-          if (path) this.offer(path);
+          const path = goal.isOpen() ? yield* search.pathTo(goal.bad, patience) : "none";
+          if (path === "unknown") isCovered = false;
+          else if (path !== "none") this.offer(path);
         }
-        this.depth = search.rounds;
+        if (isCovered) this.depth = search.rounds;
+        else patience *= 2;
       }
     } finally {
       search.dispose();
@@ -191,33 +197,24 @@ export class Prover {
   private *induct(goal: Goal): Task<void> {
     const { facts } = this;
     const step = yield* inductionStep(this.make, this.system, facts, goal.bad);
-    if (!step) return;
-    // The bounded search is the base case.
+    if (!step?.depth) return;
+    // The bounded search is the base case. Where no step is needed, `conclude` is at work already.
     while (this.depth < step.depth) yield PATIENCE.first;
-    this.start(this.certify(goal, facts, step.used, step.depth), SHARES.proof, goal.isOpen);
+    const needed = yield* new Support(this.system, this.guessing.implications, facts).closure(step.used);
+    this.start(this.certify(goal, { facts: needed, depth: step.depth }), SHARES.proof, goal.isOpen);
   }
 
   /** Proves the goal if the facts, which are inductive, exclude it. */
   private *conclude(goal: Goal, facts: readonly FlatTerm[], rounds?: readonly Round[]): Task<void> {
-    const { terms } = this.system;
-    const used = new Set<FlatTerm>();
-    for (const guard of joinedBy("||", goal.bad)) {
-      const answer = yield* this.guessing.implications.ask(facts, { guard, writes: [] }, [terms.false]);
-      if (answer.kind !== "proved") return;
-      for (const fact of answer.used) used.add(fact);
-    }
-    yield* this.certify(goal, facts, used, 0, rounds);
+    const support = new Support(this.system, this.guessing.implications, facts);
+    if (yield* support.exclude(goal.bad))
+      yield* this.certify(goal, { facts: yield* support.closure(), depth: 0 }, rounds);
   }
 
-  private *certify(
-    goal: Goal,
-    known: readonly FlatTerm[],
-    used: Iterable<FlatTerm>,
-    depth: number,
-    rounds?: readonly Round[],
-  ): Task<void> {
-    const certificate = { facts: yield* support(this.guessing, known, used), depth };
-    if (!(yield* certifies(this.bitVectors, this.system, certificate, goal.bad)))
+  private *certify(goal: Goal, certificate: Certificate, rounds?: readonly Round[]): Task<void> {
+    const { system, bitVectors } = this;
+    const origins = originsOf(system, [...certificate.facts, goal.bad]);
+    if (!(yield* certifies(bitVectors, system, certificate, goal.bad, origins)))
       throw new Error("a proof failed its check");
     goal.proved(certificate, rounds);
   }

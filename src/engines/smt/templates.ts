@@ -2,12 +2,19 @@
 
 import type { FlatState } from "../../system/flat/flat-system";
 import { type FlatTerm, partsOf, slotsRead } from "../../system/flat/terms";
+import { lazyCases } from "../../system/lazy";
 import { atomsOf } from "./atoms";
 import type { Algebra } from "./linear";
 import { type OpenSystem, readsInput, termsOf } from "./open-system";
 
 /** All slots that data flows between are compared in pairs if they are no more than this; else only neighbours. */
 const MAX_COMPARED = 10;
+
+/** A term whose least and greatest values are kept, over the states in which it means something. */
+export interface Measure {
+  readonly term: FlatTerm;
+  readonly where: FlatTerm;
+}
 
 export interface Templates {
   /** The slots whose values are not listed. */
@@ -16,8 +23,7 @@ export interface Templates {
   readonly amounts: readonly FlatTerm[];
   /** That a listed slot has one value, for all but its first. */
   readonly indicators: readonly FlatTerm[];
-  /** Terms whose least and greatest values are kept. */
-  readonly measures: readonly FlatTerm[];
+  readonly measures: readonly Measure[];
   /** The only bounds that are guessed, in rising order. */
   readonly thresholds: readonly number[];
   /** Of an indicator or its negation. */
@@ -25,7 +31,7 @@ export interface Templates {
 }
 
 /** The sets of slots that the groups connect. */
-function connected(groups: readonly number[][]): number[][] {
+export function connected(groups: readonly number[][]): number[][] {
   const sets = new Map<number, number[]>();
   for (const group of groups) {
     const union = [...new Set(group.flatMap((slot) => sets.get(slot) ?? slot))];
@@ -45,6 +51,18 @@ export function templatesOf(
   const isData = (slot: number): boolean => readers.has(slot) && !listed.has(slot);
   const dataIn = (term: FlatTerm): number[] => slotsRead([term]).filter(isData);
   const dataSlots = system.slots.filter(isData).reverse();
+  /** The locations at which a local has been seen to hold a value. Elsewhere it is dead, and 0. */
+  const placesOf = lazyCases((slot) => {
+    const counter = variables[slot].owner?.presence?.counter.firstSlot ?? -1;
+    const live = new Set(samples.flatMap((state) => (state[slot] === 0 ? [] : state[counter])));
+    return (listed.get(counter) ?? []).flatMap((value) => (live.has(value) ? terms.equals(read(counter), value) : []));
+  });
+  const isInUse = lazyCases((slot) => {
+    const { lengthIn, firstSlot } = variables[slot];
+    const length = lengthIn && readers.get(lengthIn.firstSlot);
+    if (length) return terms.binary("<", terms.constant(slot - firstSlot), length);
+    return placesOf(slot).length > 0 ? terms.any(placesOf(slot)) : terms.true;
+  });
   const atoms = atomsOf(
     algebra,
     [...commands.flatMap(termsOf), ...goals].map((term) => algebra.normal(term)),
@@ -58,13 +76,17 @@ export function templatesOf(
   const pairs = compared.flatMap((group) =>
     group.flatMap((a) => group.flatMap((b) => (a < b ? [[read(a), read(b)]] : []))),
   );
+  // Numbers whose order the model never asks for may wrap, and then have none.
+  const asked = new Set(atoms.flatMap(({ operator, left, right }) => (operator === "<" ? [left, right] : [])));
+  const ordered = new Set(families.flatMap((family) => (family.some((slot) => asked.has(read(slot))) ? family : [])));
   const relations = pairs.flatMap(([a, b]) => {
     const difference = terms.binary("-", a, b);
     const isModular = a.low === 0 && b.low === 0 && a.high === b.high;
     const distances = isModular
       ? [difference, terms.binary("-", b, a)].map((one) => terms.binary("&", one, terms.constant(a.high)))
       : [difference];
-    return [terms.binary("<", a, b), terms.binary("<", b, a), terms.binary("==", a, b), ...distances];
+    const orders = ordered.has(a.first) ? [terms.binary("<", a, b), terms.binary("<", b, a)] : [];
+    return [...orders, terms.binary("==", a, b), ...distances];
   });
   const sides = ownAtoms.flatMap(({ operator, left, right }) => (operator === "<" ? [left, right] : []));
 
@@ -77,22 +99,16 @@ export function templatesOf(
   ];
   const constants = [
     ...partsOf(numeric).flatMap((part) => (part.kind === "constant" ? Math.abs(part.value) : [])),
+    ...partsOf(numeric).flatMap((part) => (part.kind === "binary" && part.operator === "%" ? part.right.high - 1 : [])),
     ...dataSlots.map((slot) => initial[0][slot]),
     ...families.map((family) => family.reduce((sum, slot) => sum + initial[0][slot], 0)),
     commands.reduce((most, { process }) => Math.max(most, process + 1), 0),
   ];
-  const thresholds = [0, 1, ...constants]
-    .flatMap((value) => [value - 1, value, value + 1, -value])
-    .map((value) => value | 0);
+  const thresholds = [0, 1, ...constants].flatMap((value) => [value, value + 1, -value]).map((value) => value | 0);
 
   const amounts = dataSlots.flatMap((slot) => {
-    const counter = variables[slot].owner?.presence?.counter.firstSlot ?? -1;
-    if (!listed.has(counter)) return read(slot);
-    const live = new Set(samples.flatMap((state) => (state[slot] === 0 ? [] : state[counter])));
-    const parts = [...live]
-      .slice(1)
-      .map((value) => terms.conditional(terms.equals(read(counter), value), read(slot), terms.false));
-    return [read(slot), ...parts];
+    const parts = placesOf(slot).slice(1);
+    return [read(slot), ...parts.map((isThere) => terms.conditional(isThere, read(slot), terms.false))];
   });
   const literals = new Set(indicators.flatMap((indicator) => [indicator, terms.not(indicator)]));
   return {
@@ -101,7 +117,9 @@ export function templatesOf(
     indicators: [...listed].flatMap(([slot, values]) =>
       values.slice(1).map((value) => terms.equals(read(slot), value)),
     ),
-    measures: [...new Set(measures.map((term) => algebra.normal(term)))].filter(({ kind }) => kind !== "constant"),
+    measures: [...new Set(measures.map((term) => algebra.normal(term)))].flatMap((term) =>
+      term.kind === "constant" ? [] : { term, where: terms.all(dataIn(term).map(isInUse)) },
+    ),
     thresholds: [...new Set(thresholds)].sort((a, b) => a - b),
     isIndicator: (term) => literals.has(term),
   };

@@ -5,8 +5,9 @@ import { statementPosition } from "../../base/span";
 import type { Instances } from "../../compile/lower/instances";
 import { elementName } from "../../ir/expression";
 import { isRendezvous, type ProcessInstance, type ScopeInstance } from "../../ir/instance";
-import { type FlatTerm, isTruth, joinedBy, slotsRead, valueIn } from "../../system/flat/terms";
+import { equationOf, type FlatTerm, isTruth, joinedBy, slotsRead, valueIn } from "../../system/flat/terms";
 import type { StateVariable } from "../../system/variable";
+import { linearOf } from "./linear";
 import type { OpenSystem } from "./open-system";
 
 /** From the loosest to the tightest, as in Promela. */
@@ -51,7 +52,10 @@ export class Wording {
     for (const { slot, code, process, location } of found) {
       const { labels, span } = process.type.locations[location];
       const { line, column } = statementPosition(span);
-      this.places.get(slot)?.set(code, { process: nameOf(process), place: labels.at(0) ?? `${line}:${column}` });
+      // The statements that a `select` or a `for` stands for share their place.
+      const before = process.type.locations.slice(0, location).filter((other) => other.span === span).length;
+      const position = `${line}:${column}${"'".repeat(before)}`;
+      this.places.get(slot)?.set(code, { process: nameOf(process), place: labels.at(0) ?? position });
     }
   }
 
@@ -61,8 +65,11 @@ export class Wording {
     const byPremise = new Map<string, FlatTerm[]>();
     for (const fact of facts) {
       const bySlot = new Map<number | undefined, FlatTerm[]>();
-      for (const part of joinedBy("||", fact)) entry(bySlot, this.listedSlotOf(part), () => []).push(part);
-      const sides = [...bySlot].sort(([a], [b]) => this.rank(a) - this.rank(b)).map(([, parts]) => terms.any(parts));
+      for (const part of this.alternativesOf(fact)) entry(bySlot, this.listedSlotOf(part), () => []).push(part);
+      const sides = [...bySlot]
+        .sort(([a], [b]) => this.rank(a) - this.rank(b))
+        .map(([, parts]) => terms.any(parts))
+        .filter((side) => this.text(side) !== "false");
       const conclusion = sides.pop() ?? terms.false;
       const premise = sides.map((side) => this.text(terms.not(side), CONJUNCTION)).join(" && ");
       entry(byPremise, premise, () => []).push(conclusion);
@@ -84,18 +91,56 @@ export class Wording {
     if (term.kind === "conditional") {
       return `(${this.text(term.condition)} -> ${this.text(term.whenTrue)} : ${this.text(term.whenFalse)})`;
     }
-    const { left, right } = term;
-    if (term.operator === "==" && right === this.system.terms.false && isTruth(left))
-      return `!${this.text(left, TIGHTEST)}`;
-    const level = PRECEDENCE.findIndex((operators) => operators.includes(term.operator));
-    const isSubtraction = term.operator === "+" && right.kind === "constant" && right.value < 0;
+    const { operator, left, right } = term;
+    if (operator === "==" && right === this.system.terms.false && isTruth(left)) return `!${this.text(left, TIGHTEST)}`;
+    const level = PRECEDENCE.findIndex((operators) => operators.includes(operator));
     // Few people know how the operators on bits bind.
-    const inner = ["&", "|", "^", "<<", ">>"].includes(term.operator) ? TIGHTEST : level;
-    const rest = isSubtraction
-      ? `- ${-right.low}`
-      : `${term.operator} ${this.text(right, level > CONJUNCTION ? inner + 1 : level)}`;
-    const text = `${this.text(left, inner)} ${rest}`;
+    const inner = ["&", "|", "^", "<<", ">>"].includes(operator) ? TIGHTEST : level;
+    let text: string;
+    if (operator === "+" || operator === "-") text = this.sum(term);
+    else if (operator === "&&" || operator === "||") {
+      const parts = this.merged(joinedBy(operator, term), operator);
+      text = parts.map((part) => this.text(part, CONJUNCTION + Number(operator === "||"))).join(` ${operator} `);
+    } else text = `${this.text(left, inner)} ${operator} ${this.text(right, inner + 1)}`;
     return level < least ? `(${text})` : text;
+  }
+
+  /** The conditions on each listed slot become one. */
+  private merged(conditions: readonly FlatTerm[], operator: "&&" | "||"): FlatTerm[] {
+    const groups = new Map<number | FlatTerm, FlatTerm[]>();
+    for (const one of conditions) entry(groups, this.listedSlotOf(one) ?? one, () => []).push(one);
+    return [...groups.values()].map((group) => this.system.terms.all(group, operator));
+  }
+
+  /** A process is at one location at a time, so those with the same factor are added up as a set. */
+  private sum(term: FlatTerm): string {
+    const groups = new Map<string | FlatTerm, { parts: FlatTerm[]; factor: number }>();
+    let constant = 0;
+    for (const [part, factor] of linearOf(term)) {
+      const place = equationOf(part)?.term;
+      if (part.kind === "constant") constant = (constant + Math.imul(part.value, factor)) | 0;
+      else if (place?.kind === "slot" && this.places.has(place.slot)) {
+        entry(groups, `${place.slot} ${factor}`, () => ({ parts: [], factor })).parts.push(part);
+      } else entry(groups, part, () => ({ parts: [part], factor: 0 })).factor += factor;
+    }
+    const texts = [...groups.values()].map(({ parts, factor }) => {
+      const text = this.text(
+        parts.length > 1 ? this.system.terms.any(parts) : parts[0],
+        TIGHTEST - Number(Math.abs(factor) === 1),
+      );
+      return ` ${factor < 0 ? "-" : "+"} ${Math.abs(factor) === 1 ? "" : `${Math.abs(factor)} * `}${text}`;
+    });
+    if (constant !== 0) texts.push(` ${constant < 0 ? "-" : "+"} ${Math.abs(constant)}`);
+    return texts.join("").replace(/^ (\+ |(-) )/, "$2") || "0";
+  }
+
+  private alternativesOf(term: FlatTerm): FlatTerm[] {
+    const { terms } = this.system;
+    return joinedBy("||", term).flatMap((part) => {
+      const denied =
+        part.kind === "binary" && part.operator === "==" && part.right === terms.false ? joinedBy("&&", part.left) : [];
+      return denied.length > 1 ? denied.map((one) => terms.not(one)) : part;
+    });
   }
 
   /** Locations come first, and data last. */
@@ -120,7 +165,7 @@ export class Wording {
     const values = isNegated ? all.filter((value) => !wanted.includes(value)) : wanted;
     if (!places) {
       const name = this.nameOf(slot);
-      if (all.join() === "0,1") return values[0] === 1 ? name : `!${name}`;
+      if (this.system.variables[slot].type.bits === 1) return values[0] === 1 ? name : `!${name}`;
       const text = values
         .map((value) => `${name} ${isNegated ? "!=" : "=="} ${value}`)
         .join(isNegated ? " && " : " || ");
