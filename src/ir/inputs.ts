@@ -1,26 +1,50 @@
 import type { Expression, Variable } from "./expression";
+import { ANY, exactly, mayBe, type Values } from "./intervals";
 import type { Action } from "./model";
 import { actionExpressions, actionTargets, operands, someExpression, visitExpression } from "./traverse";
 
-export function failsItself(expression: Expression): boolean {
+/** What is known of the states in which an expression is evaluated. */
+export interface Facts {
+  readonly valuesOf?: (expression: Expression) => Values;
+  /** Whether the expression surely names a channel that exists, and with `isBuffered` one that is no rendezvous. */
+  readonly namesChannel?: (channel: Expression, isBuffered: boolean) => boolean;
+  /** No process evaluates it, but a property. */
+  readonly isProperty?: boolean;
+}
+
+const NO_FACTS: Facts = {};
+
+function literalValues(expression: Expression): Values {
+  return expression.kind === "constant" ? exactly(expression.value) : ANY;
+}
+
+/** Whether the operation can be a run-time error although its operands are not. This is the one statement of that. */
+function failsItself(expression: Expression, { valuesOf = literalValues, namesChannel, isProperty } = NO_FACTS): boolean {
   switch (expression.kind) {
-    case "read": {
+    case "read":
+    case "remoteRead": {
       const { variable, indices } = expression.reference;
-      return indices.some(
-        (index, at) => index.kind !== "constant" || index.value < 0 || index.value >= variable.dimensions[at],
-      );
+      return indices.map(valuesOf).some(({ min, max }, at) => min < 0 || max >= variable.dimensions[at]);
     }
-    case "binary": {
-      const { operator, right } = expression;
-      return (operator === "/" || operator === "%") && (right.kind !== "constant" || right.value === 0);
-    }
+    case "binary":
+      return (expression.operator === "/" || expression.operator === "%") && mayBe(valuesOf(expression.right), 0);
+    case "channelStatus":
+    case "poll":
+    case "messageField":
+      return !namesChannel?.(expression.channel, expression.kind !== "channelStatus");
+    case "processQuery":
+      return expression.query === "enabled" && !isProperty;
     default:
-      return ["channelStatus", "poll", "messageField", "remoteRead", "processQuery"].includes(expression.kind);
+      return false;
   }
 }
 
+export function mayFailGiven(facts: Facts, expression: Expression): boolean {
+  return someExpression(expression, (part) => failsItself(part, facts));
+}
+
 export function mayFail(expression: Expression): boolean {
-  return someExpression(expression, failsItself);
+  return mayFailGiven(NO_FACTS, expression);
 }
 
 /** The parts of an expression whose values decide whether evaluating it is a run-time error. */

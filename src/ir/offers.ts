@@ -58,3 +58,51 @@ export function offerAt(location: Location): Offer {
   offers.set(location, offer);
   return offer;
 }
+
+/** Whether a transition's own guard passes; undefined if it may or may not. */
+export type Passes = (transition: Transition) => boolean | undefined;
+
+/** Adds the offer's transitions that can be executable, and says whether one of them is. */
+function collect(offer: Offer, passes: Passes, found: Transition[]): boolean | undefined {
+  if (offer.kind === "option") {
+    const truth = passes(offer.transition);
+    if (truth !== false) found.push(offer.transition);
+    return truth;
+  }
+  if (offer.kind === "barred") {
+    const isBarred = collect(offer.rival, passes, []);
+    const truth = isBarred !== true && collect(offer.part, passes, found);
+    return truth && isBarred === undefined ? undefined : truth;
+  }
+  let truth: boolean | undefined = false;
+  for (const part of offer.parts) {
+    const own = collect(part, passes, found);
+    if (truth !== true && own !== false) truth = own;
+    if (truth && offer.kind === "first") break;
+  }
+  return truth;
+}
+
+/** The transitions that can be executable. If `passes` decides every guard, they are just those that are. */
+export function executableAt(location: Location, passes: Passes): Transition[] {
+  const found: Transition[] = [];
+  collect(offerAt(location), passes, found);
+  return found;
+}
+
+/** The transitions whose being executable takes another one away. */
+export function overridingAt(location: Location): Set<Transition> {
+  const found = new Set<Transition>();
+  const visit = (offer: Offer, overrides: boolean): void => {
+    if (offer.kind === "option") {
+      if (overrides) found.add(offer.transition);
+    } else if (offer.kind === "barred") {
+      visit(offer.rival, true);
+      visit(offer.part, overrides);
+    } else {
+      for (const part of offer.parts) visit(part, overrides || (offer.kind === "first" && part !== offer.parts.at(-1)));
+    }
+  };
+  visit(offerAt(location), false);
+  return found;
+}

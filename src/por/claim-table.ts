@@ -2,7 +2,8 @@ import { entry } from "../base/memo";
 import { asComparison, negated } from "../ir/comparison";
 import type { Expression } from "../ir/expression";
 import { keyOf } from "../ir/key";
-import type { Model, ProcessType, Transition } from "../ir/model";
+import type { Model, ProcessType } from "../ir/model";
+import { executableAt, type Passes } from "../ir/offers";
 import { operands } from "../ir/traverse";
 import { mayFailIn } from "./failures";
 import { keepsControl } from "./process-graph";
@@ -48,27 +49,13 @@ function letterOf(mayFail: (test: Expression) => boolean, isTrue: (atom: string)
   };
 }
 
-function executable(claim: ProcessType, location: number, letter: Letter): Transition[] {
-  const { levels, insideDStep } = claim.locations[location];
-  for (const level of levels) {
-    const taken: Transition[] = [];
-    for (const transition of level) {
-      const { action, isElse, dStepEntry } = transition;
-      if (taken.length > 0 && (isElse || insideDStep)) continue;
-      if (dStepEntry !== undefined && taken.at(-1)?.dStepEntry === dStepEntry) continue;
-      if (action.kind !== "guard" || evaluate(action.condition, letter) !== false) taken.push(transition);
-    }
-    if (taken.length > 0) return taken;
-  }
-  return [];
-}
-
 /** Where one step can end, a failure counting as the claim's end. Undefined if it blocks or loops inside. */
 function stepTargets(claim: ProcessType, from: number, letter: Letter): number[] | undefined {
   const targets: number[] = [];
   const visited = new Set([from]);
+  const passes: Passes = ({ action }) => action.kind !== "guard" || evaluate(action.condition, letter) !== false;
   for (const location of visited) {
-    const taken = executable(claim, location, letter);
+    const taken = executableAt(claim.locations[location], passes);
     if (location !== from && (taken.length === 0 || claim.locations[location].accept)) return undefined;
     for (const transition of taken) {
       const { action, target } = transition;

@@ -6,7 +6,7 @@ import type { Action } from "../ir/model";
 import { visitExpression } from "../ir/traverse";
 import { only } from "./access";
 import type { Edge, Node } from "./ample-graph";
-import type { Valuation } from "./comparisons";
+import { decide, type Valuation } from "./comparisons";
 import { type ProcessGraph, possibleSteps } from "./process-graph";
 
 /** A longer loop is cut like an endless one, so that a single expansion stays short. */
@@ -79,7 +79,7 @@ export function countingEdges(
     for (const { location, edges } of reached) {
       const valuesOf: Valuation = (expression) =>
         reads(expression, counter) ? only(limit) : graph.valuesOf(expression);
-      const open = new Set(possibleSteps(graph.process.type.locations[location], valuesOf));
+      const open = new Set(possibleSteps(graph.process.type.locations[location], (test) => decide(test, valuesOf)));
       for (const edge of edges) {
         if (!inLoop(edge) || (edge.transition && !open.has(edge.transition))) continue;
         if (counts.has(edge)) return false;

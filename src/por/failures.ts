@@ -1,7 +1,6 @@
 import { type Expression, elementCount } from "../ir/expression";
-import { failsItself, writtenVariables } from "../ir/inputs";
+import { mayFailGiven, writtenVariables } from "../ir/inputs";
 import type { Model } from "../ir/model";
-import { someExpression } from "../ir/traverse";
 
 /** Whether the expression always names a channel that exists and has at least this capacity. */
 function isLasting({ globals, processTypes }: Model, channel: Expression, capacity: number): boolean {
@@ -16,11 +15,8 @@ function isLasting({ globals, processTypes }: Model, channel: Expression, capaci
   );
 }
 
-/** Like `mayFail`, but it knows that declared channels and remote variables can always be read. */
+/** For an expression of a property, which can always read a declared channel. */
 export function mayFailIn(model: Model, expression: Expression): boolean {
-  return someExpression(expression, (part) => {
-    if (part.kind === "channelStatus") return !isLasting(model, part.channel, 0);
-    if (part.kind === "poll") return !isLasting(model, part.channel, 1);
-    return failsItself(part.kind === "remoteRead" ? { kind: "read", reference: part.reference } : part);
-  });
+  const namesChannel = (channel: Expression, isBuffered: boolean): boolean => isLasting(model, channel, Number(isBuffered));
+  return mayFailGiven({ namesChannel, isProperty: true }, expression);
 }

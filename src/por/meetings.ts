@@ -1,9 +1,9 @@
 import { mayBlock } from "../ir/control-flow";
 import type { Expression } from "../ir/expression";
+import { mayFailGiven } from "../ir/inputs";
 import { isRendezvous, type System } from "../ir/instance";
-import { mayBe } from "../ir/intervals";
 import type { Action, Transition } from "../ir/model";
-import { actionExpressions, actionTargets, someExpression } from "../ir/traverse";
+import { actionExpressions, actionTargets } from "../ir/traverse";
 import type { ValueAnalysis } from "../ir/value-analysis";
 import { keepsControl, type ProcessGraph } from "./process-graph";
 
@@ -75,18 +75,9 @@ export class Meetings {
   }
 
   private valueMayFail(analysis: ValueAnalysis, expression: Expression): boolean {
-    return someExpression(expression, (part) => {
-      if (part.kind === "binary") return ["/", "%"].includes(part.operator) && mayBe(analysis.of(part.right), 0);
-      if (part.kind === "read" || part.kind === "remoteRead") {
-        const { variable, indices } = part.reference;
-        return indices.some(
-          (index, at) => analysis.of(index).min < 0 || analysis.of(index).max >= variable.dimensions[at],
-        );
-      }
-      if (!("channel" in part)) return false;
-      const pollsRendezvous = part.kind === "poll" && analysis.channels(part.channel).some(isRendezvous);
-      return pollsRendezvous || !this.alwaysExists(analysis, part.channel);
-    });
+    const namesChannel = (channel: Expression, isBuffered: boolean): boolean =>
+      this.alwaysExists(analysis, channel) && !(isBuffered && analysis.channels(channel).some(isRendezvous));
+    return mayFailGiven({ valuesOf: (part) => analysis.of(part), namesChannel }, expression);
   }
 
   private alwaysExists(analysis: ValueAnalysis, channel: Expression): boolean {

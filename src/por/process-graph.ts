@@ -3,22 +3,15 @@ import type { Expression } from "../ir/expression";
 import { type ChannelInstance, isRendezvous, type ProcessInstance, type System } from "../ir/instance";
 import type { Values } from "../ir/intervals";
 import type { Action, Location, ProcessType, Transition } from "../ir/model";
+import { executableAt } from "../ir/offers";
 import { ValueAnalysis } from "../ir/value-analysis";
+import { decide } from "./comparisons";
 
-import { decide, type Valuation } from "./comparisons";
-
-/** The transitions of a location that can be executable. */
-export function possibleSteps({ levels }: Location, valuesOf: Valuation): Transition[] {
-  return levels.flatMap((level) => {
-    let elseIsOpen = true;
-    return level.filter(({ action, isElse }) => {
-      if (isElse) return elseIsOpen;
-      if (action.kind !== "guard") return true;
-      const truth = decide(action.condition, valuesOf);
-      if (truth) elseIsOpen = false;
-      return truth !== false;
-    });
-  });
+/** The transitions of a location that can be executable, given the truth of some conditions. */
+export function possibleSteps(location: Location, truthOf: (condition: Expression) => boolean | undefined): Transition[] {
+  const possible = new Set(executableAt(location, ({ action }) => (action.kind === "guard" ? truthOf(action.condition) : undefined)));
+  // A rendezvous is the sender's step, so no guard of the receiver overrides it.
+  return location.levels.flat().filter((step) => possible.has(step) || step.action.kind === "receive");
 }
 
 /** Whether the process goes on after this step without any other moving in between, if it can. */
@@ -52,7 +45,7 @@ export class ProcessGraph {
     this.arrivals = locations.map(() => []);
     const reached = new Set([start]);
     for (const source of reached) {
-      const steps = possibleSteps(locations[source], this.valuesOf);
+      const steps = possibleSteps(locations[source], (condition) => decide(condition, this.valuesOf));
       this.steps.set(source, steps);
       for (const transition of steps) this.arrivals[transition.target].push({ source, transition });
       const taken = steps.length === locations[source].levels.flat().length ? steps : this.withTimeout(source);
@@ -95,6 +88,6 @@ export class ProcessGraph {
   }
 
   private withTimeout(location: number): Transition[] {
-    return possibleSteps(this.process.type.locations[location], (expression) => this.analysis.of(expression));
+    return possibleSteps(this.process.type.locations[location], (condition) => decide(condition, (part) => this.analysis.of(part)));
   }
 }
