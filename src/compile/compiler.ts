@@ -6,6 +6,7 @@ import type { TransitionSystem } from "../system/system";
 import type { Bounds } from "../system/variable";
 import type { Evidence } from "./bounds/evidence";
 import { BoundsLearner, WriteObserver } from "./bounds/learner";
+import { withoutGuessedValues } from "./bounds/narrowing";
 import { sampleByWalks } from "./bounds/sampling";
 import { type Generated, generate } from "./codegen/generate";
 import { Explainer } from "./explainer";
@@ -144,6 +145,7 @@ export class Compiler {
       this.source.system,
       {
         deadlock: stubborn.deadlock,
+        starts: this.source.isOpen,
         marks: stubborn.events ? marks : undefined,
       },
       stubborn.use === "likely",
@@ -186,13 +188,13 @@ export class Compiler {
   private reviewStubbornSets(): boolean {
     const { trial, generated, loaded, stubborn: plan } = this;
     if (!trial || !generated || !loaded || this.options.stubborn?.use === "forced") return false;
-    const machineWith = (other?: StubbornPlan): Machine => this.machineOf(this.generate(generated, other));
+    const machineWith = (other?: StubbornPlan): Machine => this.machineOf(this.generate(generated.bounds, other));
     this.isTrialDue = true;
     this.stubborn = trial.review({ ...loaded, plan, machineWith }, this.trialWork);
     this.isTrialDue = false;
     this.trialWork *= TRIAL.factor;
     if (this.stubborn === plan) return false;
-    this.generated = this.generate(generated, this.stubborn);
+    this.generated = this.generate(generated.bounds, this.stubborn);
     return true;
   }
 
@@ -238,7 +240,12 @@ export class Compiler {
     };
   }
 
-  private generate({ system, bounds }: Pick<Code, "system" | "bounds">, stubborn: StubbornPlan | undefined): Code {
+  /**
+   * Ample sets may rest on a guess because a search that follows them finds any write that breaks it. Stubborn sets head
+   * only for their goals. Beside them ample sets therefore assume nothing of values, and each start of a process is a goal.
+   */
+  private generate(bounds: Bounds, stubborn: StubbornPlan | undefined): Code {
+    const system = this.source.reduced?.(stubborn ? withoutGuessedValues(bounds) : bounds) ?? this.source.system;
     const { marks, marksAlways, fair = false, maxEagerLocations } = this.options;
     return {
       ...generate(system, bounds, { marks, marksAlways, fair, maxEagerLocations, stubborn }),
@@ -255,9 +262,7 @@ export class Compiler {
   private load(): Compiled {
     if (!this.generated) {
       if (this.options.stubborn?.use === "forced") this.stubborn = this.trial?.plan();
-      const bounds = this.learner.narrow();
-      const system = this.source.reduced?.(bounds) ?? this.source.system;
-      this.generated = this.generate({ system, bounds }, this.stubborn);
+      this.generated = this.generate(this.learner.narrow(), this.stubborn);
       this.options.onCode?.(this.generated.describe(this.room).source);
     }
     const { system, layout } = this.generated;

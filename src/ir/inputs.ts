@@ -19,7 +19,10 @@ function literalValues(expression: Expression): Values {
 }
 
 /** Whether the operation can be a run-time error although its operands are not. This is the one statement of that. */
-function failsItself(expression: Expression, { valuesOf = literalValues, namesChannel, isProperty } = NO_FACTS): boolean {
+function failsItself(
+  expression: Expression,
+  { valuesOf = literalValues, namesChannel, isProperty } = NO_FACTS,
+): boolean {
   switch (expression.kind) {
     case "read":
     case "remoteRead": {

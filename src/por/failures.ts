@@ -17,6 +17,7 @@ function isLasting({ globals, processTypes }: Model, channel: Expression, capaci
 
 /** For an expression of a property, which can always read a declared channel. */
 export function mayFailIn(model: Model, expression: Expression): boolean {
-  const namesChannel = (channel: Expression, isBuffered: boolean): boolean => isLasting(model, channel, Number(isBuffered));
+  const namesChannel = (channel: Expression, isBuffered: boolean): boolean =>
+    isLasting(model, channel, Number(isBuffered));
   return mayFailGiven({ namesChannel, isProperty: true }, expression);
 }

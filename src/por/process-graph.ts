@@ -8,8 +8,13 @@ import { ValueAnalysis } from "../ir/value-analysis";
 import { decide } from "./comparisons";
 
 /** The transitions of a location that can be executable, given the truth of some conditions. */
-export function possibleSteps(location: Location, truthOf: (condition: Expression) => boolean | undefined): Transition[] {
-  const possible = new Set(executableAt(location, ({ action }) => (action.kind === "guard" ? truthOf(action.condition) : undefined)));
+export function possibleSteps(
+  location: Location,
+  truthOf: (condition: Expression) => boolean | undefined,
+): Transition[] {
+  const possible = new Set(
+    executableAt(location, ({ action }) => (action.kind === "guard" ? truthOf(action.condition) : undefined)),
+  );
   // A rendezvous is the sender's step, so no guard of the receiver overrides it.
   return location.levels.flat().filter((step) => possible.has(step) || step.action.kind === "receive");
 }
@@ -88,6 +93,8 @@ export class ProcessGraph {
   }
 
   private withTimeout(location: number): Transition[] {
-    return possibleSteps(this.process.type.locations[location], (condition) => decide(condition, (part) => this.analysis.of(part)));
+    return possibleSteps(this.process.type.locations[location], (condition) =>
+      decide(condition, (part) => this.analysis.of(part)),
+    );
   }
 }

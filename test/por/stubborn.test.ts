@@ -66,4 +66,14 @@ describe("a search with stubborn sets", () => {
     const { verdicts, unreached } = await check(philosophers(4, late(4)), options);
     expect({ ...verdicts, unreached }).toEqual({ assertions: "holds", deadlock: "holds", unreached: [] });
   });
+
+  test("lets no ample set rest on a guessed value that the search may never refute", async () => {
+    const text = `byte flag; short late;
+      active proctype Reader() { int n; do :: n = (n + 1) % 30000; late = n / 100; assert(late < 200 || flag == 1) od }
+      active proctype Idle() { bit b; do :: b == 0 -> b = 1 :: b == 1 -> b = 0 od }
+      active proctype Writer() { flag = 1 }`;
+    const tuning = { ...FORCED, narrowFrom: 60 };
+    const { verdicts } = await check(text, { engine: "explicit", checks: ["assertions"], tuning });
+    expect(verdicts).toEqual({ assertions: "violated" });
+  });
 });

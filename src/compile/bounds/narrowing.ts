@@ -26,6 +26,11 @@ export function isNarrowed({ role, storage }: StateVariable): boolean {
   return role !== "control" && storage !== "temporary";
 }
 
+/** The same variables, each with all of its values. */
+export function withoutGuessedValues(bounds: Bounds): Bounds {
+  return new Map([...bounds].map(([variable, domain]) => [variable, isNarrowed(variable) ? variable.domain : domain]));
+}
+
 function bitsOf({ low, high }: Domain): number {
   return Math.ceil(Math.log2(high - low + 1));
 }

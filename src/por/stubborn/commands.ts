@@ -5,10 +5,19 @@ import { type FlatSystem, NO_PROCESS, type Occurrence } from "../../system/flat/
 import { type FlatTerm, slotsRead } from "../../system/flat/terms";
 import type { Conditions, Guard } from "./conditions";
 import { Effect, incrementOf } from "./effect";
-import { onlyValue } from "./value-sets";
+import { between, meet, onlyValue } from "./value-sets";
 
 /** The process of the commands that are tried only if no group is executable. */
 export const FALLBACK = -3;
+
+/** What a search for states must find. Faults and broken invariants are always among it. */
+export interface StubbornGoals {
+  readonly deadlock: boolean;
+  /** Every step that starts a process. */
+  readonly starts: boolean;
+  /** If given, the events that it does not have yet are looked for too. */
+  readonly marks?: Uint8Array;
+}
 
 /** One way through a whole step, or a goal. */
 export interface StubbornCommand {
@@ -39,7 +48,8 @@ interface Continuation {
 export function commandsOf(
   flat: FlatSystem,
   conditions: Conditions,
-  { marks, neverWraps }: { readonly marks?: Uint8Array; readonly neverWraps: boolean },
+  { marks, starts }: StubbornGoals,
+  neverWraps: boolean,
 ): StubbornCommand[] {
   const { terms } = flat;
   const [cutSlot] = slotsRead([flat.isInner]);
@@ -104,6 +114,15 @@ export function commandsOf(
     rest.isUnknown ||= nextCut !== 0 && mayOutgrow(effect);
   }
 
+  /** A process that is not alive has the location 0. */
+  const mayStart = (effect: Effect): boolean =>
+    effect.writes.some(({ slot, value }) => {
+      const { role, owner } = flat.variables[slot];
+      return (
+        role === "control" && owner !== undefined && value !== terms.false && meet(effect.before(slot), between(0, 0))
+      );
+    });
+
   for (const [command, cut] of opening) {
     const cuts = new Set(cut === 0 ? [] : [cut]);
     for (const reached of cuts) for (const later of continuation(reached).cuts) cuts.add(later);
@@ -112,7 +131,7 @@ export function commandsOf(
     checkpoint(effects.length);
     const isUnknown = rest.some((part) => part.isUnknown) || (cut !== 0 && mayOutgrow(effects[0]));
     const reads = [...new Set([...command.reads, ...rest.flatMap((part) => [...part.reads])])];
-    const isGoal = rest.some((part) => part.isGoal);
+    const isGoal = rest.some((part) => part.isGoal) || (starts && effects.some(mayStart));
     commands.push({ ...command, group: isUnknown ? NoGroup.Unknown : command.group, effects, reads, isGoal });
   }
   return commands;

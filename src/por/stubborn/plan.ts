@@ -5,18 +5,11 @@ import { type FlatSystem, Unsupported } from "../../system/flat/flat-system";
 import { Flattener } from "../../system/flat/flattener";
 import type { FlatTerm } from "../../system/flat/terms";
 import type { TransitionSystem } from "../../system/system";
-import { commandsOf, FALLBACK, type StubbornCommand } from "./commands";
+import { commandsOf, FALLBACK, type StubbornCommand, type StubbornGoals } from "./commands";
 import { type Condition, Conditions, type Guard } from "./conditions";
 import { Dependencies } from "./dependencies";
 import { groupsOf } from "./groups";
 import { between, complement, onlyValue, type ValueSet } from "./value-sets";
-
-/** What a search for states must find. Faults and broken invariants are always among it. */
-export interface StubbornGoals {
-  readonly deadlock: boolean;
-  /** If given, the events that it does not have yet are looked for too. */
-  readonly marks?: Uint8Array;
-}
 
 /** All that generated code needs to find stubborn sets. */
 export interface StubbornPlan {
@@ -64,7 +57,7 @@ export function flattenByGroups(system: TransitionSystem): FlatSystem | undefine
 export function planStubbornSets(system: TransitionSystem, flat: FlatSystem, goals: StubbornGoals): StubbornPlan {
   const { members, fallbacks } = groupsOf(system.next);
   const conditions = new Conditions();
-  const commands = commandsOf(flat, conditions, { marks: goals.marks, neverWraps: system.neverWraps ?? false });
+  const commands = commandsOf(flat, conditions, goals, system.neverWraps ?? false);
   const dependencies = new Dependencies(commands, conditions.all);
   const lists = new ListTable();
   const listed = <Item>(items: readonly Item[], list: (item: Item, index: number) => readonly number[]): Int32Array =>
