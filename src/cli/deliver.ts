@@ -13,7 +13,7 @@ export async function deliver(
   printed?: Report,
 ): Promise<void> {
   const report = { ...found, errors: [...found.errors, ...(await publish(found, sources, flags))] };
-  process.exitCode = exitStatusOf(report);
+  process.exitCode = exitStatusOf(report, flags.denyWarnings);
   if (printed) await showProblems(report.errors.slice(printed.errors.length), []);
   else await showReport(report, flags.json ? "json" : flags.trace);
 }

@@ -59,10 +59,15 @@ export function addViewOptions(command: Command): Command {
 export interface ReportFlags extends ViewFlags {
   readonly junit?: string;
   readonly sarif?: string;
+  readonly denyWarnings?: boolean;
+}
+
+export function addWarningOptions(command: Command): Command {
+  return command.option("--deny-warnings", "fail if there is a warning");
 }
 
 export function addReportOptions(command: Command): Command {
-  return addViewOptions(command)
+  return addWarningOptions(addViewOptions(command))
     .option("--junit <file>", "also write JUnit XML")
     .option("--sarif <file>", "also write SARIF 2.1.0");
 }

@@ -30,10 +30,16 @@ export interface SubjectOptions extends VerifyOptions {
   readonly isCensus?: boolean;
 }
 
+const WITHOUT_LABELS = {
+  progress: "the model has no progress label, so every cycle violates 'progress'",
+  acceptance: "the model has no accept label, so 'acceptance' holds vacuously",
+};
+
 export function loadSubject(files: Files, source: ModelSource, options: SubjectOptions): Subject | Refusal {
   const loaded = load(files, source, options);
   if (loaded.kind === "refused") return loaded;
-  const { refinement, requested, warnings } = loaded;
+  const { refinement, requested } = loaded;
+  const warnings = [...(loaded.unusedDefines?.values() ?? []), ...loaded.warnings];
   const model = withFairSteps(loaded.model, options);
   if (Array.isArray(model)) return { kind: "refused", errors: model, warnings };
   if (options.isCensus) return { kind: "loaded", model, checks: [CENSUS_CHECK], warnings };
@@ -51,6 +57,10 @@ export function loadSubject(files: Files, source: ModelSource, options: SubjectO
       return unplacedDiagnostic(model.files[0].path, `there is no check '${check}' among ${known.join(", ")}${hint}`);
     });
   if (errors.length > 0) return { kind: "refused", errors, warnings };
+  for (const [check, message] of Object.entries(WITHOUT_LABELS)) {
+    if (asked.includes(check) && !checkNames(model).includes(check))
+      warnings.push(unplacedDiagnostic(model.files[0].path, message));
+  }
   return { kind: "loaded", model, refinement, checks: asked.length > 0 ? asked : checkNames(model), warnings };
 }
 

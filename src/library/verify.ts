@@ -133,9 +133,14 @@ async function searched({ model, checks, refinement }: Subject, call: Call): Pro
       ...(more ? await more.counterexamplesOf(model, result, counterexamples, { ...search, refinement }) : [result]),
     );
   }
+  const isProved = ({ check, verdict }: CheckResult): boolean => verdict.kind === "holds" && /^(ltl|ctl):/.test(check);
+  const vacuity =
+    !model.net && found.results.some(isProved)
+      ? await (await import("../verify/vacuity")).vacuityWarnings(model, found, search)
+      : [];
   for (const result of results) trails?.save(result);
   const { paths, errors = [], warnings = [] } = (await trails?.finish()) ?? {};
-  return { ...describe({ ...found, results, warnings: [...found.warnings, ...warnings] }, paths), errors };
+  return { ...describe({ ...found, results, warnings: [...found.warnings, ...vacuity, ...warnings] }, paths), errors };
 }
 
 function skipped({ model, checks }: Subject): Report {

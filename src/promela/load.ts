@@ -20,6 +20,8 @@ export type LoadResult =
       readonly syntax?: Program;
       /** The text of each macro without parameters that the model ends with. */
       readonly macros?: ReadonlyMap<string, string>;
+      /** By name, a warning for each of the input's `defines` that is never used. */
+      readonly unusedDefines?: ReadonlyMap<string, Diagnostic>;
       readonly warnings: Diagnostic[];
     }
   | { readonly kind: "refused"; readonly errors: Diagnostic[]; readonly warnings: Diagnostic[] };
@@ -39,7 +41,7 @@ export function loadModel(input: ModelInput): LoadResult {
     return { kind: "refused", errors: [...parsed.errors], warnings: [...parsed.warnings] };
   }
   const problems = new Problems();
-  const { program, files, macros } = parsed;
+  const { program, files, macros, unusedDefines } = parsed;
   const lowered = problems.attempt(() => {
     const result = lowerProgram(program, files, input, problems);
     if (!problems.failed) checkMessages(result.model, problems);
@@ -47,6 +49,6 @@ export function loadModel(input: ModelInput): LoadResult {
   });
   const warnings = [...parsed.warnings, ...problems.warnings];
   return lowered
-    ? { kind: "loaded", ...lowered, macros, ...(input.spinTexts && { syntax: program }), warnings }
+    ? { kind: "loaded", ...lowered, macros, unusedDefines, ...(input.spinTexts && { syntax: program }), warnings }
     : { kind: "refused", errors: problems.errors, warnings };
 }

@@ -12,7 +12,9 @@ export interface Run {
   readonly comment: Diagnostic;
   readonly optionText: string;
   readonly options: VerifyOptions;
+  /** Names of checks, or `assertions:LINE`. */
   readonly violated: readonly string[];
+  readonly denyWarnings?: boolean;
   /** Why it cannot be done. */
   readonly fault?: Diagnostic;
 }

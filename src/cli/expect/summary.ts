@@ -32,9 +32,10 @@ export function* summaryLines(
     yield `${paint(terminal, "red", "FAIL")} ${titleOf(judged)}`;
     for (const error of judged.report.errors) yield* [...diagnosticLines(error, "error", terminal), ""];
     for (const { status, message, result } of judged.cases) {
-      if (status === "passed" || !result) continue;
-      if (result.verdict === "violated") yield* evidenceLines(result, view, terminal);
-      else yield* [...paragraph(message, terminal, "yellow"), ""];
+      if (status === "passed" || status === "bad-input") continue;
+      if (result?.verdict === "violated") yield* evidenceLines(result, view, terminal);
+      const isEvident = result?.verdict === "violated" && message.includes(result.trace.explanation.summary);
+      if (!isEvident) yield* [...paragraph(message, terminal, "yellow"), ""];
     }
   }
   const failures = failed.length > 0 ? `${paint(terminal, "red", `${failed.length} failed`)}, ` : "";

@@ -13,6 +13,7 @@ import {
   when,
 } from "../../system/command";
 import { binary, constant, equals, joined, ONE, read, type Term, ZERO } from "../../system/term";
+import { cutMarks } from "./cuts";
 import { agrees } from "./expressions";
 import { NO_CHANNEL, RENDEZVOUS_IN_D_STEP, RENDEZVOUS_POLLED, wrongArity } from "./faults";
 import { assignTo, eventOf, resetsOf, type Statement } from "./statements";
@@ -57,9 +58,20 @@ function announce(
   ];
 }
 
-function storeFields({ expressions }: Statement, fields: readonly ReceiveField[], message: readonly Term[]): Update[] {
-  return fields.flatMap((field, index) =>
-    field.kind === "store" ? assignTo(expressions, field.target, message[index]) : [],
+function storeFields(statement: Statement, fields: readonly ReceiveField[], message: readonly Term[]): Update[] {
+  const updates = fields.flatMap((field, index) =>
+    field.kind === "store" ? assignTo(statement.expressions, field.target, message[index]) : [],
+  );
+  const stores = updates.flatMap((update) =>
+    update.kind === "assign" ? [[update.value, update.variable.type] as const] : [],
+  );
+  return [...cutMarks(statement, stores), ...updates];
+}
+
+function sendingCuts(statement: Statement, { fields }: ChannelInstance, values: readonly Term[]): Update[] {
+  return cutMarks(
+    statement,
+    values.map((value, field) => [value, fields[field].type]),
   );
 }
 
@@ -92,6 +104,7 @@ function enqueue(statement: Statement, channel: ChannelInstance, given: readonly
     for (const variable of fields) updates.push({ kind: "insert", variable, index });
   }
   return [
+    ...sendingCuts(statement, channel, given),
     ...updates,
     ...fields.map((field, at) => assign(field, values[at], index)),
     ...announce(
@@ -117,6 +130,7 @@ function handOver(statement: Statement, channel: ChannelInstance, given: readonl
   );
   const { sender, event } = instances.temporaries;
   const ownHalf = [
+    ...sendingCuts(statement, channel, given),
     ...updates,
     assign(sender, constant(process.pid)),
     assign(event, eventOf(statement, "ran")),

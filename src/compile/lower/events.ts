@@ -1,8 +1,8 @@
 import type { Variable } from "../../ir/expression";
 import type { Model, Transition } from "../../ir/model";
 
-/** "blocked" is a `run` that found every pid in use, and "cut" a value that did not fit where it was stored. */
-const KINDS = ["ran", "blocked", "cut"] as const;
+/** "blocked" is a `run` that found every pid in use. A value that is stored is "cut", or "fitted" its type. */
+const KINDS = ["ran", "blocked", "cut", "fitted"] as const;
 export type EventKind = (typeof KINDS)[number];
 
 /** Numbers what can happen to a transition or a channel, alike under every simplification of the model. */

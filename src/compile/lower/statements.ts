@@ -6,6 +6,7 @@ import { assign, BLOCKED, type Command, evaluate, perform, type Update, when } f
 import { lazyCases } from "../../system/lazy";
 import { binary, checked, conditional, constant, equals, failing, not, read, type Term, ZERO } from "../../system/term";
 import { initialize } from "./creation";
+import { cutMarks } from "./cuts";
 import type { EventKind } from "./events";
 import type { ExpressionLowering } from "./expressions";
 import { ASSERTION, BAD_PRIORITY, TOO_MANY_CHANNELS, TOO_MANY_TOKENS } from "./faults";
@@ -89,8 +90,15 @@ export function lowerAction(statement: Statement): Command {
       const variables = [instances.counterOf(process), ...instances.variablesOf(process)];
       return when(not(table.isTaken(process.pid + 1)), finish([{ kind: "clear", variables }]));
     }
-    default:
-      return finish(plainEffect(expressions, action));
+    default: {
+      const effect = plainEffect(expressions, action);
+      const marked = effect.flatMap((update) =>
+        update.kind === "assign" || update.kind === "fill"
+          ? [...cutMarks(statement, [[update.value, update.variable.type]]), update]
+          : update,
+      );
+      return finish(marked);
+    }
   }
 }
 
@@ -107,6 +115,9 @@ function run(statement: Statement, { processType, priority, arguments: given }: 
   const { instances, table } = lowering;
   const values = [constant(priority), ...given.map((argument) => expressions.term(argument))];
   const passed = values.map((value, index) => assign(instances.temporaries.values, value, constant(index)));
+  const stores = instances.model.processTypes[processType].parameters.flatMap(({ variable }, index) =>
+    instances.model.unstored?.get(variable) === "dropped" ? [] : [[values[index + 1], variable.type] as const],
+  );
   const own = instances.model.processTypes[processType].locals.channels.length;
   const isCrowded = binary(">", table.channelCount, constant(MAX_CHANNELS - own));
   const base = own === 0 ? ZERO : conditional(isCrowded, failing(TOO_MANY_CHANNELS), table.channelCount);
@@ -118,7 +129,7 @@ function run(statement: Statement, { processType, priority, arguments: given }: 
   return when(
     equals(table.processCount, MAX_PROCESSES),
     blocked,
-    finish([...passed, birth, lowering.creation(processType, timeout)]),
+    finish([...cutMarks(statement, stores), ...passed, birth, lowering.creation(processType, timeout)]),
   );
 }
 

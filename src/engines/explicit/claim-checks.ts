@@ -16,7 +16,7 @@ import type { Experience } from "./experience";
 import { listLassos, listStates } from "./listing";
 import { type ExplicitOptions, forAdvice, supervisorOf } from "./options";
 import { reduceFor } from "./reductions";
-import { blockedRunWarnings, resultOf, verdictWithoutFinding } from "./results";
+import { resultOf, verdictWithoutFinding } from "./results";
 import { checkSafety } from "./safety-checks";
 import { type Outcome, runJob } from "./session";
 import { starvedProcesses } from "./starvation";
@@ -134,7 +134,7 @@ function explained(experience: Experience, claim: ClaimCheck, searched: Searched
     (outcome.statistics.statusSeen & (Status.FirstInvariant << index)) === 0;
   return {
     check: claim,
-    verification: { results: [resultOf(check, verdict, outcome, notes)], warnings: blockedRunWarnings(experience) },
+    verification: { results: [resultOf(check, verdict, outcome, notes)], warnings: experience.warnings },
     unrefuted: verdict.kind === "holds" ? invariants.filter(unseen) : [],
     starved: explainer ? starvation(searched, path, explainer) : new Map(),
   };
@@ -142,6 +142,18 @@ function explained(experience: Experience, claim: ClaimCheck, searched: Searched
 
 function verdictKind({ outcome, path }: Searched): Verdict["kind"] {
   return path ? "violated" : verdictWithoutFinding(outcome).kind;
+}
+
+/** The verdict alone, if a search of about this many states gives one. A violation is not confirmed. */
+export function briefVerdict(
+  experience: Experience,
+  check: ClaimCheck,
+  options: ExplicitOptions,
+  maxStates: number,
+): Promise<Verdict["kind"]> {
+  const { model } = experience;
+  const obligations = needsCycle(check) ? obligationsBelow(model, likelyPidCount(model)) : [];
+  return searchProduct(experience, { ...check, obligations }, options, verdictKind, maxStates);
 }
 
 /** Says whether starvation alone is to blame, as far as a short fair search can tell. */

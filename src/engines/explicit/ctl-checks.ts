@@ -10,7 +10,7 @@ import type { CheckResult, Verdict, Verification } from "../result";
 import { type CtlAnswer, createCtlSearch } from "./ctl/ctl-search";
 import type { Experience } from "./experience";
 import { type ExplicitOptions, supervisorOf } from "./options";
-import { blockedRunWarnings, resultOf, verdictWithoutFinding } from "./results";
+import { resultOf, verdictWithoutFinding } from "./results";
 import { type Outcome, runJob } from "./session";
 
 interface Answered {
@@ -37,6 +37,7 @@ export async function checkCtl(
   experience: Experience,
   checks: readonly CtlCheck[],
   options: ExplicitOptions,
+  maxStates?: number,
 ): Promise<Verification> {
   const { fairness = "none", reduce = true, store = "exact" } = options;
   const atoms = checks.flatMap((check) => check.atoms);
@@ -69,15 +70,16 @@ export async function checkCtl(
         fair: fairness !== "none",
       }),
       search: (machine, settings) => createCtlSearch(machine, questions, settings),
+      maxStates,
       isViolation: ({ kind }) => kind !== "holds",
-      conclude: (outcome) => ({ answered: answersIn(outcome), warnings: blockedRunWarnings(experience) }),
+      conclude: (outcome) => ({ answered: answersIn(outcome), warnings: experience.warnings }),
       decided: (outcome) => answersIn(outcome).flatMap(({ result, faulty }) => (faulty ? [] : result)),
     },
     options,
   );
   const results: CheckResult[] = [];
   for (const { check, result, faulty } of answered) {
-    const alone = (): Promise<Verification> => checkCtl(experience, [check], options);
+    const alone = (): Promise<Verification> => checkCtl(experience, [check], options, maxStates);
     // The run-time error may have been in another formula's atom.
     results.push(faulty && checks.length > 1 ? (await within(supervisorOf(options).limits, alone)).results[0] : result);
   }

@@ -1,9 +1,11 @@
+import type { Diagnostic } from "../../base/diagnostic";
 import { DEFAULT_MEMORY } from "../../base/memory";
 import { Evidence } from "../../compile/bounds/evidence";
 import { Compiler, type CompilerOptions } from "../../compile/compiler";
 import { type EventKind, Events } from "../../compile/lower/events";
 import type { SystemSource } from "../../compile/source";
 import type { Model, ProcessType, Transition } from "../../ir/model";
+import { eventWarnings } from "../events";
 import type { ExplicitOptions } from "./options";
 import { compilerOptionsOf } from "./settings";
 
@@ -26,6 +28,10 @@ export class Experience {
     more: Pick<CompilerOptions, "fair" | "stubborn"> = {},
   ): Compiler {
     return new Compiler(source, { ...compilerOptionsOf(options), marks: this.marks, seen: this.seen, ...more });
+  }
+
+  get warnings(): Diagnostic[] {
+    return eventWarnings(this.model, (event) => this.marks[event] !== 0);
   }
 
   /** The transitions to which an event of this kind has happened in some search, or in none. */

@@ -63,6 +63,11 @@ export function supervisorOf({ supervisor = UNSUPERVISED }: ExplicitOptions): Su
   return supervisor;
 }
 
+/** For searches that nobody watches. */
+export function withinLimits(limits: Supervision["limits"]): Supervision {
+  return { ...UNSUPERVISED, limits, explainingLimits: limits };
+}
+
 /** For a search that only serves advice: it keeps the limits, and tells nobody what it finds. */
 export function forAdvice(options: ExplicitOptions): ExplicitOptions {
   const { isWanted, report, progress } = UNSUPERVISED;

@@ -8,7 +8,7 @@ import { accountOf } from "./refine/account";
 import { type Counterexample, createRefinementSearch } from "./refine/refinement-search";
 import { RestartingSearch, withOwnMisses } from "./refine/restart";
 import { sideOf, specificationCompiler } from "./refine/sides";
-import { blockedRunWarnings, resultOf, verdictWithoutFinding } from "./results";
+import { resultOf, verdictWithoutFinding } from "./results";
 import { type Outcome, runJob } from "./session";
 import { compilerOptionsOf } from "./settings";
 
@@ -44,7 +44,7 @@ export function checkRefinement(
       search,
       conclude: (outcome) => ({
         results: [resultOf(REFINEMENT_CHECK, verdictOf(outcome, observed), outcome, [])],
-        warnings: blockedRunWarnings(experience),
+        warnings: experience.warnings,
       }),
     },
     options,

@@ -1,7 +1,5 @@
-import { type Diagnostic, diagnostic } from "../../base/diagnostic";
 import { Status } from "../../machine/machine";
 import { type CheckResult, type InconclusiveReason, unconfirmed, type Verdict } from "../result";
-import type { Experience } from "./experience";
 import type { Outcome } from "./session";
 
 /** The verdict on a check for which the search found nothing. */
@@ -52,10 +50,4 @@ export function resultOf(
 /** A search also ends as complete once it has found all that it looks for. */
 function isExhaustive({ end, findings, goals }: Outcome<unknown>): boolean {
   return end.kind === "complete" && findings.size < goals;
-}
-
-export function blockedRunWarnings(experience: Experience): Diagnostic[] {
-  return experience
-    .transitionsWith("blocked", true)
-    .map(({ transition }) => diagnostic(transition.span, "this run blocks when 255 processes are alive"));
 }

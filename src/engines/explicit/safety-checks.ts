@@ -16,8 +16,11 @@ import type { Experience } from "./experience";
 import { targetsOf } from "./hunt/targets";
 import { listStates } from "./listing";
 import type { ExplicitOptions } from "./options";
+
+
 import { reduceFor, stubbornFor } from "./reductions";
-import { blockedRunWarnings, resultOf, verdictWithoutFinding } from "./results";
+import { resultOf, verdictWithoutFinding } from "./results";
+
 import { type Outcome, runJob } from "./session";
 
 function readsOfLast({ properties }: Model): Expression[] {
@@ -73,7 +76,7 @@ export function checkSafety(
   }
 
   function conclude(outcome: Outcome<Path>): Verification {
-    const warnings = blockedRunWarnings(experience);
+    const warnings = experience.warnings;
     const results = checks.map((check, index) => {
       const run = runTo(goals[index], outcome);
       const verdict: Verdict = run ? { kind: "violated", run } : verdictWithoutFinding(outcome);

@@ -1,6 +1,5 @@
 /** All that the engine knows of the model's language. */
 
-import { type Diagnostic, diagnostic } from "../../base/diagnostic";
 import { censusOf } from "../../compile/lower/census";
 import { instancesFor, labelsOf, ModelLowering, type Purpose } from "../../compile/lower/model-lowering";
 import { simplify } from "../../compile/simplify/simplify";
@@ -8,6 +7,7 @@ import { processExpressions } from "../../ir/traverse";
 import type { Census, Survey } from "../../system/census";
 import type { TransitionSystem } from "../../system/system";
 import type { Problem } from "../engine";
+import { eventWarnings } from "../events";
 import type { Verification } from "../result";
 
 export interface Subject {
@@ -25,19 +25,15 @@ export function subjectOf({ model, reduce }: Problem, purpose: Purpose): Subject
   const simplified = simplify(model, { observed, reduce });
   const lowering = new ModelLowering(instancesFor(simplified, purpose), purpose);
   const coverage: Subject["coverage"] = (happens) => {
-    const warnings: Diagnostic[] = [];
     const unreached = simplified.processTypes.flatMap(({ name, transitions }, type) =>
       transitions.flatMap((transition) => {
         const { span, text, action } = transition;
-        if (happens(lowering.events.numberOf(type, transition, "blocked"))) {
-          warnings.push(diagnostic(span, "this run blocks when 255 processes are alive"));
-        }
         return action.kind === "exit" || happens(lowering.events.numberOf(type, transition, "ran"))
           ? []
           : { process: name, span, text };
       }),
     );
-    return { unreached, warnings };
+    return { unreached, warnings: eventWarnings(model, happens) };
   };
   return {
     system: lowering.system(),

@@ -1,3 +1,4 @@
+import { type Diagnostic, diagnostic } from "../../base/diagnostic";
 import type { Origin, SourceFile, Span } from "../../base/span";
 import { sourceFile } from "../../base/span";
 import { didYouMean } from "../../base/suggest";
@@ -47,6 +48,9 @@ export class Preprocessor {
   private readonly includedOnce = new Set<SourceFile>();
   private readonly alreadyRead = new Set<SourceFile>();
   private lastLine = 0;
+  private readonly predefined: Token[] = [];
+  /** Once a macro has been predefined: the text of every other token, also in branches that are not taken. */
+  private readonly words = new Set<string>();
   private readonly expander: MacroExpander;
   private readonly tokenBudget: Budget;
   private readonly expansionBudget: Budget;
@@ -67,7 +71,22 @@ export class Preprocessor {
   /** Takes the value of a `-D` option: `NAME`, `NAME=VALUE` or `NAME(a,b)=VALUE`. */
   predefine(definition: string): void {
     const file = sourceFile("-D", definition.includes("=") ? definition.replace("=", " ") : `${definition} 1`);
-    this.define({ file, start: 0, end: 0 }, this.tokenize(file));
+    const tokens = this.tokenize(file);
+    this.define({ file, start: 0, end: 0 }, tokens);
+    this.predefined.push(tokens[0]);
+  }
+
+  /** The predefined macros whose names occur nowhere else, with a warning for each. `##` could make any name. */
+  unusedDefines(): Map<string, Diagnostic> {
+    const { words } = this;
+    const unused = this.predefined.filter(({ text }) => !words.has(text) && !words.has("##"));
+    const names = unused.length > 0 ? [...words].filter((word) => /^[A-Za-z_]/.test(word)) : [];
+    return new Map(
+      unused.map((name) => [
+        name.text,
+        diagnostic(name, `the model never uses '${name.text}'${didYouMean(name.text, names)}`),
+      ]),
+    );
   }
 
   run(file: SourceFile): Token[] {
@@ -92,6 +111,9 @@ export class Preprocessor {
     const budget = this.alreadyRead.has(file) ? this.expansionBudget : this.tokenBudget;
     this.alreadyRead.add(file);
     const tokens = tokenize(file, origin, this.lastLine + 1, this.problems, budget);
+    const isDefine = file.path === "-D";
+    if (isDefine || this.predefined.length > 0)
+      for (const { text } of tokens.slice(Number(isDefine))) this.words.add(text);
     this.lastLine = tokens.at(-1)?.line ?? this.lastLine;
     return tokens;
   }

@@ -63,7 +63,17 @@ export function loadRefinement({
   if (observed.length === 0) cautions.add("no global is observed, so every run matches");
   warnings.push(...placed(cautions, MAX_WARNINGS));
   const requested = [...loaded.requested, REFINEMENT_CHECK];
-  return { ...loaded, expressions: [], requested, refinement: { specification: abstract.model, observed }, warnings };
+  const unusedDefines = new Map(
+    [...(loaded.unusedDefines ?? [])].filter(([name]) => abstract.unusedDefines?.has(name)),
+  );
+  return {
+    ...loaded,
+    expressions: [],
+    unusedDefines,
+    requested,
+    refinement: { specification: abstract.model, observed },
+    warnings,
+  };
 }
 
 function isChannel({ variable }: Element): boolean {

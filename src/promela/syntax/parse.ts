@@ -25,6 +25,7 @@ export interface ParsedProgram {
   /** The main file first, then what it includes. */
   readonly files: readonly SourceFile[];
   readonly macros: ReadonlyMap<string, string>;
+  readonly unusedDefines: ReadonlyMap<string, Diagnostic>;
   readonly errors: readonly Diagnostic[];
   readonly warnings: readonly Diagnostic[];
 }
@@ -48,5 +49,12 @@ export function parseProgram(source: ProgramSource): ParsedProgram {
     return { ...model, requested: { ltl, ctl, expressions: read(source.expressions, "--map") } };
   });
   const { errors, warnings } = problems;
-  return { program, files: [...preprocessor.files.values()], macros: preprocessor.macroTexts(), errors, warnings };
+  return {
+    program,
+    files: [...preprocessor.files.values()],
+    macros: preprocessor.macroTexts(),
+    unusedDefines: preprocessor.unusedDefines(),
+    errors,
+    warnings,
+  };
 }
