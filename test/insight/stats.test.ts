@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { stats, verify } from "../../src/index";
+import { statsPieces } from "../../src/report/html/stats-page";
 
 const MODEL = {
   text: `chan wire = [2] of { bit }, spare = [3] of { bit }, brief = [2] of { bit };
@@ -41,6 +42,13 @@ test("generated code counts each state once", async () => {
   const [{ states, statements }] = (await stats({ text }, { engine: "explicit" })).results;
   expect(states).toBe(199 * 50);
   expect(statements.map(({ taken }) => taken)).toEqual([99 * 50, 99 * 50, 100 * 49, 100 * 49]);
+});
+
+test("the page shades the source, which stays text", async () => {
+  const text = "byte x; /* <script> */\ninit {\n  x = 1\n  x == 2\n}";
+  const page = [...statsPieces((await stats({ text })).results[0], [{ path: "model.pml", text }])].join("");
+  expect(page).not.toContain("<script>");
+  expect(page).toMatch(/--heat:1.00[^\n]*x = 1<.*\n<tr class="idle"[^\n]*x == 2</);
 });
 
 test("a limit leaves the figures of what was seen", async () => {

@@ -96,16 +96,25 @@ export class UpdatePrinter {
         if (this.marks) block.add(`if (${truth} === 0) flags |= ${Status.Failed};`);
         return;
       }
-      case "mark": {
-        // Reading first keeps threads from fighting over the cache line.
-        const event = this.terms.operand(update.event);
-        if (this.marks && (typeof event === "string" || this.marks[event] === 0))
-          block.add(`if (marks[${event}] === 0) marks[${event}] = 1;`);
+      case "mark":
+        this.mark(block, update.event, "");
         return;
-      }
       case "show":
         return;
     }
+  }
+
+  private mark(block: Block, term: Term, test: string): void {
+    if (term.kind === "conditional") {
+      const condition = this.terms.condition(term.condition);
+      this.mark(block, term.whenTrue, `${test}${condition} && `);
+      this.mark(block, term.whenFalse, `${test}!${condition} && `);
+      return;
+    }
+    // Reading first keeps threads from fighting over the cache line.
+    const event = this.terms.operand(term);
+    if (this.marks && (typeof event === "string" || this.marks[event] === 0))
+      block.add(`if (${test}marks[${event}] === 0) marks[${event}] = 1;`);
   }
 
   private selection(update: UpdateOf<"switch">): string {

@@ -17,7 +17,6 @@ import { targetsOf } from "./hunt/targets";
 import { listStates } from "./listing";
 import type { ExplicitOptions } from "./options";
 
-
 import { reduceFor, stubbornFor } from "./reductions";
 import { resultOf, verdictWithoutFinding } from "./results";
 
