@@ -9,7 +9,7 @@ const LAYERS = [
   ["system", "promela", "pnml", "ltl2ba", "machine"],
   ["por", "store"],
   ["compile", "search"],
-  ["ndfs"],
+  ["ndfs", "symmetry"],
   ["engines"],
   ["trace"],
   ["verify", "report"],

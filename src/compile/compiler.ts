@@ -13,6 +13,7 @@ import { Explainer } from "./explainer";
 import { InterpretedMachine } from "./interpreted-machine";
 import { PackedCodec, type StateCodec } from "./layout/codec";
 import { type Layout, wordsFor } from "./layout/layout";
+import type { Quotient, QuotientSource } from "./quotient";
 import type { SystemSource } from "./source";
 import type { StubbornTrial } from "./stubborn-trial";
 
@@ -47,6 +48,10 @@ export interface Compiled {
   readonly machine: Machine;
   readonly codec: StateCodec;
   readonly isInterpreted: boolean;
+  /** Those of generated code. */
+  readonly bounds?: Bounds;
+  /** Its successors stand for classes of states. */
+  readonly isQuotient?: boolean;
   /** Unless it is interpreted. */
   readonly layout?: Layout;
   /** The size of a packed state. */
@@ -98,6 +103,8 @@ export class Compiler {
   /** A trial was cut short by a miss, and goes on as soon as there is new code. */
   private isTrialDue = false;
   private stubborn: StubbornPlan | undefined;
+  private quotients: QuotientSource | undefined;
+  private quotient: Quotient | undefined;
 
   constructor(
     readonly source: SystemSource,
@@ -112,10 +119,11 @@ export class Compiler {
   get reviewAt(): number {
     if (!this.isInterpreting) {
       const { generated, options } = this;
+      if (generated && this.isTrialDue) return 0;
       if (!options.stubborn || options.stubborn.use === "forced" || !generated) return Number.POSITIVE_INFINITY;
       const workPerState =
         (this.stubborn ? STUBBORN_COST : 1) * workOf(generated.groupCount, generated.layout.words, USUAL_SUCCESSORS);
-      return this.isTrialDue ? 0 : this.trialWork / workPerState;
+      return this.trialWork / workPerState;
     }
     const variables = this.options.interpretedStates === undefined ? (this.interpreted?.bounds.size ?? 0) : 0;
     return Math.max(this.interpretedStates, STATES_PER_VARIABLE * variables);
@@ -142,7 +150,7 @@ export class Compiler {
     if (!stubborn || (!this.loaded && stubborn.use !== "forced")) return;
     const { StubbornTrial } = await import("./stubborn-trial");
     this.trial ??= new StubbornTrial(
-      this.source.system,
+      this.quotient?.system ?? this.source.system,
       {
         deadlock: stubborn.deadlock,
         starts: this.source.isOpen,
@@ -155,6 +163,7 @@ export class Compiler {
   /** Whether there is a better machine for a search that has proved large. It may throw `Outgrown`. */
   improve(): boolean {
     if (!this.isInterpreting) return this.reviewStubbornSets();
+    if (this.options.stubborn?.use === "forced") this.stubborn ??= this.trial?.plan();
     const { source, learner, interpreted } = this;
     sampleByWalks(interpreted?.system ?? source.system, learner.seen, this.patience);
     // With more processes known the reduction may be far better, and still more may come.
@@ -165,8 +174,21 @@ export class Compiler {
     return true;
   }
 
+  /** Has generated code search a quotient from now on, wherever there is one. False if there is none as yet. */
+  divide(quotients: QuotientSource): boolean {
+    const quotient = this.generated && quotients.under(this.generated.bounds, this.quotient);
+    if (!quotient) return false;
+    this.quotients = quotients;
+    this.adopt(quotient);
+    return true;
+  }
+
   /** False if the machine that it takes would not fit in the memory. */
   learn(miss: Miss): boolean {
+    if (this.quotient && this.quotients?.isRefutedBy(miss)) {
+      this.generated = this.quotient = undefined;
+      return true;
+    }
     switch (miss.kind) {
       case "interpreter":
         return this.improve();
@@ -178,19 +200,32 @@ export class Compiler {
       case "value": {
         const variable = this.source.system.variables.all[miss.variable];
         this.learner.learn(variable, miss.value);
-        this.generated = undefined;
+        this.generated = this.quotient = undefined;
         if (variable.role === "control" && this.options.interpretedStates === undefined) this.interpretLonger();
         return true;
       }
     }
   }
 
+  /** Stubborn sets are planned for one system, so they are tried afresh. */
+  private adopt(quotient: Quotient | undefined): void {
+    this.quotient = quotient;
+    this.isTrialDue ||= this.stubborn !== undefined;
+    this.generated = this.stubborn = this.trial = undefined;
+  }
+
   private reviewStubbornSets(): boolean {
-    const { trial, generated, loaded, stubborn: plan } = this;
-    if (!trial || !generated || !loaded || this.options.stubborn?.use === "forced") return false;
-    const machineWith = (other?: StubbornPlan): Machine => this.machineOf(this.generate(generated.bounds, other));
+    const { trial, generated, loaded, stubborn: plan, quotient } = this;
+    if (!trial || !generated || !loaded) return false;
+    const machineWith = (other?: StubbornPlan): Machine =>
+      this.machineOf(this.generate(generated.bounds, other), quotient);
     this.isTrialDue = true;
-    this.stubborn = trial.review({ ...loaded, plan, machineWith }, this.trialWork);
+    const isForced = this.options.stubborn?.use === "forced";
+    const wanted = isForced ? (plan ?? trial.plan()) : trial.review({ ...loaded, plan, machineWith }, this.trialWork);
+    const isAllowed = (): boolean =>
+      quotient?.allowsStubbornSets(withoutGuessedValues(generated.bounds), generated, this.machineOf(generated)) ??
+      true;
+    this.stubborn = wanted && (plan || isAllowed()) ? wanted : undefined;
     this.isTrialDue = false;
     this.trialWork *= TRIAL.factor;
     if (this.stubborn === plan) return false;
@@ -245,7 +280,8 @@ export class Compiler {
    * only for their goals. Beside them ample sets therefore assume nothing of values, and each start of a process is a goal.
    */
   private generate(bounds: Bounds, stubborn: StubbornPlan | undefined): Code {
-    const system = this.source.reduced?.(stubborn ? withoutGuessedValues(bounds) : bounds) ?? this.source.system;
+    const source = this.quotient ?? this.source;
+    const system = source.reduced?.(stubborn ? withoutGuessedValues(bounds) : bounds) ?? source.system;
     const { marks, marksAlways, fair = false, maxEagerLocations } = this.options;
     return {
       ...generate(system, bounds, { marks, marksAlways, fair, maxEagerLocations, stubborn }),
@@ -255,25 +291,30 @@ export class Compiler {
     };
   }
 
-  private machineOf({ describe, print }: Code): Machine {
+  private machineOf(code: Code, quotient?: Quotient): Machine {
+    const { describe, print } = quotient?.over(code) ?? code;
     return createMachine(describe(this.room), print());
   }
 
   private load(): Compiled {
     if (!this.generated) {
-      if (this.options.stubborn?.use === "forced") this.stubborn = this.trial?.plan();
-      this.generated = this.generate(this.learner.narrow(), this.stubborn);
+      const narrow = this.learner.narrow();
+      if (this.quotients && !this.quotient) this.adopt(this.quotients.under(narrow));
+      if (this.options.stubborn?.use === "forced" && !this.quotient) this.stubborn = this.trial?.plan();
+      this.generated = this.generate(this.quotient?.bounds ?? narrow, this.stubborn);
       this.options.onCode?.(this.generated.describe(this.room).source);
     }
-    const { system, layout } = this.generated;
-    const machine = this.machineOf(this.generated);
+    const { generated, quotient } = this;
+    const { system, layout, bounds } = generated;
+    const machine = this.machineOf(generated, quotient);
     const codec = new PackedCodec(layout, system.variables);
     this.loaded = { machine, codec };
     return {
-      ...{ machine, codec, isInterpreted: false, layout },
+      ...{ machine, codec, isInterpreted: false, bounds, isQuotient: quotient !== undefined, layout },
       stateBytes: () => 4 * layout.words,
       bytes: () => 0,
-      explainer: () => new Explainer(system, codec, machine),
+      explainer: () =>
+        quotient?.explainer(generated, codec, this.machineOf(generated)) ?? new Explainer(system, codec, machine),
     };
   }
 }

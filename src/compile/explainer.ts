@@ -227,12 +227,17 @@ export class Explainer {
 
   constructor(
     private readonly system: TransitionSystem,
-    private readonly codec: StateCodec,
-    private readonly machine: Machine,
+    protected readonly codec: StateCodec,
+    readonly machine: Machine,
   ) {
     // The search may have ended in the middle of a turn.
     machine.start();
     this.finder = new StepFinder(system);
+  }
+
+  /** A path that a search has found, as one of `machine`. */
+  concrete(path: Path): Path {
+    return path;
   }
 
   /** With `toFailure`, the run goes on from the path's last state to a statement that fails, or to that one of `faultsIn`. */

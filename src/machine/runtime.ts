@@ -34,6 +34,7 @@ export function createMachine(code: MachineCode, partial?: PartialSource): Machi
     ...buffers,
     S,
     capacity,
+    words: fixedWords,
     marks: code.marks,
     probes: fixedWords(code.probeCount),
     undo: new UndoLog(S),

@@ -11,10 +11,12 @@ import {
 } from "./compare";
 import { generateModel } from "./generate/model";
 import type { Profile } from "./generate/plan";
+import { generateSymmetricModel } from "./generate/symmetric";
 import { compareWithInterpreter } from "./interpreter";
 import { askSpin } from "./spin";
 import { compareUnderStress, type Evidence, randomStress, THREAD_ENTRY } from "./stress";
 import { compareSymbolic, symbolicModel } from "./symbolic";
+import { compareWithSymmetry, questionFor, type Tally } from "./symmetry";
 import { render, shrink, type Tree } from "./tree";
 
 type Compare = (text: string) => Promise<Comparison>;
@@ -29,6 +31,7 @@ interface Options {
   readonly engine: "explicit" | "symbolic";
   readonly seed: number;
   readonly count: number;
+  readonly symmetric: boolean;
   readonly stress: boolean;
   readonly shrink: boolean;
 }
@@ -46,13 +49,19 @@ async function crosscheck(options: Options): Promise<void> {
   const reference = REFERENCES[options.against];
   const startThread = bundleThreads(THREAD_ENTRY, (cleanUp) => process.on("exit", cleanUp));
   const evidence: Evidence = new Map();
+  const tally: Tally = new Map();
   const models = { agreed: 0, skipped: 0, disagreed: 0 };
   const answers = { holds: 0, violated: 0, fair: 0, stateCounts: 0 };
   for (let seed = options.seed; seed < options.seed + options.count; seed++) {
     const isSymbolic = options.engine === "symbolic";
-    const model = isSymbolic ? symbolicModel(seed) : generateModel(seed, reference.profile);
+    const model = options.symmetric
+      ? generateSymmetricModel(seed)
+      : isSymbolic
+        ? symbolicModel(seed)
+        : generateModel(seed, reference.profile);
     const compare: Compare = async (text) => {
       if (isSymbolic) return compareSymbolic(text, seed);
+      if (options.symmetric) return compareWithSymmetry(text, questionFor(seed), tally);
       const plain = await reference.compare(text, undefined);
       if (plain.kind !== "agreed" || !options.stress) return plain;
       const oracle = compareWithInterpreter(text, seed);
@@ -79,6 +88,7 @@ async function crosscheck(options: Options): Promise<void> {
   console.log(`Models: ${models.agreed} agreed, ${models.disagreed} disagreed, ${models.skipped} skipped.`);
   console.log(`Equal verdicts: ${answers.holds} holds, ${answers.violated} violated; ${answers.fair} under fairness.`);
   console.log(`Equal state counts: ${answers.stateCounts}.`);
+  for (const [event, count] of [...tally].sort()) console.log(`${event}: ${count}.`);
   for (const [event, count] of evidence) console.log(`Under stress, ${event}: ${count}.`);
 }
 
@@ -91,6 +101,7 @@ await program
       .choices(["explicit", "symbolic"])
       .default("explicit"),
   )
+  .option("--symmetric", "use models of identical processes, and compare symmetry with the unreduced search")
   .option("--seed <n>", "the seed of the first model; the others count up from it", positiveInteger, 1)
   .option("--count <n>", "how many models", positiveInteger, 300)
   .option("--no-stress", "leave out the runs as if large, with threads, lossy stores and injected failures")

@@ -1,5 +1,6 @@
 import { PromelaSource } from "../../src/compile/lower/promela-source";
 import { Experience } from "../../src/engines/explicit/experience";
+import type { ExplicitOptions } from "../../src/engines/explicit/options";
 import { runJob } from "../../src/engines/explicit/session";
 import type { CheckResult } from "../../src/engines/result";
 import type { Model } from "../../src/ir/model";
@@ -35,8 +36,11 @@ export function load(text: string): ReturnType<typeof loadModel> {
 }
 
 /** Whether the unreduced model has fewer states than this. The search stops there. */
-export function isSmallerThan(model: Model, maxStates: number): Promise<boolean> {
-  const options = { maxBytes: MAX_BYTES };
+export function isSmallerThan(
+  model: Model,
+  maxStates: number,
+  options: ExplicitOptions = { maxBytes: MAX_BYTES },
+): Promise<boolean> {
   return runJob(
     {
       checks: [],

@@ -3,6 +3,7 @@ import type { Model } from "../../ir/model";
 import { typesRunBy } from "../../ir/traverse";
 import { planAmpleSets } from "../../por/ample";
 import type { ReductionOptions } from "../../por/obstacles";
+import type { AmplePlan } from "../../por/plan";
 import type { Census, Survey } from "../../system/census";
 import type { TransitionSystem } from "../../system/system";
 import type { Bounds } from "../../system/variable";
@@ -19,7 +20,8 @@ export class PromelaSource implements SystemSource {
   readonly instances: Instances;
   readonly system: TransitionSystem;
   readonly isOpen: boolean;
-  readonly reduced: SystemSource["reduced"];
+  /** `revise` may take rules away, or add cuts. */
+  readonly reduced?: (bounds: Bounds, revise?: (plan: AmplePlan) => AmplePlan) => TransitionSystem;
 
   /** @param ample What partial-order reduction must preserve, if it is to be used. */
   constructor(
@@ -31,9 +33,9 @@ export class PromelaSource implements SystemSource {
     this.system = new ModelLowering(this.instances, purpose).system();
     this.isOpen = model.processTypes.some((type) => typesRunBy(type).length > 0);
     if (!ample) return;
-    this.reduced = (bounds) => {
+    this.reduced = (bounds, revise) => {
       const plan = planAmpleSets(this.within(bounds), { ...ample, hasClaim: purpose.claim !== undefined });
-      return new ModelLowering(this.instances, purpose, plan).system();
+      return new ModelLowering(this.instances, purpose, revise?.(plan) ?? plan).system();
     };
   }
 

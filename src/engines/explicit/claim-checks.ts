@@ -62,14 +62,15 @@ function adviceStates({ verification }: Attempt): number {
   return Math.max(ADVICE_STATES, 2 * verification.results[0].states);
 }
 
-function starvation({ outcome, source, fairness }: Searched, lasso: Path, explainer: Explainer): Attempt["starved"] {
+function starvation({ outcome, source, fairness }: Searched, path: Path, explainer: Explainer): Attempt["starved"] {
   const starved = new Map<Fairness, string>();
+  const lasso = explainer.concrete(path);
   if (lasso.cycleStart === undefined || fairness === "strong") return starved;
-  const { machine, codec } = outcome.compiled;
+  const { codec } = outcome.compiled;
   const { instances } = source;
   const state = lasso.states.at(lasso.cycleStart);
   for (const stronger of fairness === "none" ? (["weak", "strong"] as const) : (["strong"] as const)) {
-    const names = starvedProcesses(machine, lasso, stronger, explainer.enabledIn).map(
+    const names = starvedProcesses(explainer.machine, lasso, stronger, explainer.enabledIn).map(
       (pid) =>
         `${instances.placeOf(pid, codec.valueIn(state, instances.counterAt(pid)))?.process.type.name ?? "process"} (pid ${pid})`,
     );
@@ -106,10 +107,17 @@ function searchProduct<Result>(
     return { source: new PromelaSource(model, { claim: check, invariants, assumptions, obligations }, ample), notes };
   });
   const { listing } = options;
+  const ignoresStuttering = (): boolean => check.obstacle?.() === undefined;
   return runJob(
     {
       checks: [check.check],
       compiler: experience.compilerFor(source, options, { fair }),
+      symmetry: experience.symmetryFor(
+        source,
+        { observed: check.observed, ignoresStuttering },
+        options,
+        fair || obligations !== undefined,
+      ),
       maxStates: listing?.maxStates ?? adviceLimit,
       search(machine, settings, compiled) {
         if (listing?.isCyclic && isCyclic) return listLassos(listing, cycles, compiled, settings);

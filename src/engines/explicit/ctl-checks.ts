@@ -27,6 +27,11 @@ function shiftAtoms(formula: CtlFormula, by: number): CtlFormula {
   return { ...formula, left: shiftAtoms(formula.left, by), right: shiftAtoms(formula.right, by) };
 }
 
+function countsSteps(formula: CtlFormula): boolean {
+  if ("operand" in formula) return formula.kind === "AX" || formula.kind === "EX" || countsSteps(formula.operand);
+  return "left" in formula && (countsSteps(formula.left) || countsSteps(formula.right));
+}
+
 function verdictOf({ text }: CtlCheck, answer: CtlAnswer, outcome: Outcome<CtlAnswer>): Verdict {
   if (!answer.path) return { kind: "holds" };
   return ctlVerdict(text, answer.kind, outcome.compiled.explainer().run(answer.path), answer.account);
@@ -50,6 +55,8 @@ export async function checkCtl(
   const questions = { formulas, atomTexts: atoms.map(({ text }) => text), fairness };
   const notes = store === "exact" ? [] : ["CTL needs the whole graph, so it always uses the exact store."];
   const model = simplify(experience.model, { observed: probes, reduce });
+  const source = new PromelaSource(model, { labels: probes });
+  const property = { observed: probes, ignoresStuttering: () => !formulas.some(countsSteps) };
   const verdicts = new Map<CtlAnswer, Verdict>();
   const answersIn = (outcome: Outcome<CtlAnswer>): Answered[] =>
     checks.map((check, index) => {
@@ -66,9 +73,8 @@ export async function checkCtl(
   const { answered, warnings } = await runJob(
     {
       checks: checks.map(({ check }) => check),
-      compiler: experience.compilerFor(new PromelaSource(model, { labels: probes }), options, {
-        fair: fairness !== "none",
-      }),
+      compiler: experience.compilerFor(source, options, { fair: fairness !== "none" }),
+      symmetry: experience.symmetryFor(source, property, options, fairness !== "none"),
       search: (machine, settings) => createCtlSearch(machine, questions, settings),
       maxStates,
       isViolation: ({ kind }) => kind !== "holds",

@@ -3,11 +3,14 @@ import { DEFAULT_MEMORY } from "../../base/memory";
 import { Evidence } from "../../compile/bounds/evidence";
 import { Compiler, type CompilerOptions } from "../../compile/compiler";
 import { type EventKind, Events } from "../../compile/lower/events";
+import type { PromelaSource } from "../../compile/lower/promela-source";
 import type { SystemSource } from "../../compile/source";
 import type { Model, ProcessType, Transition } from "../../ir/model";
+import type { SymmetryOptions } from "../../symmetry/analysis";
 import { eventWarnings } from "../events";
 import type { ExplicitOptions } from "./options";
 import { compilerOptionsOf } from "./settings";
+import { SymmetryReview } from "./symmetry";
 
 /** What the searches of one model have found out. */
 export class Experience {
@@ -32,6 +35,17 @@ export class Experience {
 
   get warnings(): Diagnostic[] {
     return eventWarnings(this.model, (event) => this.marks[event] !== 0);
+  }
+
+  /** Fairness is owed to each process by name, and listings and random runs are of real states. */
+  symmetryFor(
+    source: PromelaSource,
+    property: Omit<SymmetryOptions, "marks">,
+    { reduce = true, tuning, listing, randomRuns }: ExplicitOptions,
+    fair = false,
+  ): SymmetryReview | undefined {
+    if (!reduce || fair || listing || randomRuns) return undefined;
+    return new SymmetryReview(source, { ...property, marks: this.marks }, tuning?.symmetryFrom);
   }
 
   /** The transitions to which an event of this kind has happened in some search, or in none. */

@@ -28,6 +28,8 @@ export interface SearchOptions {
     readonly narrowFrom?: number;
     /** Generated code for safety checks follows stubborn sets, whether or not they pay. */
     readonly forcesStubbornSets?: boolean;
+    /** Look for symmetry once generated code has stored this many states. */
+    readonly symmetryFrom?: number;
     /** See `GenerateOptions`. */
     readonly maxEagerLocations?: number;
     /** See `SearchSettings.largeFrom`. */

@@ -35,7 +35,7 @@ export function resultOf(
 ): CheckResult {
   const { statistics, seconds, compiled, end } = outcome;
   const { states, transitions, depth, statusSeen } = statistics;
-  const all = [...notes];
+  const all = [...notes, ...(outcome.notes ?? [])];
   if (end.kind === "thread-died") all.push(`A worker thread died: ${end.reason}`);
   if (verdict.kind === "inconclusive" && isLimit(verdict.reason)) all.push(...outcome.cause());
   if (verdict.kind === "holds" && statusSeen & Status.RunTimeError) {

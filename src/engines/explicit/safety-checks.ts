@@ -100,6 +100,7 @@ export function checkSafety(
     {
       checks: checks.map(({ check }) => check),
       compiler: experience.compilerFor(source, options, { stubborn }),
+      symmetry: experience.symmetryFor(source, { observed: invariants, ignoresStuttering: () => true }, options),
       search(machine, settings, compiled) {
         if (randomRuns) return createRandomRuns(machine, allGoals, settings, randomRuns);
         if (listing) return listStates(listing, allGoals, compiled, settings);

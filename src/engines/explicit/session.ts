@@ -6,12 +6,14 @@ import { type CheckResult, type InconclusiveReason, NO_FIGURES } from "../result
 import { causeOf } from "./likely-cause";
 import { type ExplicitOptions, supervisorOf } from "./options";
 import { settingsOf } from "./settings";
+import type { SymmetryReview } from "./symmetry";
 
 /** A search to run, on a machine that may have to be compiled several times. */
 export interface Job<Finding, Result> {
   /** For progress reports. */
   readonly checks: readonly string[];
   readonly compiler: Compiler;
+  readonly symmetry?: SymmetryReview;
   /** Gives up as "skipped" beyond this. */
   readonly maxStates?: number;
   readonly search: (machine: Machine, settings: SearchSettings, compiled: Compiled) => Search<Finding>;
@@ -37,6 +39,8 @@ export interface Outcome<Finding> {
   readonly compiled: Compiled;
   /** Sentences on why the search is so large. */
   readonly cause: () => readonly string[];
+  /** On the reductions that it took up as it grew, or could not. */
+  readonly notes?: readonly string[];
 }
 
 type Attempt<Finding> = Omit<Outcome<Finding>, "end" | "seconds" | "cause">;
@@ -90,17 +94,23 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
       await compiler.prepare();
       return within(limits, () => compiler.improve());
     }
-    for (;;) {
+    const { compiled } = latest();
+    for (let states = 0, dueAt = job.symmetry?.dueAt(compiled) ?? Infinity; ; ) {
       const reason = await interruption();
       if (reason) return { kind: "stopped", reason };
+      if (job.symmetry && states >= dueAt) {
+        if (await job.symmetry.review(compiler, states, limits)) return undefined;
+        dueAt = job.symmetry.dueAt(compiled);
+      }
       const { reviewAt } = compiler;
-      const end = await within(limits, () => search.advance(SLICE_MILLISECONDS, Math.min(reviewAt, giveUp)));
+      const end = await within(limits, () => search.advance(SLICE_MILLISECONDS, Math.min(reviewAt, dueAt, giveUp)));
       if (end?.kind === "complete" && !compiler.isSound && search.findings.size < checks.length) {
         compiler.revise();
         return undefined;
       }
       if (end) return end.kind === "out-of-memory" && (await improve()) ? undefined : end;
       const statistics = search.statistics();
+      states = statistics.states;
       if (options.failFast && [...search.findings.values()].some(job.isViolation ?? Boolean)) return SKIPPED;
       reportEarly(latest());
       supervisor.progress(checks, statistics);
@@ -118,7 +128,8 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
   }
 
   function conclude(tried: Attempt<Finding>, end: End): Result {
-    return within(explainingLimits, () => job.conclude({ ...tried, end, seconds: seconds(), cause }));
+    const notes = job.symmetry?.notes(tried.compiled, tried.statistics.states, end.kind === "complete");
+    return within(explainingLimits, () => job.conclude({ ...tried, end, seconds: seconds(), cause, notes }));
   }
 
   /** What an attempt that was cut short had found. Explaining that can reach a limit or outgrow the layout too. */
