@@ -52,7 +52,7 @@ export function addSimulateCommand(program: Command): void {
   const command = program
     .command("simulate")
     .description("run the model at random or move by move")
-    .argument("<model>", "a Promela file")
+    .argument("<model>", "a Promela file or a Petri net")
     .option("--seed <n>", "repeat the run that this seed gives (default: a new one)", wholeNumber(0))
     .option("--steps <n>", "cut a random run off after this many steps", wholeNumber(0), DEFAULT_STEPS)
     .addOption(new Option("-i, --interactive", "choose each move, with undo").conflicts(["json", "runs"]))

@@ -72,15 +72,16 @@ export async function simulateRuns(
   }
   if (subject.kind === "refused") return refused(subject.errors, subject.warnings);
   const { model, warnings } = subject;
-  const checks = [...new Set([...checkNames(model), ...subject.checks])].filter((name) =>
-    isSafety(planCheck(model, name)),
+  const checks = [...new Set([...checkNames(model), ...subject.checks])].filter(
+    (name) => name !== "bounded" && isSafety(planCheck(model, name)),
   );
   const others = ltl.filter((_, index) => !checks.includes(subject.checks[index]));
   const objection = (formula: string): Diagnostic =>
     unplacedDiagnostic(path, `'${formula}' is not an invariant of the form [] p; check it with 'whorl verify'`);
   if (others.length > 0) return refused(others.map(objection), warnings);
 
-  const found = await verifyModel(model, { ...search, checks, randomRuns });
+  const run = model.net ? (await import("../nets/engines")).runNet : verifyModel;
+  const found = await run(model, { ...search, checks, randomRuns });
   const violations = found.results.filter(({ verdict }) => verdict.kind === "violated").slice(0, 1);
   const room = (): number => Math.min(search.maxBytes ?? Infinity, host.heapRoom?.() ?? Infinity);
   const { results } = within(withGrace(limitsOf(search)), () =>

@@ -4,12 +4,14 @@ import type { Run } from "../compile/stepper/types";
 import type { CheckResult, Verdict, Verification } from "../engines/result";
 import type { Model, Property } from "../ir/model";
 import { atLeast, type Condition, mapComparisons, type Net, negation } from "../ir/net";
-import { labelsOf, netAtom } from "../ir/net-model";
+import { labelsOf, netAtom, netOf } from "../ir/net-model";
 import type { VerifyOptions } from "../verify/options";
 import { verifyModel } from "../verify/verify";
+import { placeBounds } from "./bounds";
 import { narrow, reducedLabels } from "./narrow";
-import { type Goal, goalOf, goalVerdict, type Question, runOf, transitionsOf } from "./questions";
-import { type Reduction, untilDead } from "./reduce";
+import { type Goal, goalOf, goalVerdict, type Question, questionOf, runOf, transitionsOf } from "./questions";
+import { type Reduction, unreduced, untilDead } from "./reduce";
+import { StateEquation } from "./state-equation";
 
 export interface EngineJob {
   readonly model: Model;
@@ -94,7 +96,8 @@ export async function askEngines(job: EngineJob, options: VerifyOptions): Promis
       ...options,
       checks: [...byName.keys(), ...(watchesOverflow ? [OVERFLOW] : [])],
       signal: AbortSignal.any([done.signal, ...(options.signal ? [options.signal] : [])]),
-      failFast: false,
+      // A run to a goal that is wanted is no violation. Random runs want none.
+      failFast: options.randomRuns !== undefined,
       onProgress: (progress) =>
         options.onProgress?.({
           ...progress,
@@ -126,4 +129,12 @@ export async function askEngines(job: EngineJob, options: VerifyOptions): Promis
     ];
   });
   return { results, warnings: fit.kind === "holds" ? found.warnings : [] };
+}
+
+/** For random runs, which the engines make on the whole net. */
+export function runNet(model: Model, options: VerifyOptions): Promise<Verification> {
+  const net = netOf(model);
+  const questions = (options.checks ?? []).map((check) => questionOf(model, net, check));
+  const bounds = placeBounds(net, new StateEquation(net));
+  return askEngines({ model, net, bounds, questions, reduction: unreduced(net), asksBounded: false }, options);
 }

@@ -2,12 +2,12 @@ import { entry } from "../base/memo";
 import type { Run } from "../compile/stepper/types";
 import type { Subformula } from "../engines/ctl/normal-form";
 import { mainReason, type PathFormula, type Reasons, type Stage } from "../engines/ctl/reasons";
-import { type Condition, combined, distanceTo, negation, sumsIn, truth, truthOf } from "../ir/net";
+import { type Condition, combined, negation, truth, truthOf } from "../ir/net";
 import type { Markings } from "./markings";
 import { findPath, type Path, type PathAutomaton, STUTTER, type Truth } from "./path-search";
 import { runOf } from "./questions";
 import type { StateEquation } from "./state-equation";
-import type { Guide, Strategy } from "./strategies";
+import { type Guide, guideTo, type Strategy } from "./strategies";
 
 /** One try at a formula. */
 export interface Attempt {
@@ -25,15 +25,8 @@ interface Witness {
   readonly index: number;
 }
 
-export function guideTo(condition: Condition): Guide {
-  return {
-    distance: distanceTo(condition),
-    work: sumsIn(condition).reduce((work, { size }) => work + 10 + 2 * size, 10),
-  };
-}
-
 /** What a subformula needs of the marking itself. */
-export function necessary(subformula: Subformula, atoms: readonly Condition[]): Condition {
+function necessary(subformula: Subformula, atoms: readonly Condition[]): Condition {
   const of = (part: Subformula): Condition => necessary(part, atoms);
   switch (subformula.kind) {
     case "constant":

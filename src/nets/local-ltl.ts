@@ -1,9 +1,9 @@
 import { findComponents } from "../base/components";
 import { type Condition, combined, negation } from "../ir/net";
 import { type BuchiAutomaton, type BuchiEdge, isAcceptingSink } from "../ltl2ba/automaton";
-import { guideTo } from "./local-ctl";
 import type { Markings } from "./markings";
 import type { PathAutomaton, PathState } from "./path-search";
+import { guideTo } from "./strategies";
 
 /** Accepts every infinite path, and so finds a lasso. */
 export const ANY_LASSO: PathAutomaton = {
@@ -12,7 +12,7 @@ export const ANY_LASSO: PathAutomaton = {
   states: [{ kind: "accepting", edges: [{ test: () => true, target: 0 }] }],
 };
 
-export function conditionOf({ guard }: BuchiEdge, atoms: readonly Condition[]): Condition {
+function conditionOf({ guard }: BuchiEdge, atoms: readonly Condition[]): Condition {
   const cubes = guard.map(({ positive, negative }) =>
     combined("all", [...positive.map((atom) => atoms[atom]), ...negative.map((atom) => negation(atoms[atom]))]),
   );

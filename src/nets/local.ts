@@ -5,21 +5,25 @@ import type { Run } from "../compile/stepper/types";
 import { ctlVerdict, explain } from "../engines/ctl/explanation";
 import { NormalForm } from "../engines/ctl/normal-form";
 import type { Verdict } from "../engines/result";
-import type { Condition } from "../ir/net";
+import { type Condition, truth } from "../ir/net";
 import { translate } from "../ltl2ba/translate";
 import { LocalCtl } from "./local-ctl";
 import { ANY_LASSO, pathAutomaton } from "./local-ltl";
 import type { Markings } from "./markings";
 import { findPath, type PathAutomaton } from "./path-search";
-import { findPump } from "./pumping";
 import { goalOf, goalVerdict, type Question, runOf, transitionsOf } from "./questions";
-import type { StateEquation } from "./state-equation";
+import { realise } from "./realise";
+import type { Firings, StateEquation } from "./state-equation";
 import { strategyFor } from "./strategies";
+import { findNearest, findPump } from "./tree-search";
 
 /** The work of the shortest attempts: some hundred steps in a small net. */
 const FIRST_WORK = 100_000;
 /** As many as there are strategies. */
 const ATTEMPTS_OF_ONE_SIZE = 10;
+const LONGEST_ATTEMPTS = 3;
+/** About 20 ms, and 5,000 markings of a small net. */
+const SMALL_WORK = 10_000_000;
 const INNER_SHARES = [1 / 8, 1 / 64, 1 / 4096];
 
 export class LocalSearch {
@@ -37,7 +41,8 @@ export class LocalSearch {
     const atoms = question.atoms.map(({ condition }) => condition);
     const goal = goalOf(question);
     const solution = goal && this.equation.solve(goal.condition, work / 2);
-    if (goal && solution === "none") return goalVerdict(question, goal, undefined);
+    const found = goal && this.quickly(goal.condition, solution, work);
+    if (goal && found) return goalVerdict(question, goal, found === "none" ? undefined : found);
     this.automata.delete(question.check);
     return this.repeat(question.check, work, (attempt, length) => {
       const firings = attempt % 3 === 1 && solution !== "none" ? solution : undefined;
@@ -64,9 +69,14 @@ export class LocalSearch {
     });
   }
 
+  /** Whether a search of all markings is over at once. */
+  isSmall(): boolean {
+    return findNearest(this.markings, truth(false), SMALL_WORK) === "none";
+  }
+
   /** A run that gains tokens for ever, or a proof that there is none. */
-  pump(work: number): Run | "bounded" | undefined {
-    const deep = (attempt: number, length: number): Run | "bounded" | undefined =>
+  pump(work: number): Run | "none" | undefined {
+    const deep = (attempt: number, length: number): Run | "none" | undefined =>
       findPump(this.markings, length, strategyFor(this.markings, attempt));
     return findPump(this.markings, work / 2) ?? this.repeat(" pump", work / 2, deep);
   }
@@ -91,6 +101,13 @@ export class LocalSearch {
     });
   }
 
+  private quickly(goal: Condition, solution: Firings | "none" | undefined, work: number): Run | "none" | undefined {
+    if (solution === "none") return solution;
+    const { markings } = this;
+    const nearest = findNearest(markings, goal, Math.min(work / 4, SMALL_WORK));
+    return nearest ?? (solution && realise(markings.net, solution, goal));
+  }
+
   /** Tries every strategy briefly, then ten times as long, and so on. */
   private repeat<Result>(
     key: string,
@@ -98,14 +115,13 @@ export class LocalSearch {
     once: (attempt: number, length: number) => Result | undefined,
   ): Result | undefined {
     const { markings } = this;
-    const sizes = Math.max(1, Math.ceil(Math.log(work / FIRST_WORK) / Math.log(ATTEMPTS_OF_ONE_SIZE)));
-    for (let size = 0; size < sizes; size++) {
-      const length = Math.min(FIRST_WORK * ATTEMPTS_OF_ONE_SIZE ** (size + 1), work) / ATTEMPTS_OF_ONE_SIZE;
-      for (let count = 0; count < ATTEMPTS_OF_ONE_SIZE; count++) {
+    for (let length = FIRST_WORK, isLast = false; !isLast; length *= ATTEMPTS_OF_ONE_SIZE) {
+      isLast = 2 * ATTEMPTS_OF_ONE_SIZE * length > work;
+      for (let count = 0; count < (isLast ? LONGEST_ATTEMPTS : ATTEMPTS_OF_ONE_SIZE); count++) {
         const attempt = this.attempts.get(key) ?? 0;
         this.attempts.set(key, attempt + 1);
         markings.clear();
-        const result = once(attempt, length);
+        const result = once(attempt, isLast ? work / LONGEST_ATTEMPTS : length);
         if (result) return result;
       }
     }

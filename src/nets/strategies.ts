@@ -1,6 +1,6 @@
 /** Orders in which a depth-first search tries transitions. Each suits other nets, so attempts take them in turn. */
 
-import { fire, type Marking } from "../ir/net";
+import { type Condition, distanceTo, fire, type Marking, sumsIn } from "../ir/net";
 import { type Markings, scrambled } from "./markings";
 import type { Firings } from "./state-equation";
 
@@ -9,6 +9,13 @@ export interface Guide {
   readonly distance: (marking: Marking) => number;
   /** What one call of `distance` costs. */
   readonly work: number;
+}
+
+export function guideTo(condition: Condition): Guide {
+  return {
+    distance: distanceTo(condition),
+    work: sumsIn(condition).reduce((work, { size }) => work + 10 + 2 * size, 10),
+  };
 }
 
 export interface Strategy {

@@ -29,8 +29,6 @@ import { type Reduction, reduce, unreduced } from "./reduce";
 import { Simplifier } from "./simplify";
 import { StateEquation } from "./state-equation";
 
-/** A net with no more markings than this is left to the engines, whose runs are the shortest. */
-const SMALL_STATES = 50_000;
 /** The engines' time in the first round. The net's own methods get about half of that. */
 const FIRST_MILLISECONDS = 1000;
 const WORK_PER_MILLISECOND = 200_000;
@@ -89,7 +87,8 @@ export class NetVerifier {
       const work = WORK_PER_MILLISECOND * Math.min(milliseconds, Math.max(0, deadline - Date.now()) / 2);
       if (!this.decided.has("bounded")) this.run(() => this.pump(work / 8));
       if (this.isFree) {
-        if (round === 0) await this.askAll(Infinity, SMALL_STATES);
+        // The engines find the shortest runs, and say what is vacuous.
+        if (round === 0 && this.run(() => this.local.isSmall())) await this.askAll(Infinity);
         await this.searchLocally(work);
         await this.askReduced(milliseconds / GROWTH);
       }
@@ -140,7 +139,7 @@ export class NetVerifier {
   private pump(work: number): void {
     const found = this.local.pump(work);
     if (found)
-      this.settle("bounded", "explicit", found === "bounded" ? { kind: "holds" } : { kind: "violated", run: found });
+      this.settle("bounded", "explicit", found === "none" ? { kind: "holds" } : { kind: "violated", run: found });
   }
 
   private async searchLocally(work: number): Promise<void> {
@@ -180,31 +179,21 @@ export class NetVerifier {
       await this.ask([question], reduction, Math.max(milliseconds / jobs.length, FIRST_MILLISECONDS / GROWTH));
   }
 
-  private askAll(milliseconds: number, maxStates = Infinity): Promise<void> {
+  private askAll(milliseconds: number): Promise<void> {
     const questions = [...this.open.values()].filter(({ check }) => !this.hopeless.has(check));
-    return this.ask(questions, unreduced(this.net), milliseconds, maxStates);
+    return this.ask(questions, unreduced(this.net), milliseconds);
   }
 
-  private async ask(
-    questions: readonly Question[],
-    reduction: Reduction,
-    milliseconds: number,
-    maxStates = Infinity,
-  ): Promise<void> {
+  private async ask(questions: readonly Question[], reduction: Reduction, milliseconds: number): Promise<void> {
     const { model, net, bounds, options } = this;
     const isWhole = reduction.net === net;
     const asksBounded =
       isWhole && !this.decided.has("bounded") && !this.hopeless.has("bounded") && this.checks.includes("bounded");
     if (this.isOver || (questions.length === 0 && !asksBounded)) return;
-    let isLarge = false;
-    const limits = (): LimitReason | undefined => (isLarge || this.hasFailedFast ? "cancelled" : options.limits?.());
+    const limits = (): LimitReason | undefined => (this.hasFailedFast ? "cancelled" : options.limits?.());
     const engineOptions: VerifyOptions = {
       ...{ ...options, limits, deadline: Math.min(options.deadline ?? Infinity, Date.now() + milliseconds) },
       onViolation: (result) => this.enter(result, milliseconds),
-      onProgress(progress) {
-        isLarge ||= progress.states > maxStates;
-        options.onProgress?.(progress);
-      },
     };
     const found = await this.run(() =>
       askEngines({ model, net, bounds, reduction, questions, asksBounded }, engineOptions),

@@ -78,7 +78,7 @@ class Counter {
   private findsPump(): boolean {
     const found = this.isBounded ? undefined : this.local.pump(this.pumpWork);
     this.pumpWork *= 2;
-    this.isBounded ||= found === "bounded";
+    this.isBounded ||= found === "none";
     if (typeof found !== "object") return false;
     this.giveUp("unbounded", [`${pumpSummary(this.model, found)} 'whorl verify' shows that run.`]);
     return true;

@@ -1,0 +1,67 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { simulate, stats, verify } from "../../src/index";
+import { pnml } from "./support";
+
+const verdicts = async (text: string, options = {}) =>
+  (await verify({ text }, { workers: 1, ...options })).results.map(({ verdict }) => verdict).join(" ");
+
+test("a dead marking repeats in LTL, and has no successor in CTL", async () => {
+  const dead = pnml("p=1 q", "t: q ->");
+  expect(await verdicts(dead, { ltl: ["X p", "[] <> deadlock"] })).toBe("holds holds");
+  expect(await verdicts(dead, { ctl: ["EX p", "AX !p", "EG p", "AF q"] })).toBe("violated holds holds violated");
+});
+
+test("formulas take keywords, quoted names and long numbers", async () => {
+  const text = pnml("full=5000000000 m1-busy F", "go-on: full !m1-busy -> m1-busy");
+  const ltl = ['[] full + "m1-busy" == 5000000000', '[] (fireable("go-on") <-> !"m1-busy")', "F F > 0"];
+  expect(await verdicts(text, { ltl })).toBe("holds holds violated");
+});
+
+test.each(["auto", "explicit", "symbolic"] as const)("tokens do not wrap under --engine %s", async (engine) => {
+  const text = pnml("big=4294967295 fuel=2", "t: fuel -> big");
+  const { results } = await verify({ text }, { engine, ltl: ["[] big >= 4294967295", "[] big < 4294967297"] });
+  expect(results).toMatchObject([
+    { verdict: "holds" },
+    { trace: { length: 2, explanation: { values: [{ name: "big", value: "4294967297" }] } } },
+  ]);
+  expect((await stats({ text }, { engine })).results).toMatchObject([
+    { exactStates: "3", variables: [{ min: 4294967295, max: 4294967297 }, { max: 2 }] },
+  ]);
+  const leaps = pnml("big fuel=2", "t: fuel -> 2147483648*big");
+  expect(await verdicts(leaps, { engine, ltl: ["[] big < 4294967296"] })).toBe(
+    engine === "auto" ? "violated" : "inconclusive",
+  );
+});
+
+test("an unbounded net gives the run that pumps, and still gets verdicts", async () => {
+  const text = pnml("start=1 on heap", "begin: start -> on", "add: ?on -> heap");
+  const { results } = await verify({ text }, { checks: ["bounded", "deadlock", "safe", "quasi-live"] });
+  expect(results).toMatchObject([
+    { trace: { cycleStart: 1, steps: [{ text: "begin" }, { text: "add" }] } },
+    { verdict: "holds" },
+    { trace: { length: 3 } },
+    { verdict: "holds" },
+  ]);
+  expect((await stats({ text })).results).toMatchObject([{ complete: false, reason: "unbounded" }]);
+});
+
+test("a gain that an inhibitor arc ends is no pump", async () => {
+  expect(await verdicts(pnml("a b", "t: !3*a -> a b"), { checks: ["bounded"] })).toBe("holds");
+});
+
+test("a net with more markings than any search could list", async () => {
+  const text = readFileSync("models/nets/assembly-line.pnml", "utf8");
+  // With k orders in the making there are (k + 1)^2 ways for their parts, and the rest lie in five places.
+  let count = 0n;
+  for (let k = 0n, rest = 5000n; rest >= 0n; k++, rest--)
+    count += ((k + 1n) ** 2n * (rest + 1n) * (rest + 2n) * (rest + 3n) * (rest + 4n)) / 24n;
+  expect((await stats({ text })).results).toMatchObject([{ exactStates: String(count) }]);
+  const formulas = { ltl: ["[] (frames + painted == motors + wound)", "[] <> shipped"], ctl: ["EF tested == 300"] };
+  expect(await verdicts(text, { checks: ["deadlock"], ...formulas })).toBe("holds holds violated holds");
+});
+
+test("random runs find a deadlock", async () => {
+  const { results } = await simulate({ file: "models/nets/two-locks.pnml" }, { runs: 100, seed: 1 });
+  expect(results).toMatchObject([{ end: "deadlock" }]);
+});
