@@ -6,14 +6,15 @@ import { type Condition, combined, negation, truth, truthOf } from "../ir/net";
 import type { Markings } from "./markings";
 import { findPath, type Path, type PathAutomaton, STUTTER, type Truth } from "./path-search";
 import { runOf } from "./questions";
-import type { StateEquation } from "./state-equation";
-import { type Guide, guideTo, type Strategy } from "./strategies";
+import type { Firings, StateEquation } from "./state-equation";
+import { type Guide, guideTo, type Strategy, strategyFor } from "./strategies";
 
 /** One try at a formula. */
 export interface Attempt {
   readonly markings: Markings;
   readonly equation: StateEquation;
   readonly strategy: Strategy;
+  readonly number: number;
   readonly work: number;
   /** The part of a search's work that each search inside it may take. */
   readonly innerShare: number;
@@ -143,9 +144,15 @@ export class LocalCtl {
     const automaton = entry(this.automata, subformula, () => this.automatonFor(subformula));
     // One step has so few ways that what follows it can have nearly all the work.
     this.allowance = allowance * (subformula.kind === "EX" ? Math.sqrt(innerShare) : innerShare);
-    const found = findPath(markings, automaton, marking, strategy, markings.work + Math.max(allowance, LEAST_WORK));
+    const look = (order: Strategy): Path | number[] | undefined =>
+      findPath(markings, automaton, marking, order, markings.work + Math.max(allowance, LEAST_WORK));
+    let found = look(strategy);
+    if (!found && subformula.kind === "EU") {
+      const firings = this.firingsTo(subformula.goal, marking, Math.max(allowance, LEAST_WORK));
+      found = firings === "none" ? [] : firings && look(strategyFor(markings, this.attempt.number, firings));
+    }
     this.allowance = allowance;
-    known.set(marking, Array.isArray(found) || (!found && this.isRefuted(subformula, marking)) ? false : undefined);
+    known.set(marking, Array.isArray(found) ? false : undefined);
     if (Array.isArray(found)) for (const passed of subformula.kind === "EX" ? [] : found) known.set(passed, false);
     else if (found) {
       const last = subformula.kind === "EX" ? 0 : (found.cycleStart ?? found.transitions.length);
@@ -153,14 +160,14 @@ export class LocalCtl {
     }
   }
 
-  private isRefuted(subformula: PathFormula, marking: number): boolean {
+  private firingsTo(subformula: Subformula, marking: number, work: number): Firings | "none" | undefined {
     const { equation, markings } = this.attempt;
-    const goal = subformula.kind === "EU" && this.goalOf(subformula.goal);
-    if (!goal || truthOf(goal)) return false;
+    const goal = this.goalOf(subformula);
+    if (truthOf(goal)) return undefined;
     const before = equation.work;
-    const solution = equation.solve(goal, Math.max(this.allowance, LEAST_WORK), markings.at(marking));
+    const solution = equation.solve(goal, work, markings.at(marking));
     markings.spend(equation.work - before);
-    return solution === "none";
+    return solution;
   }
 
   private goalOf(subformula: Subformula): Condition {

@@ -5,13 +5,6 @@ import type { Markings } from "./markings";
 import type { PathAutomaton, PathState } from "./path-search";
 import { guideTo } from "./strategies";
 
-/** Accepts every infinite path, and so finds a lasso. */
-export const ANY_LASSO: PathAutomaton = {
-  initial: 0,
-  isWeak: true,
-  states: [{ kind: "accepting", edges: [{ test: () => true, target: 0 }] }],
-};
-
 function conditionOf({ guard }: BuchiEdge, atoms: readonly Condition[]): Condition {
   const cubes = guard.map(({ positive, negative }) =>
     combined("all", [...positive.map((atom) => atoms[atom]), ...negative.map((atom) => negation(atoms[atom]))]),

@@ -8,14 +8,14 @@ import type { Verdict } from "../engines/result";
 import { type Condition, truth } from "../ir/net";
 import { translate } from "../ltl2ba/translate";
 import { LocalCtl } from "./local-ctl";
-import { ANY_LASSO, pathAutomaton } from "./local-ltl";
+import { pathAutomaton } from "./local-ltl";
 import type { Markings } from "./markings";
 import { findPath, type PathAutomaton } from "./path-search";
-import { goalOf, goalVerdict, type Question, runOf, transitionsOf } from "./questions";
-import { realise } from "./realise";
+import { goalOf, goalVerdict, type Question, runOf } from "./questions";
 import type { Firings, StateEquation } from "./state-equation";
 import { strategyFor } from "./strategies";
 import { findNearest, findPump } from "./tree-search";
+import { realise } from "./walks";
 
 /** The work of the shortest attempts: some hundred steps in a small net. */
 const FIRST_WORK = 100_000;
@@ -25,6 +25,8 @@ const LONGEST_ATTEMPTS = 3;
 /** About 20 ms, and 5,000 markings of a small net. */
 const SMALL_WORK = 10_000_000;
 const INNER_SHARES = [1 / 8, 1 / 64, 1 / 4096];
+
+const BY_STRUCTURE = "That follows from the initial state and from what the state equation says of all reachable ones.";
 
 export class LocalSearch {
   /** By check, how many attempts it has had. */
@@ -56,7 +58,7 @@ export class LocalSearch {
       const innerShare = INNER_SHARES[attempt % INNER_SHARES.length];
       const { markings, equation } = this;
       const [ctl, form] = [
-        new LocalCtl(atoms, { markings, equation, strategy, work: length, innerShare }),
+        new LocalCtl(atoms, { markings, equation, strategy, number: attempt, work: length, innerShare }),
         new NormalForm(),
       ];
       const value = ctl.holds(form.of(question.formula, true), 0);
@@ -65,7 +67,14 @@ export class LocalSearch {
       if (goal) return goalVerdict(question, goal, value === goal.isWanted ? evidence.run : undefined);
       if (value && evidence.stages.length === 0) return { kind: "holds" };
       const texts = question.atoms.map(({ text }) => text);
-      return ctlVerdict(question.text, value ? "holds" : "fails", evidence.run, explain(evidence, texts, "none"));
+      return ctlVerdict(
+        question.text,
+        value ? "holds" : "fails",
+        evidence.run,
+        question.isSimplified && evidence.stages.length === 0 && !evidence.remainder
+          ? BY_STRUCTURE
+          : explain(evidence, texts, "none"),
+      );
     });
   }
 
@@ -79,26 +88,6 @@ export class LocalSearch {
     const deep = (attempt: number, length: number): Run | "none" | undefined =>
       findPump(this.markings, length, strategyFor(this.markings, attempt));
     return findPump(this.markings, work / 2) ?? this.repeat(" pump", work / 2, deep);
-  }
-
-  /** Continues a finite run to some lasso. */
-  completed(run: Run, work: number): Run | undefined {
-    const { markings } = this;
-    const prefix = transitionsOf(run);
-    this.attempts.delete(" lasso");
-    return this.repeat(" lasso", work, (attempt, length) => {
-      const end = prefix.reduce<number | undefined>(
-        (at, next) => (at === undefined ? at : markings.successor(at, next)),
-        0,
-      );
-      const found =
-        end === undefined
-          ? end
-          : findPath(markings, ANY_LASSO, end, strategyFor(markings, attempt), markings.work + length);
-      return found && "transitions" in found
-        ? runOf(prefix.concat(found.transitions), prefix.length + (found.cycleStart ?? 0))
-        : undefined;
-    });
   }
 
   private quickly(goal: Condition, solution: Firings | "none" | undefined, work: number): Run | "none" | undefined {

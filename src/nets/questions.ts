@@ -22,6 +22,8 @@ export type Question = {
   readonly text: string;
   readonly span: Span;
   readonly atoms: readonly NetAtom[];
+  /** The formula is no longer the one that `text` shows. */
+  readonly isSimplified?: boolean;
 } & ({ readonly kind: "ltl"; readonly formula: LtlFormula } | { readonly kind: "ctl"; readonly formula: CtlFormula });
 
 /** A question that one reachable marking decides. */

@@ -1,7 +1,7 @@
 /** After Bønneland and others, "Simplification of CTL formulae for efficient model checking of Petri nets", 2018. */
 
 import type { CtlFormula, LtlFormula } from "../ir/formula";
-import { type Condition, combined, distanceTo, type Net, negation, sumsIn, truth, truthOf } from "../ir/net";
+import { type Condition, combined, deadness, distanceTo, type Net, negation, sumsIn, truth, truthOf } from "../ir/net";
 import { type NetAtom, type Question, stateCondition } from "./questions";
 import type { StateEquation } from "./state-equation";
 
@@ -13,6 +13,9 @@ interface Formula {
   readonly right?: Formula;
 }
 
+/** With less than this it is not worth beginning. */
+const WORK_PER_COMPARISON = 200;
+const TERMINATION_WORK = 10_000_000;
 const EVENTUAL: ReadonlySet<string> = new Set(["EF", "AF", "eventually"]);
 const LASTING: ReadonlySet<string> = new Set(["AG", "EG", "always"]);
 const EVENTUAL_OF: Readonly<Record<string, Formula["kind"] | undefined>> = { EU: "EF", AU: "AF", until: "eventually" };
@@ -58,6 +61,14 @@ function folded(formula: Formula, known: (part: Formula) => boolean | undefined)
   return eventual && first ? folded({ kind: eventual, operand: right }, known) : { kind, left, right };
 }
 
+/** In a marking that repeats for ever, the operators about the future change nothing. */
+function atEnd(formula: Formula): Formula {
+  const { kind, operand, left, right } = formula;
+  if (operand) return KEEPS_CONSTANTS.has(kind) ? atEnd(operand) : { kind, operand: atEnd(operand) };
+  if (!left || !right) return formula;
+  return EVENTUAL_OF[kind] ? atEnd(right) : { kind, left: atEnd(left), right: atEnd(right) };
+}
+
 function atomsIn({ index, operand, left, right }: Formula, found = new Set<number>()): Set<number> {
   if (index !== undefined) found.add(index);
   for (const part of [operand, left, right]) if (part) atomsIn(part, found);
@@ -72,7 +83,7 @@ function withKnown(question: Question, known: (part: LtlFormula | CtlFormula) =>
     used.has(index) ? atom : { text: atom.text, condition: truth(false) },
   );
   // No rule brings in an operator of the other logic.
-  return { ...question, formula, atoms } as Question;
+  return { ...question, formula, atoms, isSimplified: true } as Question;
 }
 
 /** Replaces each part of a question that the state equation shows to be the same in all reachable markings. */
@@ -80,12 +91,16 @@ export class Simplifier {
   /** The conditions that it has settled, or found that it cannot. */
   private readonly settled = new Map<string, boolean | undefined>();
   private lastWork = 0;
+  /** If every run ends in such a marking. */
+  private readonly end: Condition | undefined;
 
   constructor(
     private readonly net: Net,
     private readonly bounds: readonly number[],
     private readonly equation: StateEquation,
-  ) {}
+  ) {
+    this.end = equation.terminates(TERMINATION_WORK) ? deadness(net) : undefined;
+  }
 
   /** Among the transitions that a question wants to fire. */
   deadTransition({ atoms }: Question, wasEnabled: Uint8Array, work: number): NetAtom | undefined {
@@ -104,8 +119,17 @@ export class Simplifier {
       if (question.check === "quasi-live" && part.kind === "EF" && part.operand.kind === "atom")
         return atoms[part.operand.index].cases?.some((id) => wasEnabled[id]) || undefined;
       const condition = part.kind === "atom" && atoms[part.index].cases ? undefined : stateCondition(part, atoms);
-      return condition && (truthOf(condition) ?? this.fixedTruth(condition));
+      return condition ? (truthOf(condition) ?? this.fixedTruth(condition)) : this.finalTruth(part, atoms);
     });
+  }
+
+  /** Where every run ends, what is true at each end comes true at last, and what is false at each does not last. */
+  private finalTruth(formula: Formula, atoms: readonly NetAtom[]): boolean | undefined {
+    const value = EVENTUAL.has(formula.kind);
+    const last =
+      this.end && (value || LASTING.has(formula.kind)) && stateCondition(atEnd(formula) as LtlFormula, atoms);
+    if (!last || !this.end) return undefined;
+    return this.fixedTruth(combined("all", [this.end, value ? negation(last) : last])) === false ? value : undefined;
   }
 
   private condition(whole: Condition): Condition {
@@ -129,8 +153,9 @@ export class Simplifier {
   /** It can only be what it is at the start. One condition gets at most half of the work that is left. */
   private fixedTruth(condition: Condition): boolean | undefined {
     const work = (this.lastWork - this.equation.work) / 2;
+    if (work < WORK_PER_COMPARISON * sumsIn(condition).length) return undefined;
     const key = JSON.stringify(condition, (_, value) => (value instanceof Map ? [...value] : value));
-    if (this.settled.has(key) || work < sumsIn(condition).length) return this.settled.get(key);
+    if (this.settled.has(key)) return this.settled.get(key);
     const value = distanceTo(condition)(this.net.initial) === 0;
     const solution = this.equation.solve(value ? negation(condition) : condition, work);
     if (solution !== undefined) this.settled.set(key, solution === "none" ? value : undefined);

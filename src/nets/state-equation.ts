@@ -60,6 +60,12 @@ export class StateEquation {
     return this.within(work, initial, (tableau) => tableau.maximum(this.gainOf(tableau, sum)) + totalOf(sum, initial));
   }
 
+  /** True only if every run ends in a dead marking, since the number of firings has a bound. */
+  terminates(work: number): boolean {
+    const all = this.net.transitions.map((_, id) => [id, 1] as const);
+    return Number.isFinite(this.within(work, this.net.initial, (tableau) => tableau.maximum(tableau.define(all))));
+  }
+
   private within<Result>(work: number, from: Marking, task: (tableau: Tableau) => Result): Result | undefined {
     this.lastWork = this.work + work;
     try {

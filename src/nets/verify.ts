@@ -28,6 +28,7 @@ import { goalOf, type Question, questionOf } from "./questions";
 import { type Reduction, reduce, unreduced } from "./reduce";
 import { Simplifier } from "./simplify";
 import { StateEquation } from "./state-equation";
+import { completed } from "./walks";
 
 /** The engines' time in the first round. The net's own methods get about half of that. */
 const FIRST_MILLISECONDS = 1000;
@@ -157,7 +158,7 @@ export class NetVerifier {
         const simplified = this.simplifier.simplify(question, markings.wasEnabled, share / 2);
         this.open.set(check, simplified);
         const verdict = this.local.decide(simplified, share);
-        if (verdict) this.settle(check, markings.count > 1 ? "explicit" : "structural", verdict, share);
+        if (verdict) this.settle(check, markings.count > 1 ? "explicit" : "structural", verdict);
         markings.clear();
       });
       await new Promise((resolve) => setTimeout(resolve));
@@ -193,14 +194,14 @@ export class NetVerifier {
     const limits = (): LimitReason | undefined => (this.hasFailedFast ? "cancelled" : options.limits?.());
     const engineOptions: VerifyOptions = {
       ...{ ...options, limits, deadline: Math.min(options.deadline ?? Infinity, Date.now() + milliseconds) },
-      onViolation: (result) => this.enter(result, milliseconds),
+      onViolation: (result) => this.enter(result),
     };
     const found = await this.run(() =>
       askEngines({ model, net, bounds, reduction, questions, asksBounded }, engineOptions),
     )?.catch(unlessInterrupted);
     for (const result of found?.results ?? []) {
       const { check, verdict } = result;
-      if (verdict.kind !== "inconclusive") this.enter(result, milliseconds);
+      if (verdict.kind !== "inconclusive") this.enter(result);
       else if (isWhole) {
         if (result.states >= (this.failures.get(check)?.states ?? 0) || !this.isOver) this.failures.set(check, result);
         if (!["time-limit", "cancelled", "skipped"].includes(verdict.reason)) this.hopeless.add(check);
@@ -210,16 +211,21 @@ export class NetVerifier {
     options.reclaimMemory?.();
   }
 
-  private settle(check: string, engine: EngineName, verdict: Verdict, work = 0): void {
+  private settle(check: string, engine: EngineName, verdict: Verdict): void {
     const states = engine === "explicit" ? this.local.markings.count : 0;
-    this.enter(
-      { ...NO_FIGURES, check, verdict, engine, states, seconds: (performance.now() - this.started) / 1000, notes: [] },
-      work / WORK_PER_MILLISECOND,
-    );
+    this.enter({
+      ...NO_FIGURES,
+      check,
+      verdict,
+      engine,
+      states,
+      seconds: (performance.now() - this.started) / 1000,
+      notes: [],
+    });
   }
 
   /** A violation counts once its run has been executed on the original net. */
-  private enter(result: CheckResult, milliseconds: number): void {
+  private enter(result: CheckResult): void {
     const { check, verdict } = result;
     const earlier = this.decided.get(check);
     if (earlier) {
@@ -228,7 +234,7 @@ export class NetVerifier {
     }
     const run =
       verdict.kind === "violated"
-        ? attempt(this.confirmingLimits, () => this.confirmed(check, verdict.run, milliseconds))
+        ? attempt(this.confirmingLimits, () => this.confirmed(check, verdict.run))
         : undefined;
     if (verdict.kind === "violated" && (!run || run instanceof Interrupted)) return;
     const final = {
@@ -247,15 +253,13 @@ export class NetVerifier {
   }
 
   /** A run that refutes a simplified formula may show that of the original only when it goes on for ever. */
-  private confirmed(check: string, run: Run, milliseconds: number): Run | undefined {
+  private confirmed(check: string, run: Run): Run | undefined {
     const confirmation = confirmViolation(this.model, check, "none", run);
     if (confirmation.kind !== "rejected") return run;
     if (run.cycleStart !== undefined || NET_CHECKS.includes(check))
       throw new Error(`the counterexample to ${check} is wrong: ${confirmation.reason}`);
-    const work =
-      WORK_PER_MILLISECOND * Math.min(Math.max(milliseconds, FIRST_MILLISECONDS), GROWTH * FIRST_MILLISECONDS);
-    const lasso = this.local.completed(run, work);
-    return lasso && this.confirmed(check, lasso, milliseconds);
+    const lasso = completed(this.net, run);
+    return lasso && this.confirmed(check, lasso);
   }
 }
 

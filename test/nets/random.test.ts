@@ -2,10 +2,10 @@
 
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { stats } from "../../src/index";
 import { atLeast, deadness, distanceTo, markingAfter } from "../../src/ir/net";
 import { loadModelSource } from "../../src/library/model-source";
 import { placeBounds } from "../../src/nets/bounds";
+import { countMarkings } from "../../src/nets/counting/count";
 import { LocalSearch } from "../../src/nets/local";
 import { Markings } from "../../src/nets/markings";
 import { questionOf } from "../../src/nets/questions";
@@ -13,6 +13,7 @@ import { reduce, untilDead } from "../../src/nets/reduce";
 import { Simplifier } from "../../src/nets/simplify";
 import { StateEquation } from "../../src/nets/state-equation";
 import { verifyNet } from "../../src/nets/verify";
+import { completed } from "../../src/nets/walks";
 import { confirmViolation } from "../../src/trace/confirm/confirm";
 import { graphOf, place, randomNet } from "./support";
 
@@ -30,12 +31,14 @@ function loaded(text: string, options = {}) {
 
 test("counts and ranges through reduction equations", { timeout: TIMEOUT }, async () => {
   const property = fc.asyncProperty(randomNet, async (text) => {
-    const { net, graph } = loaded(text);
+    const { model, net, graph } = loaded(text);
     const variables = net.initial.map((_, index) => {
       const tokens = graph.markings.map((marking) => marking[index]);
       return { min: Math.min(...tokens), max: Math.max(...tokens) };
     });
-    expect((await stats({ text })).results).toMatchObject([{ exactStates: String(graph.markings.length), variables }]);
+    expect((await countMarkings(model, {})).results).toMatchObject([
+      { exactStates: String(graph.markings.length), census: { variables } },
+    ]);
   });
   await fc.assert(property, runs(80));
 });
@@ -140,7 +143,7 @@ test("simplification and local search agree with the plain search", { timeout: T
         expect([check, verdict.kind]).toEqual([check, expected.kind]);
         if (verdict.kind !== "violated" || confirmViolation(model, check, "none", verdict.run).kind !== "rejected")
           continue;
-        const lasso = local.completed(verdict.run, 1e7) ?? expect.unreachable();
+        const lasso = completed(net, verdict.run) ?? expect.unreachable();
         expect(confirmViolation(model, check, "none", lasso).kind).not.toBe("rejected");
       }
     },
