@@ -9,8 +9,8 @@ export class Markings {
   /** Where the search has been, each transition that was enabled. */
   readonly wasEnabled: Uint8Array;
   private readonly size: number;
-  private tokens: Float64Array;
-  private hashes = new Int32Array(16);
+  private tokens = new Float64Array();
+  private hashes = new Int32Array();
   /** Open addressing: a marking's number plus one. */
   private table = new Int32Array(32);
   /** The hash is linear, so each transition adds its own amount. */
@@ -22,12 +22,11 @@ export class Markings {
   ) {
     this.size = net.initial.length;
     this.wasEnabled = new Uint8Array(net.transitions.length);
-    this.tokens = new Float64Array(16 * this.size);
     const weightOf = (place: number): number => scrambled(place + 1) | 1;
     this.hashSteps = Int32Array.from(net.transitions, (arcs) =>
       arcs.reduce((sum, { place, change }) => (sum + Math.imul(weightOf(place), change)) | 0, 0),
     );
-    this.clear();
+    this.release();
   }
 
   get bytes(): number {
@@ -40,6 +39,12 @@ export class Markings {
     this.count = 0;
     this.tokens.set(this.net.initial);
     this.enter(0);
+  }
+
+  /** As `clear`, and gives up the room that it has grown to. */
+  release(): void {
+    [this.tokens, this.hashes] = [new Float64Array(16 * this.size), new Int32Array(16)];
+    this.clear();
   }
 
   /** A view that `successor` may outdate. */

@@ -1,7 +1,18 @@
 /** After Bønneland and others, "Simplification of CTL formulae for efficient model checking of Petri nets", 2018. */
 
 import type { CtlFormula, LtlFormula } from "../ir/formula";
-import { type Condition, combined, deadness, distanceTo, type Net, negation, sumsIn, truth, truthOf } from "../ir/net";
+import {
+  type Condition,
+  combined,
+  deadness,
+  distanceTo,
+  NET_CHECKS,
+  type Net,
+  negation,
+  sumsIn,
+  truth,
+  truthOf,
+} from "../ir/net";
 import { type NetAtom, type Question, stateCondition } from "./questions";
 import type { StateEquation } from "./state-equation";
 
@@ -119,7 +130,9 @@ export class Simplifier {
       if (question.check === "quasi-live" && part.kind === "EF" && part.operand.kind === "atom")
         return atoms[part.operand.index].cases?.some((id) => wasEnabled[id]) || undefined;
       const condition = part.kind === "atom" && atoms[part.index].cases ? undefined : stateCondition(part, atoms);
-      return condition ? (truthOf(condition) ?? this.fixedTruth(condition)) : this.finalTruth(part, atoms);
+      if (condition) return truthOf(condition) ?? this.fixedTruth(condition);
+      // A net's own checks are refuted by the very run that this would spare.
+      return NET_CHECKS.includes(question.check) ? undefined : this.finalTruth(part, atoms);
     });
   }
 

@@ -1,6 +1,5 @@
 import { type Diagnostic, distinct } from "../base/diagnostic";
 import { attempt, Interrupted, type LimitReason, type Limits, withGrace } from "../base/limits";
-import type { Run } from "../compile/stepper/types";
 import { CENSUS_CHECK } from "../engines/check";
 import { ctlVerdict } from "../engines/ctl/explanation";
 import { DEFAULT_MAX_BYTES } from "../engines/engine";
@@ -92,6 +91,7 @@ export class NetVerifier {
         if (round === 0 && this.run(() => this.local.isSmall())) await this.askAll(Infinity);
         await this.searchLocally(work);
         await this.askReduced(milliseconds / GROWTH);
+        if (round > 0) await this.askSolver(FIRST_MILLISECONDS + milliseconds / 8);
       }
       // A last round that is cut short would be wasted.
       const isLast = deadline - Date.now() < (GROWTH - 1) * milliseconds || (!this.isFree && this.isBounded);
@@ -127,7 +127,7 @@ export class NetVerifier {
   private resultOf(check: string): CheckResult {
     const [decided, failure] = [this.decided.get(check), this.failures.get(check)];
     if (decided) return decided;
-    if (failure && this.hopeless.has(check)) return failure;
+    if (failure && this.hopeless.has(check) && !this.isUnbounded) return failure;
     const reason = this.hasFailedFast ? "skipped" : this.isUnbounded ? "unbounded" : (this.limits() ?? "time-limit");
     return { ...(failure ?? unsearched(check, reason)), verdict: { kind: "inconclusive", reason } };
   }
@@ -180,20 +180,32 @@ export class NetVerifier {
       await this.ask([question], reduction, Math.max(milliseconds / jobs.length, FIRST_MILLISECONDS / GROWTH));
   }
 
+  /** It splits cases far better than `StateEquation`, and knows traps, but takes half a second to start. */
+  private async askSolver(milliseconds: number): Promise<void> {
+    const goals = [...this.open.values()].filter(goalOf);
+    if (this.bounds.every(Number.isFinite)) await this.ask(goals, unreduced(this.net), milliseconds, "smt");
+  }
+
   private askAll(milliseconds: number): Promise<void> {
     const questions = [...this.open.values()].filter(({ check }) => !this.hopeless.has(check));
     return this.ask(questions, unreduced(this.net), milliseconds);
   }
 
-  private async ask(questions: readonly Question[], reduction: Reduction, milliseconds: number): Promise<void> {
+  private async ask(
+    questions: readonly Question[],
+    reduction: Reduction,
+    milliseconds: number,
+    engine = this.options.engine,
+  ): Promise<void> {
     const { model, net, bounds, options } = this;
-    const isWhole = reduction.net === net;
+    const isWhole = reduction.net === net && engine === options.engine;
     const asksBounded =
       isWhole && !this.decided.has("bounded") && !this.hopeless.has("bounded") && this.checks.includes("bounded");
     if (this.isOver || (questions.length === 0 && !asksBounded)) return;
+    this.local.markings.release();
     const limits = (): LimitReason | undefined => (this.hasFailedFast ? "cancelled" : options.limits?.());
     const engineOptions: VerifyOptions = {
-      ...{ ...options, limits, deadline: Math.min(options.deadline ?? Infinity, Date.now() + milliseconds) },
+      ...{ ...options, engine, limits, deadline: Math.min(options.deadline ?? Infinity, Date.now() + milliseconds) },
       onViolation: (result) => this.enter(result),
     };
     const found = await this.run(() =>
@@ -204,7 +216,11 @@ export class NetVerifier {
       if (verdict.kind !== "inconclusive") this.enter(result);
       else if (isWhole) {
         if (result.states >= (this.failures.get(check)?.states ?? 0) || !this.isOver) this.failures.set(check, result);
-        if (!["time-limit", "cancelled", "skipped"].includes(verdict.reason)) this.hopeless.add(check);
+        if (
+          (milliseconds === Infinity && !this.isOver) ||
+          !["time-limit", "cancelled", "skipped"].includes(verdict.reason)
+        )
+          this.hopeless.add(check);
       }
     }
     this.warnings.push(...(found?.warnings ?? []));
@@ -232,19 +248,9 @@ export class NetVerifier {
       this.decided.set(check, { ...result, verdict: earlier.verdict });
       return;
     }
-    const run =
-      verdict.kind === "violated"
-        ? attempt(this.confirmingLimits, () => this.confirmed(check, verdict.run))
-        : undefined;
-    if (verdict.kind === "violated" && (!run || run instanceof Interrupted)) return;
-    const final = {
-      ...result,
-      verdict: withAccount(
-        this.model,
-        check,
-        verdict.kind === "violated" && run && "choices" in run ? { ...verdict, run } : verdict,
-      ),
-    };
+    const confirmed = attempt(this.confirmingLimits, () => this.confirmed(check, verdict));
+    if (!confirmed || confirmed instanceof Interrupted) return;
+    const final = { ...result, verdict: withAccount(this.model, check, confirmed) };
     this.decided.set(check, final);
     this.open.delete(check);
     if (verdict.kind !== "violated" || !this.checks.includes(check)) return;
@@ -253,13 +259,15 @@ export class NetVerifier {
   }
 
   /** A run that refutes a simplified formula may show that of the original only when it goes on for ever. */
-  private confirmed(check: string, run: Run): Run | undefined {
+  private confirmed(check: string, verdict: Verdict): Verdict | undefined {
+    if (verdict.kind !== "violated") return verdict;
+    const { run } = verdict;
     const confirmation = confirmViolation(this.model, check, "none", run);
-    if (confirmation.kind !== "rejected") return run;
+    if (confirmation.kind !== "rejected") return verdict;
     if (run.cycleStart !== undefined || NET_CHECKS.includes(check))
       throw new Error(`the counterexample to ${check} is wrong: ${confirmation.reason}`);
     const lasso = completed(this.net, run);
-    return lasso && this.confirmed(check, lasso);
+    return lasso && this.confirmed(check, { ...verdict, run: lasso });
   }
 }
 

@@ -2,7 +2,12 @@
 
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { isSafety } from "../../src/engines/check";
+import { provedByStateEquation } from "../../src/engines/smt/state-equation";
+import { complete } from "../../src/engines/solver";
+import type { Model } from "../../src/ir/model";
 import { atLeast, deadness, distanceTo, markingAfter } from "../../src/ir/net";
+import { netOf } from "../../src/ir/net-model";
 import { loadModelSource } from "../../src/library/model-source";
 import { placeBounds } from "../../src/nets/bounds";
 import { countMarkings } from "../../src/nets/counting/count";
@@ -15,7 +20,8 @@ import { StateEquation } from "../../src/nets/state-equation";
 import { verifyNet } from "../../src/nets/verify";
 import { completed } from "../../src/nets/walks";
 import { confirmViolation } from "../../src/trace/confirm/confirm";
-import { graphOf, place, randomNet } from "./support";
+import { planCheck } from "../../src/verify/checks";
+import { graphOf, place, pnml, randomNet } from "./support";
 
 const SCALE = Number(process.env.WHORL_NET_RUNS ?? 1);
 const runs = (count: number) => ({ seed: SCALE, numRuns: count * SCALE });
@@ -90,6 +96,29 @@ test("reductions keep the observed markings and deadlocks, and their runs are th
   expect(fused).toBeGreaterThan(10);
 });
 
+test("the solver's state equation proves only what holds", { timeout: TIMEOUT }, async () => {
+  const { z3 } = await import("../smt/support");
+  const proves = (model: Model, check: string) => {
+    const planned = planCheck(model, check);
+    return isSafety(planned) && complete(provedByStateEquation(z3, model, netOf(model), planned));
+  };
+  let proved = 0;
+  const property = fc.property(randomNet, place, place, (text, one, other) => {
+    const { model, graph } = loaded(text, { ltl: [`[] (${one} > 0 -> ${other} < 1)`] });
+    const isViolated = {
+      deadlock: graph.edges.some(({ length }) => length === 0),
+      "ltl:formula-1": graph.markings.some((marking) => marking[Number(one[1])] > 0 && marking[Number(other[1])] > 0),
+    };
+    const wrong = Object.entries(isViolated).filter(([check, is]) => proves(model, check) && ++proved && is);
+    expect(wrong).toEqual([]);
+  });
+  fc.assert(property, runs(20));
+  expect(proved).toBeGreaterThan(5);
+  // The equation alone lets both tokens leave, since it does not see read arcs.
+  const guarded = pnml("a=1 b=1 c d", "t0: a ?b -> c", "t1: b ?a -> d", "t2: c -> a");
+  expect(proves(loaded(guarded, { ltl: ["[] a + b > 0"] }).model, "ltl:formula-1")).toBe(true);
+});
+
 const atom = fc.oneof(
   fc.tuple(place, fc.nat(2)).map(([name, tokens]) => `${name} > ${tokens}`),
   fc.tuple(place, place).map(([one, other]) => `${one} <= ${other}`),
@@ -144,7 +173,7 @@ test("simplification and local search agree with the plain search", { timeout: T
         if (verdict.kind !== "violated" || confirmViolation(model, check, "none", verdict.run).kind !== "rejected")
           continue;
         const lasso = completed(net, verdict.run) ?? expect.unreachable();
-        expect(confirmViolation(model, check, "none", lasso).kind).not.toBe("rejected");
+        expect(confirmViolation(model, check, "none", lasso).kind, check).not.toBe("rejected");
       }
     },
   );

@@ -10,8 +10,12 @@ import { giveUp, obstacleSentence, smtEngine } from "./engine";
 import type { OpenSystem } from "./open-system";
 import { type Goal, Prover } from "./prover";
 import { shortened } from "./shorten";
+import { provedByStateEquation } from "./state-equation";
 import { Subject } from "./subject";
 import { Wording } from "./wording";
+
+/** Some seconds. */
+const STATE_EQUATION_WORK = 20_000_000;
 
 /** A run has reached a state for which the flat system is wrong. */
 class Outgrown extends Error {
@@ -29,7 +33,7 @@ class Session {
   private depth = 0;
 
   constructor(
-    problem: Problem,
+    private readonly problem: Problem,
     private readonly checks: readonly SafetyCheck[],
     private readonly supervisor: Supervisor,
     private readonly z3: Z3,
@@ -44,6 +48,7 @@ class Session {
 
   run(): void {
     const { subject, supervisor, z3 } = this;
+    this.tryStateEquation();
     while (this.checks.some((check) => this.isOpen(check))) {
       const system = subject.system();
       if (system.initial.length === 0 || system.failsAtStart) this.judgeStart(system);
@@ -66,6 +71,25 @@ class Session {
         }
       }
     }
+  }
+
+  /** The checks take turns, so that a hard one holds up no other. */
+  private tryStateEquation(): void {
+    const {
+      z3,
+      problem: { model },
+    } = this;
+    const { net } = model;
+    const tasks = new Map(net && this.checks.map((check) => [check, provedByStateEquation(z3, model, net, check)]));
+    for (let work = 0; tasks.size > 0 && work < STATE_EQUATION_WORK; ) {
+      for (const [check, task] of tasks) {
+        const { done, value } = this.isOpen(check) ? task.next() : task.return(false);
+        if (done) tasks.delete(check);
+        else work += value;
+        if (done && value) this.report(check, { kind: "holds" });
+      }
+    }
+    for (const task of tasks.values()) task.return(false);
   }
 
   private isOpen(check: SafetyCheck): boolean {
