@@ -87,11 +87,14 @@ export const WINDOW_SHARE = 1 / 6;
 export const HEAD_START_SHARE = 1 / 20;
 
 /**
- * The hunters' work for each unit of the exhaustive search's; theirs takes two or three times as long. It rises with
- * the signs that the search will not finish: that most of its states still wait in the queue, or that it has run long.
+ * The hunters' work for each unit of the exhaustive search's; theirs takes about five times as long. After a first look
+ * it rises only with the signs that the search will not finish: that most of its states still wait in the queue, or
+ * that it has run long.
  */
 export function huntingShare(backlog: number, work: number): number {
-  return 1 / 128 + backlog ** 4 + backlog ** 8 * Math.min(4, work / 2 ** 21) + Math.min(1 / 32, work / 2 ** 32);
+  const firstLook = 1 / 128 / (1 + work / 2 ** 21);
+  const forBacklog = backlog ** 4 + backlog ** 8 * Math.min(4, work / 2 ** 21);
+  return firstLook + forBacklog + Math.min(1 / 16, work / 2 ** 33);
 }
 
 /**
@@ -99,11 +102,17 @@ export function huntingShare(backlog: number, work: number): number {
  * begin. Running a hunter's code cold takes some 10 ms, which a short search should not pay four times.
  */
 export const HUNTING_FROM = 1 / 4;
-/**
- * A hunter earns this much work for each value that it is the first to meet, paid at up to this share. One that
- * has outgrown a machine starts at once on later ones, with this multiple of the work that it took.
- */
-export const DISCOVERY = { work: 16, maxShare: 1 / 4, afterOutgrowing: 8, tableBytes: 1 << 17 };
+export const DISCOVERY = {
+  /** A hunter earns this much work for each value that it is the first to meet, paid at up to this share. */
+  work: 16,
+  maxShare: 1 / 4,
+  /** Many values are a sign of a huge space, so each hunter earns as much for this many that any has met. */
+  shared: 1 << 13,
+  /** This bounds the values, and so what a long count can cost a search that finishes. */
+  tableBytes: 1 << 15,
+  /** One that has outgrown a machine starts at once on later ones, with this multiple of the work that it took. */
+  afterOutgrowing: 8,
+};
 /** A turn of a hunter that counts its own work. */
 export const HUNTER_TURN_WORK = 1 << 10;
 /** What starting a hunter costs, mostly to get its table from the system. */

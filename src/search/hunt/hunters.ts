@@ -50,6 +50,7 @@ interface Account {
  */
 export class Hunters {
   private readonly accounts: readonly Account[];
+  private readonly atoms: HashBits;
   private readonly bytesEach: number;
 
   constructor(
@@ -59,10 +60,10 @@ export class Hunters {
     budget: Budget,
   ) {
     const fields = new Fields(goals.machine.code);
-    const atoms = new HashBits(Math.min(DISCOVERY.tableBytes, budget.free / 16), budget);
+    this.atoms = new HashBits(Math.min(DISCOVERY.tableBytes, budget.free / 16), budget);
     this.bytesEach = Math.floor(budget.free / factories.length);
     this.accounts = factories.map((create, number) => {
-      const machine = new MeteredMachine(goals.machine, fields, atoms);
+      const machine = new MeteredMachine(goals.machine, fields, this.atoms);
       const lead = settings.outgrownBy?.get(number);
       const granted = lead ? DISCOVERY.afterOutgrowing * lead : -number * huntingFrom(goals.machine, settings);
       return { create, number, machine, granted, bonus: 0, attempts: 0 };
@@ -71,8 +72,12 @@ export class Hunters {
 
   /** Grants them what they are owed, and any bonus, for some work that the exhaustive search has done. */
   grant(owed: number, work: number): void {
+    const shared = Math.min(DISCOVERY.shared, this.atoms.size);
     for (const account of this.accounts) {
-      const bonus = Math.min(DISCOVERY.work * account.machine.discoveries - account.bonus, DISCOVERY.maxShare * work);
+      const bonus = Math.min(
+        DISCOVERY.work * (account.machine.discoveries + shared) - account.bonus,
+        DISCOVERY.maxShare * work,
+      );
       account.bonus += bonus;
       account.granted += bonus + owed / this.accounts.length;
     }
