@@ -152,6 +152,11 @@ export const ANALYSIS = { firstSize: 1024, growth: 4 };
 export const ANALYSIS_MARGIN = 1.25;
 /** Shortening may expand this many states and this share of those searched, so it never dominates the time. */
 export const SHORTENING_EFFORT = { base: 16_384, share: 1 / 16 };
+/** A state with many successors counts as several. */
+export function effortOf(successors: number): number {
+  return Math.max(1, successors / 8);
+}
+
 /** It works in what its search has left, but the least comes on top of the limit. */
 export const SHORTENING_BYTES = { least: 8 << 20, most: 128 << 20 };
 /** The first look around a path gets this share of the effort, since several narrow looks beat one wide one. */

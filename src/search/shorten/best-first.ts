@@ -3,7 +3,7 @@ import { checkpoint } from "../../base/limits";
 import { sameWords } from "../../base/words";
 import { StateSequence } from "../../machine/state-sequence";
 import { ABSENT } from "../../store/state-list";
-import { GREED } from "../../store/tuning";
+import { effortOf, GREED } from "../../store/tuning";
 import type { Subgraph } from "../graph/subgraph";
 import { DistanceHeuristic } from "./distance-heuristic";
 
@@ -51,12 +51,13 @@ function searchBestFirst(
   const depths = [0];
   const open = new Heap();
   open.push(0, 0);
-  for (let left = effort; left > 0 && open.size > 0 && states.length * BYTES_PER_STATE < budget.free; left--) {
+  for (let left = effort; left > 0 && open.size > 0 && states.length * BYTES_PER_STATE < budget.free; ) {
     const cost = open.leastCost;
     const id = open.pop();
     const offset = states.offsetOf(id);
     const count = machine.expandFully(states.words, offset, 0);
     checkpoint(1 + count * width);
+    left -= effortOf(count);
     if ((machine.status[0] & goal) !== 0 || sameWords(states.words, offset, end, 0, width))
       return states.pathTo(id, parents);
     if (depths[id] + 2 >= path.length) continue;

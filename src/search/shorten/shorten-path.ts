@@ -1,7 +1,7 @@
 import { checkpoint } from "../../base/limits";
 import { StateSequence } from "../../machine/state-sequence";
 import { ABSENT } from "../../store/state-list";
-import { FIRST_LOOK_SHARE } from "../../store/tuning";
+import { effortOf, FIRST_LOOK_SHARE } from "../../store/tuning";
 import { PathFinder } from "../graph/routes";
 import type { Subgraph } from "../graph/subgraph";
 import { searchTowardsEnd } from "./best-first";
@@ -26,12 +26,13 @@ export function* shortenPath(
   let share = effort * FIRST_LOOK_SHARE;
   for (let left = effort / 2; path.length > 2 && left >= path.length; ) {
     const expansions = Math.max(path.length, Math.min(share, left));
-    const shorter = searchAround(scratch, path, goal, expansions);
-    if (!shorter) return;
+    const around = searchAround(scratch, path, goal, expansions);
+    if (!around) return;
+    const { shorter, expanded, spent } = around;
     yield shorter;
     // Every reachable state was expanded, so no path is shorter.
-    if (scratch.states.length <= expansions) return;
-    left -= expansions;
+    if (scratch.states.length <= expanded) return;
+    left -= spent;
     // The same path needs a wider look to yield anything new.
     if (shorter.length === path.length) share = 2 * expansions;
     path = shorter;
@@ -69,17 +70,27 @@ function takeShortcuts(scratch: Subgraph, path: StateSequence): StateSequence {
 }
 
 /** Undefined if memory runs out. */
-function searchAround(scratch: Subgraph, path: StateSequence, goal: number, effort: number): StateSequence | undefined {
+function searchAround(
+  scratch: Subgraph,
+  path: StateSequence,
+  goal: number,
+  effort: number,
+): { shorter: StateSequence; expanded: number; spent: number } | undefined {
   const { machine, states } = scratch;
   scratch.clear();
   if (!scratch.addAll(path)) return undefined;
   const end = states.indexOf(path.at(-1), 0);
-  for (let node = 0; node < Math.min(effort, states.length); node++) {
-    if (!scratch.record(node, machine.expandFully(states.words, states.offsetOf(node), 0), true)) return undefined;
+  let expanded = 0;
+  let spent = 0;
+  for (; expanded < states.length && (spent < effort || expanded < path.length); expanded++) {
+    const count = machine.expandFully(states.words, states.offsetOf(expanded), 0);
+    if (!scratch.record(expanded, count, true)) return undefined;
+    spent += effortOf(count);
   }
   const graph = scratch.graph();
   const isEnd = (node: number): boolean =>
     node === end || (graph.isRecorded(node) && (graph.status(node) & goal) !== 0);
   const { nodes } = new PathFinder(graph).toNode([0], isEnd);
-  return StateSequence.from(path.width, nodes.length, (index) => states.copyOf(nodes[index]));
+  const shorter = StateSequence.from(path.width, nodes.length, (index) => states.copyOf(nodes[index]));
+  return { shorter, expanded, spent };
 }
