@@ -18,6 +18,8 @@ export interface Strategies {
   readonly opening?: (budget: Budget) => Strategy;
   readonly exhaustive: (budget: Budget) => Exhaustive;
   readonly hunters: readonly HunterFactory[];
+  /** Some variable is known to take hundreds of values, so the hunters start as soon as the search is large. */
+  readonly hasCounters?: boolean;
   /** Whether the exhaustive search may go on a little after the hunters have found every goal. */
   readonly findsShortestPaths: boolean;
 }
@@ -84,7 +86,8 @@ export class Portfolio implements Strategy {
       const { work } = exhaustive;
       owed += (work - counted) * huntingShare(exhaustive.backlog, work);
       counted = work;
-      if (owed >= huntingFrom(goals.machine, settings)) {
+      const isEager = this.strategies.hasCounters && work >= settings.largeFrom;
+      if (this.hunters || isEager || owed >= huntingFrom(goals.machine, settings)) {
         yield* this.hunt(work - paidFor, owed);
         [paidFor, owed] = [work, 0];
       }

@@ -6,10 +6,10 @@ import { Goals, type PathOptions } from "./goals";
 import { depthFirstHunters } from "./hunt/hunters";
 import { RandomWalks } from "./hunt/random-walks";
 import { type Target, WidthSearch } from "./hunt/width-search";
-import { Portfolio } from "./portfolio";
+import { Portfolio, type Strategies } from "./portfolio";
 import { SlicedSearch } from "./strategy";
 
-export interface SafetyOptions extends PathOptions {
+export interface SafetyOptions extends PathOptions, Pick<Strategies, "hasCounters"> {
   readonly targets?: () => readonly Target[];
 }
 
@@ -39,6 +39,7 @@ export function createSafetySearch(
         },
         (attempt) => new RandomWalks(goals, attempt),
       ],
+      hasCounters: options.hasCounters,
       findsShortestPaths: true,
     });
   });

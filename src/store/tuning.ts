@@ -98,7 +98,7 @@ export function huntingShare(backlog: number, work: number): number {
 }
 
 /**
- * They take turns whenever they are owed this share of `largeFrom`, and each waits that much longer than the last to
+ * They start once they are owed this share of `largeFrom`, and each waits that much longer than the last to
  * begin. Running a hunter's code cold takes some 10 ms, which a short search should not pay four times.
  */
 export const HUNTING_FROM = 1 / 4;
@@ -113,6 +113,8 @@ export const DISCOVERY = {
   /** One that has outgrown a machine starts at once on later ones, with this multiple of the work that it took. */
   afterOutgrowing: 8,
 };
+/** A layout gives a variable this many bits, and yet not all of its type's, only if it was seen to count far. */
+export const COUNTER_BITS = 10;
 /** A turn of a hunter that counts its own work. */
 export const HUNTER_TURN_WORK = 1 << 10;
 /** What starting a hunter costs, mostly to get its table from the system. */

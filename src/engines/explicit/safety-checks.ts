@@ -13,7 +13,7 @@ import type { SafetyCheck } from "../check";
 import { atomExpressions, not } from "../claims";
 import { type Verdict, type Verification, vacuityWarning } from "../result";
 import type { Experience } from "./experience";
-import { targetsOf } from "./hunt/targets";
+import { hasCounters, targetsOf } from "./hunt/targets";
 import { listStates } from "./listing";
 import type { ExplicitOptions } from "./options";
 
@@ -105,7 +105,10 @@ export function checkSafety(
         if (randomRuns) return createRandomRuns(machine, allGoals, settings, randomRuns);
         if (listing) return listStates(listing, allGoals, compiled, settings);
         const targets = (): Target[] => (compiled.layout ? targetsOf(source.system, compiled.layout) : []);
-        return createSafetySearch(machine, allGoals, settings, { targets });
+        return createSafetySearch(machine, allGoals, settings, {
+          targets,
+          hasCounters: compiled.layout && hasCounters(compiled.layout),
+        });
       },
       maxStates: listing?.maxStates ?? maxStates,
       conclude,

@@ -28,7 +28,7 @@ export function depthFirstHunters({ variant }: SearchSettings, create: HunterFac
   );
 }
 
-/** The work that hunters must be owed before they get turns. */
+/** The work that hunters must be owed before the first starts. */
 export function huntingFrom({ code }: Machine, { largeFrom }: SearchSettings): number {
   return (HUNTING_FROM * largeFrom) / weightOf(code.words);
 }

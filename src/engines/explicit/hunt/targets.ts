@@ -3,7 +3,7 @@ import { entry } from "../../../base/memo";
 import type { Layout } from "../../../compile/layout/layout";
 import { Status } from "../../../machine/machine";
 import type { Guide, Target } from "../../../search/hunt/width-search";
-import { BEST_FIRST } from "../../../store/tuning";
+import { BEST_FIRST, COUNTER_BITS } from "../../../store/tuning";
 import type { Command, Procedure, Update, UpdateOf } from "../../../system/command";
 import { Specialiser } from "../../../system/specialise";
 import type { TransitionSystem } from "../../../system/system";
@@ -52,6 +52,10 @@ export function targetsOf(system: TransitionSystem, layout: Layout): Target[] {
     ),
     ...failures.map((way) => target(Status.Failed, way)),
   ];
+}
+
+export function hasCounters({ fields }: Layout): boolean {
+  return [...fields.values()].some(({ bits, variable }) => bits >= COUNTER_BITS && bits < variable.type.bits);
 }
 
 /** Where ways meet, only the shortest goes on. */
