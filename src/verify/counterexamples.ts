@@ -38,6 +38,8 @@ interface Outline {
   readonly statements: ReadonlySet<string>;
 }
 
+const CYCLE = "cycle";
+
 function outlineOf(stepper: Stepper, check: string, run: Run): Outline {
   const start = stepper.initial();
   const { cycleStart = Infinity, choices } = run;
@@ -48,9 +50,9 @@ function outlineOf(stepper: Stepper, check: string, run: Run): Outline {
     for (const { type, transition } of last.partner ? [last, last.partner] : [last])
       statements.add(`${type.name} ${transition.id}`);
   }
-  if (!last || cycleStart < choices.length) return { ending: "", statements };
-  if (!last.next || (check !== "deadlock" && cycleStart > choices.length))
-    return { ending: `${last.type.name} ${last.transition.id}`, statements };
+  if (cycleStart < choices.length) return { ending: CYCLE, statements };
+  if (last && check === "assertions") return { ending: `${last.type.name} ${last.transition.id}`, statements };
+  if (!last?.next || (check !== "deadlock" && cycleStart > choices.length)) return { ending: "", statements };
   const waiting = stepper
     .snapshot(last.next)
     .processes.filter(({ type, location }) => !type.locations[location].validEnd);
@@ -60,8 +62,13 @@ function outlineOf(stepper: Stepper, check: string, run: Run): Outline {
   };
 }
 
+function includes(outline: Outline, other: Outline): boolean {
+  return [...other.statements].every((statement) => outline.statements.has(statement));
+}
+
+/** The first run may have idle steps of its own. But a cycle within a cycle is another way to get stuck. */
 function repeats(run: Outline, earlier: Outline): boolean {
-  return run.ending === earlier.ending && [...earlier.statements].every((statement) => run.statements.has(statement));
+  return run.ending === earlier.ending && (includes(run, earlier) || (run.ending !== CYCLE && includes(earlier, run)));
 }
 
 /**
