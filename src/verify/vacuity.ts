@@ -1,14 +1,17 @@
 /** Looks into formulas that hold for parts that make no difference. Each warning is proved; not each vacuity is found. */
 
 import { type Diagnostic, diagnostic } from "../base/diagnostic";
-import { Interrupted } from "../base/limits";
+import { Interrupted, within } from "../base/limits";
 import type { Check } from "../engines/check";
+import { atomExpressions } from "../engines/claims";
 import { BriefChecks } from "../engines/explicit/brief-checks";
 import { withinLimits } from "../engines/explicit/options";
+import { randomLassos } from "../engines/explicit/random-lassos";
 import { type CheckResult, type Verification, vacuityWarning } from "../engines/result";
 import type { CtlFormula, LtlFormula } from "../ir/formula";
 import type { Model, Property } from "../ir/model";
-import { isPropositional } from "../ltl2ba/classify";
+import { invariantOf, isPropositional } from "../ltl2ba/classify";
+import { holdsOnLasso } from "../ltl2ba/evaluate";
 import { conjunctsOf, type Mutant, mutantsOf, type Part } from "../ltl2ba/mutants";
 import type { Fairness } from "../machine/search";
 import { planCheck } from "./checks";
@@ -30,12 +33,14 @@ interface Suspicion {
   readonly excuse?: Formula;
 }
 
-/** A search of this size takes about as long as generating its code. Most mutants fail within a few hundred states. */
+/** A search of this size takes about as long as generating its code. */
 const LEAST_STATES = 20_000;
 /** Beyond that, all mutants of a formula together get this share of its states, or of `MOST_COUNTED_STATES`. */
 const SHARE = 1 / 8;
 const MOST_COUNTED_STATES = 1_000_000;
-const MAX_MUTANTS = 12;
+/** So many are tried on random runs, and so many of those that survive get a search. */
+const MAX_MUTANTS = 32;
+const MAX_SEARCHED = 4;
 /** A premise that no short search can satisfy is worth this many times the check's own time, or a second. */
 const PREMISE_TIME = 2;
 
@@ -111,14 +116,43 @@ function suspicionsOf(property: Formula): { unsatisfiable?: Suspicion; others: S
   };
 }
 
+/** Most mutants fail on one of a few random runs, which spares each a search. Those runs may be unfair. */
+function survivors(
+  model: Model,
+  { atoms }: Formula,
+  suspicions: readonly Suspicion[],
+  isFair: boolean,
+): Set<Suspicion> {
+  const left = new Set(suspicions);
+  const open = new Map<Suspicion, { readonly formula: LtlFormula; readonly isInvariant: boolean }>();
+  for (const suspicion of suspicions) {
+    const { property, isTrigger } = suspicion;
+    if (property.kind !== "ltl") continue;
+    const isInvariant = invariantOf(property.formula) !== undefined;
+    if (isInvariant || isTrigger || !isFair) open.set(suspicion, { formula: property.formula, isInvariant });
+  }
+  for (const { letters, cycleStart } of open.size > 0 ? randomLassos(model, atomExpressions(atoms)) : []) {
+    for (const [suspicion, { formula, isInvariant }] of open) {
+      if ((cycleStart === undefined && !isInvariant) || holdsOnLasso(formula, letters, cycleStart ?? 0)) continue;
+      open.delete(suspicion);
+      left.delete(suspicion);
+    }
+    if (open.size === 0) break;
+  }
+  return left;
+}
+
 async function warningsFor(
   model: Model,
   property: Formula,
   result: CheckResult,
   options: VerifyOptions,
 ): Promise<Diagnostic[]> {
-  const { unsatisfiable, others } = suspicionsOf(property);
   const { reduce, maxBytes, memory, fairness = "none" } = options;
+  const isFair = fairness !== "none" || model.fairSteps !== undefined;
+  const { unsatisfiable, others: all } = suspicionsOf(property);
+  const left = within(limitsOf(options), () => survivors(model, property, [unsatisfiable ?? [], all].flat(), isFair));
+  const others = all.filter((suspicion) => left.has(suspicion)).slice(0, MAX_SEARCHED);
   const modelOf = (suspicion: Suspicion): Model => ({ ...model, properties: [suspicion.property] });
   const planned = (suspicion: Suspicion): Check => planCheck(modelOf(suspicion), property.check);
   const share = (SHARE * Math.min(result.states, MOST_COUNTED_STATES)) / (1 + others.length);
@@ -129,7 +163,7 @@ async function warningsFor(
       { reduce, maxBytes, memory, fairness, supervisor },
       Math.max(LEAST_STATES, share),
     );
-  if (unsatisfiable) {
+  if (unsatisfiable && left.has(unsatisfiable)) {
     let [kind] = await verdicts(model, [unsatisfiable], fairness);
     if (kind === "inconclusive") {
       const deadline = Math.min(
@@ -141,7 +175,7 @@ async function warningsFor(
     }
     if (kind === "holds") return [unsatisfiable.warning];
   }
-  const unfair = fairness !== "none" || model.fairSteps ? others.filter(({ isTrigger }) => isTrigger) : [];
+  const unfair = isFair ? others.filter(({ isTrigger }) => isTrigger) : [];
   const fair = others.filter((suspicion) => !unfair.includes(suspicion));
   const kinds = [
     ...(await verdicts(model, fair, fairness)),
