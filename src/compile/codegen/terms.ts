@@ -77,7 +77,8 @@ export class TermPrinter {
   /** Code for a 32-bit integer. */
   value(term: Term): string {
     if (this.sizeOf(term) <= MAX_INLINED_PARTS) return this.inline(term);
-    return this.helper(term, () => `return ${this.inline(term)};`);
+    // Its inline code may call a helper of its own.
+    return this.helper(term, () => `return ${this.inline(term)};`, "whole");
   }
 
   /** Code for a boolean. */
@@ -132,9 +133,9 @@ export class TermPrinter {
     return size;
   }
 
-  private helper(term: Term, body: () => string): string {
+  private helper(term: Term, body: () => string, prefix = "term"): string {
     const { program } = this.printing;
-    return `${program.define(program.nameOf("term", term), [], body)}()`;
+    return `${program.define(program.nameOf(prefix, term), [], body)}()`;
   }
 
   /** Boolean code for a term that is naturally a test. */
