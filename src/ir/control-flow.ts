@@ -32,6 +32,11 @@ export function mayBlock({ levels }: Location): boolean {
   return !transitions.some(neverBlocks) && (transitions.length < 2 || !coverAllCases(transitions));
 }
 
+export function hasRendezvous({ globals, processTypes }: Model): boolean {
+  const scopes = [globals, ...processTypes.map(({ locals }) => locals)];
+  return scopes.some(({ channels }) => channels.some(({ capacity }) => capacity === 0));
+}
+
 /** Every layout that is tried, and every process of a type, asks the same question. */
 const analysed = new WeakMap<Model, Map<ProcessType, ControlFlow[]>>();
 
@@ -44,8 +49,7 @@ export function analyseControlFlow(model: Model, type: ProcessType, everyLocatio
 }
 
 function analyse(model: Model, type: ProcessType, everyLocation: boolean): ControlFlow {
-  const scopes = [model.globals, ...model.processTypes.map(({ locals }) => locals)];
-  const hasRendezvous = scopes.some(({ channels }) => channels.some(({ capacity }) => capacity === 0));
+  const mayMeet = hasRendezvous(model);
   const arrivals = new Array<number>(type.locations.length).fill(0);
   // A run-time error in a claim leads to its end, whether or not a transition does.
   const isObserver = !model.processTypes.includes(type);
@@ -56,10 +60,10 @@ function analyse(model: Model, type: ProcessType, everyLocation: boolean): Contr
     for (const { action, target, atomic } of type.locations[at].levels.flat()) {
       reached.add(target);
       // A channel operation is written out once for each kind of channel that it can meet.
-      arrivals[target] += action.kind === "receive" && hasRendezvous ? 2 : 1;
+      arrivals[target] += action.kind === "receive" && mayMeet ? 2 : 1;
       const location = type.locations[target];
       if (atomic) blocking[target] ??= mayBlock(location);
-      const losesControl = !atomic || type.provided || blocking[target] || (action.kind === "send" && hasRendezvous);
+      const losesControl = !atomic || type.provided || blocking[target] || (action.kind === "send" && mayMeet);
       if (everyLocation || isObserver || (losesControl && !location.insideDStep)) storable.add(target);
     }
   }

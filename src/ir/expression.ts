@@ -136,3 +136,11 @@ export function truncate(value: number, { bits, signed }: IntegerType): number {
   const spare = 32 - bits;
   return signed ? (value << spare) >> spare : (value << spare) >>> spare;
 }
+
+export function isTimeout(expression: Expression): boolean {
+  return expression.kind === "system" && expression.value === "timeout";
+}
+
+export function isLast(expression: Expression): boolean {
+  return expression.kind === "system" && expression.value === "last";
+}

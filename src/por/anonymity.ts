@@ -50,7 +50,7 @@ function endsPlainly({ provided, locations, final }: ProcessType): boolean {
 }
 
 function asksAboutProcesses(part: Expression): boolean {
-  return isRemote(part) || part.kind === "processQuery" || (part.kind === "system" && part.value !== "timeout");
+  return isRemote(part) || (part.kind === "system" && part.value !== "timeout");
 }
 
 /** Whether a `run` can come after a step that ends an atomic sequence with another `run` in it. */

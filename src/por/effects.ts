@@ -1,33 +1,15 @@
 import { entry } from "../base/memo";
-import type { Expression } from "../ir/expression";
+import { mayBlock } from "../ir/control-flow";
+import { type Expression, isTimeout } from "../ir/expression";
 import type { ProcessInstance, System } from "../ir/instance";
 import { oneOf } from "../ir/intervals";
-import type { Action, Location, Transition } from "../ir/model";
-import { someExpression, typesRunBy } from "../ir/traverse";
+import type { Action, Transition } from "../ir/model";
+import { overridingAt } from "../ir/offers";
+import { actionExpressions, someExpression, typesRunBy } from "../ir/traverse";
 import { type Access, blurred, only } from "./access";
 import { Footprint } from "./footprint";
 import { keepsControl, type ProcessGraph } from "./process-graph";
 import { Watchers } from "./watchers";
-
-export function isTimeout(expression: Expression): boolean {
-  return expression.kind === "system" && expression.value === "timeout";
-}
-
-export function isLast(expression: Expression): boolean {
-  return expression.kind === "system" && expression.value === "last";
-}
-
-/** The transitions whose being executable takes another one away: by `else`, `unless` or the order in a d_step. */
-function overriding({ levels }: Location): Set<Transition> {
-  return new Set(
-    levels.flatMap((level, depth) => {
-      const end = depth < levels.length - 1 ? level.length : level.findLastIndex(({ isElse }) => isElse);
-      return level.filter(({ dStepEntry }, at) => {
-        return at < end || (dStepEntry !== undefined && level.at(at + 1)?.dStepEntry === dStepEntry);
-      });
-    }),
-  );
-}
 
 /** What the steps of one process touch. */
 export class Effects {
@@ -85,7 +67,7 @@ export class Effects {
     const location = type.locations[source];
     const isHeld = this.graph.isHeld(source) && !this.isDelayableSend(source);
     const shows = this.fair || type.deterministic || location.insideDStep || isHeld;
-    const overriders = overriding(location);
+    const overriders = overridingAt(location);
     return location.levels.flat().flatMap((step) => this.ofStep(source, step, shows || overriders.has(step)));
   }
 
@@ -93,6 +75,22 @@ export class Effects {
     const footprint = this.footprint();
     for (const { values } of this.process.type.locals.initializers) for (const value of values) footprint.value(value);
     if (!this.instancesOf) footprint.replaceChannels(this.process.channels);
+    return footprint.accesses;
+  }
+
+  /** What decides the value of `enabled` for this process, besides its own steps. None if nobody asks. */
+  ofEnabledness(): Access[] {
+    if (!this.watchers.asksIfEnabled) return [];
+    const { provided, locations } = this.process.type;
+    const footprint = this.footprint();
+    if (provided) footprint.truth(provided, undefined);
+    const blocking = [...this.graph.steps.keys()].map((at) => locations[at]).filter(mayBlock);
+    for (const { action } of blocking.flatMap(({ levels }) => levels.flat())) {
+      if (action.kind === "guard") footprint.truth(action.condition, undefined);
+      else for (const expression of actionExpressions(action)) footprint.value(expression);
+      footprint.replaceChannels(this.graph.channelsOf(action));
+      if (action.kind === "run" || action.kind === "exit") footprint.value({ kind: "system", value: "processCount" });
+    }
     return footprint.accesses;
   }
 

@@ -93,7 +93,8 @@ export class Interference {
       for (const location of effects.graph.steps.keys()) record(effects.at(location), location);
       if (this.created.has(effects.process.processType)) record(effects.atBirth(), BIRTH);
     }
-    for (const access of observerAccesses(system, observed)) {
+    const enabledness = processes.flatMap((effects) => effects.ofEnabledness());
+    for (const access of [...observerAccesses(system, observed), ...enabledness]) {
       addUse(
         entry(this.observed, access.space, () => new Map()),
         access,

@@ -1,7 +1,7 @@
-import type { Expression } from "../ir/expression";
+import { hasRendezvous } from "../ir/control-flow";
+import { type Expression, isLast, isTimeout } from "../ir/expression";
 import type { Model } from "../ir/model";
 import { someExpression, systemExpressions } from "../ir/traverse";
-import { isLast, isTimeout } from "./effects";
 
 export interface ReductionOptions {
   /** What the properties evaluate in stored states. */
@@ -16,7 +16,10 @@ function findObstacle(model: Model, { observed, fair }: ReductionOptions): strin
   const uses = (expressions: readonly Expression[], test: (part: Expression) => boolean): boolean =>
     expressions.some((expression) => someExpression(expression, test));
   if (uses(all, isLast)) return "every step can change _last.";
-  if (uses(all, (part) => part.kind === "processQuery")) return "any step can change what enabled or pc_value gives.";
+  if (uses(all, (part) => part.kind === "processQuery" && part.query === "enabled")) {
+    if (uses(system, isTimeout)) return "with timeout, any step can change what enabled gives.";
+    if (hasRendezvous(model)) return "with a rendezvous, a receiver's steps can change what enabled gives for a sender.";
+  }
   if (uses(observed, isTimeout)) return "the property reads timeout, which any step can change.";
   if (fair && uses(system, isTimeout)) return "under fairness, any step can enable a process that waits for timeout.";
   return undefined;

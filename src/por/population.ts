@@ -4,6 +4,7 @@ import { evaluate } from "../ir/arithmetic";
 import { type Expression, truncate, type Variable } from "../ir/expression";
 import { writtenVariables } from "../ir/inputs";
 import { type Location, MAX_CHANNELS, MAX_PROCESSES, type Model, type ProcessType, type Transition } from "../ir/model";
+import { possibleSteps } from "./process-graph";
 
 /** The steps, each with the locals that it carries, after which the count is given up. */
 const MAX_STEPS = 100_000;
@@ -15,12 +16,11 @@ function knownValue(expression: Expression, known: Known): number | undefined {
   return evaluate(expression, (part) => (part.kind === "read" ? known.get(part.reference.variable) : undefined));
 }
 
-function openSteps({ levels }: Location, known: Known): Transition[] {
-  const truth = ({ action }: Transition): number | undefined =>
-    action.kind === "guard" ? knownValue(action.condition, known) : undefined;
-  return levels.flatMap((level) =>
-    level.filter((step, index) => (step.isElse ? !level.slice(0, index).some(truth) : truth(step) !== 0)),
-  );
+function openSteps(location: Location, known: Known): Transition[] {
+  return possibleSteps(location, (condition) => {
+    const value = knownValue(condition, known);
+    return value === undefined ? undefined : value !== 0;
+  });
 }
 
 function keyOf(number: number, known: Known): string {

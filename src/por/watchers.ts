@@ -1,3 +1,4 @@
+import { mayBlock } from "../ir/control-flow";
 import type { Expression, Variable } from "../ir/expression";
 import { writtenVariables } from "../ir/inputs";
 import type { ProcessInstance } from "../ir/instance";
@@ -17,7 +18,7 @@ export function findRemoteReferences(expressions: readonly Expression[]): Expres
 }
 
 export function isRemote({ kind }: Expression): boolean {
-  return kind === "remoteLabel" || kind === "remoteRead" || kind === "anyProcessAt";
+  return kind === "remoteLabel" || kind === "remoteRead" || kind === "anyProcessAt" || kind === "processQuery";
 }
 
 /** Which steps of one process can change the value of a remote reference. */
@@ -25,6 +26,9 @@ export class Watchers {
   /** By location: the references that are true there. */
   private readonly signatures: string[];
   private readonly variables = new Set<Variable>();
+  /** The locations at which the process may or may not be enabled, if anything asks that. */
+  private readonly undecided = new Set<number>();
+  asksIfEnabled = false;
 
   constructor({ type, processType, pid }: ProcessInstance, references: readonly Expression[]) {
     this.signatures = type.locations.map(() => "");
@@ -32,6 +36,14 @@ export class Watchers {
       if (reference.kind === "anyProcessAt") {
         for (const [at, location] of type.locations.entries()) {
           if (location[reference.mark]) this.signatures[at] += `${index} `;
+        }
+      }
+      if (reference.kind === "processQuery" && (reference.pid.kind !== "constant" || reference.pid.value === pid)) {
+        const isEnabled = reference.query === "enabled";
+        this.asksIfEnabled ||= isEnabled;
+        for (const [at, location] of type.locations.entries()) {
+          this.signatures[at] += isEnabled ? `${index} ` : `${index}:${at} `;
+          if (isEnabled && (type.provided || mayBlock(location))) this.undecided.add(at);
         }
       }
       if (reference.kind !== "remoteLabel" && reference.kind !== "remoteRead") return;
@@ -46,6 +58,8 @@ export class Watchers {
     if (action.kind === "exit") return this.signatures[source] !== "" || this.variables.size > 0;
     return (
       this.signatures[source] !== this.signatures[target] ||
+      this.undecided.has(source) ||
+      this.undecided.has(target) ||
       writtenVariables(action).some((variable) => this.variables.has(variable))
     );
   }

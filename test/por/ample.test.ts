@@ -144,7 +144,7 @@ describe("the reduction backs off, and says why", () => {
   test.each([
     ["_last", model("", "_last == 0"), false],
     ["priorities", "active proctype P() priority 2 { skip }", false],
-    ["enabled", model("", "enabled(1)", "skip"), false],
+    ["enabled", model("", "enabled(1)", "timeout"), false],
     ["timeout", model("", "timeout"), true],
   ])("for %s", (word, text, fair) => {
     expect(reductionObstacle(load(text).model, { observed: [], fair })).toContain(word);

@@ -43,7 +43,8 @@ class Writer {
     const pids = Array.from({ length: count }, (_, pid) => pid);
     const text = [
       "byte g0, g1, g2, a[3], t;",
-      `chan q[3] = [${dice.between(1, 2)}] of { byte }; chan r[3] = [0] of { byte };`,
+      `chan q[3] = [${dice.between(1, 2)}] of { byte };`,
+      this.uses.has("rendezvous") ? "chan r[3] = [0] of { byte };" : "",
       ...pids.map((pid) => this.process(pid)),
       this.uses.has("run") ? this.process(count) : "",
     ].join("\n");
@@ -52,6 +53,8 @@ class Writer {
         [3, () => `${this.anyGlobal()} ${this.comparison()} ${dice.between(0, 2)}`],
         [2, () => `P${dice.pick(pids)}@mark`],
         [0.5, () => `P${dice.pick(pids)}:x == 1`],
+        [!this.uses.has("rendezvous") && 2, () => `enabled(${dice.pick([...pids, count, "g0"])})`],
+        [0.3, () => `pc_value(${dice.pick(pids)}) % 2 == 0`],
         [this.uses.has("queues") && 0.5, () => `len(q[${dice.pick(pids)}]) == 1`],
         [this.uses.has("run") && 0.5, () => `_nr_pr == ${count}`],
       );
@@ -132,7 +135,7 @@ class Writer {
         () => `${dice.pick(["empty", "nempty", "full", "nfull", "len"])}(q[${this.near(dice.between(0, 1))}])`,
       ],
       [uses.has("peeking") && 1, () => `q[${this.near()}]${dice.pick(["?", "??"])}[${dice.between(0, 1)}]`],
-      [uses.has("remote") && 1, () => dice.pick([`P${this.near(1)}@mark`, "P0:x", "_nr_pr > 1"])],
+      [uses.has("remote") && 1, () => dice.pick([`P${this.near(1)}@mark`, "P0:x", "_nr_pr > 1", `enabled(${this.near(1)})`])],
     );
   }
 

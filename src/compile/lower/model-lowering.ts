@@ -1,5 +1,5 @@
 import { entry } from "../../base/memo";
-import type { Expression } from "../../ir/expression";
+import { type Expression, isTimeout } from "../../ir/expression";
 import type { Obligation } from "../../ir/fair-steps";
 import type { ChannelInstance, ProcessInstance } from "../../ir/instance";
 import type { Model, ProcessType, Transition } from "../../ir/model";
@@ -79,8 +79,6 @@ export function instancesFor(model: Model, purpose: Purpose): Instances {
     everyLocation: everyLocation || model.usesPriorities || watchesLocations,
   });
 }
-
-const isTimeout = (part: Expression): boolean => part.kind === "system" && part.value === "timeout";
 
 /** Promela's semantics, as a transition system. No command is made before something asks for it. */
 export class ModelLowering implements Environment {

@@ -1,11 +1,10 @@
 import { PromelaSource } from "../../compile/lower/promela-source";
 import type { Run } from "../../compile/stepper/types";
-import type { Expression } from "../../ir/expression";
+import { type Expression, isLast } from "../../ir/expression";
 import type { Model } from "../../ir/model";
 import { operands, processExpressions } from "../../ir/traverse";
 import { MAX_INVARIANTS, Status } from "../../machine/machine";
 import type { Path } from "../../machine/search";
-import { isLast } from "../../por/effects";
 import { createRandomRuns } from "../../search/hunt/random-runs";
 import type { Target } from "../../search/hunt/width-search";
 import { createSafetySearch } from "../../search/safety-search";
