@@ -32,6 +32,11 @@ export function mayBlock({ levels }: Location): boolean {
   return !transitions.some(neverBlocks) && (transitions.length < 2 || !coverAllCases(transitions));
 }
 
+/** Whether the process goes on after this step without any other moving in between, if it can. */
+export function keepsControl(type: ProcessType, { atomic, target }: Transition): boolean {
+  return atomic || type.locations[target].insideDStep;
+}
+
 export function hasRendezvous({ globals, processTypes }: Model): boolean {
   const scopes = [globals, ...processTypes.map(({ locals }) => locals)];
   return scopes.some(({ channels }) => channels.some(({ capacity }) => capacity === 0));

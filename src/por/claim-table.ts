@@ -1,12 +1,12 @@
 import { entry } from "../base/memo";
 import { asComparison, negated } from "../ir/comparison";
+import { keepsControl } from "../ir/control-flow";
 import type { Expression } from "../ir/expression";
 import { keyOf } from "../ir/key";
 import type { Model, ProcessType } from "../ir/model";
 import { executableAt, type Passes } from "../ir/offers";
 import { operands } from "../ir/traverse";
 import { mayFailIn } from "./failures";
-import { keepsControl } from "./process-graph";
 
 const MAX_ATOMS = 8;
 /** Sets of states are the bits of an integer. */

@@ -18,7 +18,8 @@ function findObstacle(model: Model, { observed, fair }: ReductionOptions): strin
   if (uses(all, isLast)) return "every step can change _last.";
   if (uses(all, (part) => part.kind === "processQuery" && part.query === "enabled")) {
     if (uses(system, isTimeout)) return "with timeout, any step can change what enabled gives.";
-    if (hasRendezvous(model)) return "with a rendezvous, a receiver's steps can change what enabled gives for a sender.";
+    if (hasRendezvous(model))
+      return "with a rendezvous, a receiver's steps can change what enabled gives for a sender.";
   }
   if (uses(observed, isTimeout)) return "the property reads timeout, which any step can change.";
   if (fair && uses(system, isTimeout)) return "under fairness, any step can enable a process that waits for timeout.";

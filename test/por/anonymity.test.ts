@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { buildSystem } from "../../src/ir/instance";
-import { planAmpleSets } from "../../src/por/ample";
-import { isAnonymous } from "../../src/por/anonymity";
-import { TRUE } from "../../src/por/conditions";
-import { staysWithinLimits } from "../../src/por/population";
+import { isAnonymous } from "../../src/por/ample/anonymity";
+import { TRUE } from "../../src/por/ample/conditions";
+import { planAmpleSets } from "../../src/por/ample/planner";
+import { staysWithinLimits } from "../../src/por/ample/process-count";
 import { Dice } from "../../tools/crosscheck/generate/dice";
 import { check, modelOf } from "../verify/support";
 import { type Behaviour, compareBehaviour, settingFor } from "./behaviour";

@@ -135,7 +135,10 @@ class Writer {
         () => `${dice.pick(["empty", "nempty", "full", "nfull", "len"])}(q[${this.near(dice.between(0, 1))}])`,
       ],
       [uses.has("peeking") && 1, () => `q[${this.near()}]${dice.pick(["?", "??"])}[${dice.between(0, 1)}]`],
-      [uses.has("remote") && 1, () => dice.pick([`P${this.near(1)}@mark`, "P0:x", "_nr_pr > 1", `enabled(${this.near(1)})`])],
+      [
+        uses.has("remote") && 1,
+        () => dice.pick([`P${this.near(1)}@mark`, "P0:x", "_nr_pr > 1", `enabled(${this.near(1)})`]),
+      ],
     );
   }
 

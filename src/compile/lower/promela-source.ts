@@ -1,7 +1,7 @@
 import { buildSystem, type ProcessKey, type System } from "../../ir/instance";
 import type { Model } from "../../ir/model";
 import { typesRunBy } from "../../ir/traverse";
-import { planAmpleSets } from "../../por/ample";
+import { planAmpleSets } from "../../por/ample/planner";
 import type { ReductionOptions } from "../../por/obstacles";
 import type { AmplePlan } from "../../por/plan";
 import type { Census, Survey } from "../../system/census";

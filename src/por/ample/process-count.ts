@@ -1,9 +1,16 @@
-import { findComponents } from "../base/components";
-import { entry } from "../base/memo";
-import { evaluate } from "../ir/arithmetic";
-import { type Expression, truncate, type Variable } from "../ir/expression";
-import { writtenVariables } from "../ir/inputs";
-import { type Location, MAX_CHANNELS, MAX_PROCESSES, type Model, type ProcessType, type Transition } from "../ir/model";
+import { findComponents } from "../../base/components";
+import { entry } from "../../base/memo";
+import { evaluate } from "../../ir/arithmetic";
+import { type Expression, truncate, type Variable } from "../../ir/expression";
+import { writtenVariables } from "../../ir/inputs";
+import {
+  type Location,
+  MAX_CHANNELS,
+  MAX_PROCESSES,
+  type Model,
+  type ProcessType,
+  type Transition,
+} from "../../ir/model";
 import { possibleSteps } from "./process-graph";
 
 /** The steps, each with the locals that it carries, after which the count is given up. */
@@ -46,7 +53,7 @@ function heaviestPath(edges: readonly (readonly Edge[])[]): number {
 }
 
 /** Follows each process alone, with the locals that it can work out, and lets every other test go either way. */
-class Census {
+class ProcessCounter {
   private readonly counts = new Map<string, number>();
   private steps = 0;
 
@@ -122,10 +129,10 @@ const answers = new WeakMap<Model, boolean>();
 export function staysWithinLimits(model: Model): boolean {
   return entry(answers, model, () => {
     const total = (takes: (type: ProcessType) => number): number => {
-      const census = new Census(model, takes);
+      const counter = new ProcessCounter(model, takes);
       const zeros = (processType: number): number[] => model.processTypes[processType].parameters.map(() => 0);
       return model.initialProcesses.reduce(
-        (sum, { processType }) => sum + census.count(processType, zeros(processType)),
+        (sum, { processType }) => sum + counter.count(processType, zeros(processType)),
         0,
       );
     };

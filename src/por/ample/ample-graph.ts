@@ -1,9 +1,9 @@
-import { findComponents } from "../base/components";
-import { mayBlock } from "../ir/control-flow";
-import type { Transition } from "../ir/model";
+import { findComponents } from "../../base/components";
+import { keepsControl, mayBlock } from "../../ir/control-flow";
+import type { Transition } from "../../ir/model";
 import { isRealChoice } from "./comparisons";
 import type { Persistence } from "./persistence";
-import { keepsControl, type ProcessGraph } from "./process-graph";
+import type { ProcessGraph } from "./process-graph";
 
 /** A process at a location: free to be interrupted there, or in the middle of an atomic sequence. */
 export interface Node {

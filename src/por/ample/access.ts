@@ -1,5 +1,5 @@
-import type { Expression, Variable } from "../ir/expression";
-import type { Values } from "../ir/intervals";
+import type { Expression, Variable } from "../../ir/expression";
+import type { Values } from "../../ir/intervals";
 import { TRUE } from "./conditions";
 
 /**
@@ -41,7 +41,7 @@ export function only(value: number): Values {
 }
 
 /** The access with nothing that depends on the state. */
-export function blurred(access: Access): Access {
+export function unconditional(access: Access): Access {
   return { ...access, when: TRUE, selector: undefined, target: undefined, test: undefined };
 }
 

@@ -1,10 +1,10 @@
-import { mayBlock } from "../ir/control-flow";
-import type { Expression, Variable } from "../ir/expression";
-import { writtenVariables } from "../ir/inputs";
-import type { ProcessInstance } from "../ir/instance";
-import { keyOf } from "../ir/key";
-import type { Transition } from "../ir/model";
-import { visitExpression } from "../ir/traverse";
+import { mayBlock } from "../../ir/control-flow";
+import type { Expression, Variable } from "../../ir/expression";
+import { writtenVariables } from "../../ir/inputs";
+import type { ProcessInstance } from "../../ir/instance";
+import { keyOf } from "../../ir/key";
+import type { Transition } from "../../ir/model";
+import { visitExpression } from "../../ir/traverse";
 
 /** The distinct parts of these expressions that look at a process's location or local variables from outside. */
 export function findRemoteReferences(expressions: readonly Expression[]): Expression[] {
@@ -22,7 +22,7 @@ export function isRemote({ kind }: Expression): boolean {
 }
 
 /** Which steps of one process can change the value of a remote reference. */
-export class Watchers {
+export class RemoteVisibility {
   /** By location: the references that are true there. */
   private readonly signatures: string[];
   private readonly variables = new Set<Variable>();
@@ -54,7 +54,7 @@ export class Watchers {
     });
   }
 
-  notice(source: number, { action, target }: Transition): boolean {
+  isVisible(source: number, { action, target }: Transition): boolean {
     if (action.kind === "exit") return this.signatures[source] !== "" || this.variables.size > 0;
     return (
       this.signatures[source] !== this.signatures[target] ||

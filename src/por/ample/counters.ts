@@ -1,9 +1,9 @@
-import { asComparison } from "../ir/comparison";
-import { type Expression, truncate, type Variable } from "../ir/expression";
-import { writtenVariables } from "../ir/inputs";
-import { type System, scopeOf } from "../ir/instance";
-import type { Action } from "../ir/model";
-import { visitExpression } from "../ir/traverse";
+import { asComparison } from "../../ir/comparison";
+import { type Expression, truncate, type Variable } from "../../ir/expression";
+import { writtenVariables } from "../../ir/inputs";
+import { type System, scopeOf } from "../../ir/instance";
+import type { Action } from "../../ir/model";
+import { visitExpression } from "../../ir/traverse";
 import { only } from "./access";
 import type { Edge, Node } from "./ample-graph";
 import { decide, type Valuation } from "./comparisons";
@@ -61,7 +61,7 @@ function limitsOf(graph: ProcessGraph, nodes: readonly Node[], counter: Variable
 
 /**
  * Edges of a loop that lie on no cycle of states. To come back to its value, a counter must wrap round and pass every
- * value of its type; it cannot if the shape leaves one out, or if at some value the guards bar the next count.
+ * value of its type; it cannot if the bounds leave one out, or if at some value the guards bar the next count.
  */
 export function countingEdges(
   system: System,

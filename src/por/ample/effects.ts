@@ -1,20 +1,20 @@
-import { entry } from "../base/memo";
-import { mayBlock } from "../ir/control-flow";
-import { type Expression, isTimeout } from "../ir/expression";
-import type { ProcessInstance, System } from "../ir/instance";
-import { oneOf } from "../ir/intervals";
-import type { Action, Transition } from "../ir/model";
-import { overridingAt } from "../ir/offers";
-import { actionExpressions, someExpression, typesRunBy } from "../ir/traverse";
-import { type Access, blurred, only } from "./access";
+import { entry } from "../../base/memo";
+import { keepsControl, mayBlock } from "../../ir/control-flow";
+import { type Expression, isTimeout } from "../../ir/expression";
+import type { ProcessInstance, System } from "../../ir/instance";
+import { oneOf } from "../../ir/intervals";
+import type { Action, Transition } from "../../ir/model";
+import { overridingAt } from "../../ir/offers";
+import { actionExpressions, someExpression, typesRunBy } from "../../ir/traverse";
+import { type Access, only, unconditional } from "./access";
 import { Footprint } from "./footprint";
-import { keepsControl, type ProcessGraph } from "./process-graph";
-import { Watchers } from "./watchers";
+import type { ProcessGraph } from "./process-graph";
+import { RemoteVisibility } from "./remote-references";
 
 /** What the steps of one process touch. */
 export class Effects {
   readonly process: ProcessInstance;
-  private readonly watchers: Watchers;
+  private readonly visibility: RemoteVisibility;
   private readonly arrivals = new Map<number, readonly Access[]>();
 
   /**
@@ -30,7 +30,7 @@ export class Effects {
     private readonly instancesOf?: (processType: number) => readonly Effects[],
   ) {
     this.process = graph.process;
-    this.watchers = new Watchers(graph.process, remoteReferences);
+    this.visibility = new RemoteVisibility(graph.process, remoteReferences);
   }
 
   /** The accesses that decide whether a step is executable and what it does, or that it makes. */
@@ -47,7 +47,7 @@ export class Effects {
       footprint.touch("births", false);
       footprint.replaceChannels(channels);
     }
-    if (this.watchers.notice(source, transition)) footprint.touch("everything", false);
+    if (this.visibility.isVisible(source, transition)) footprint.touch("everything", false);
     return footprint.accesses;
   }
 
@@ -80,7 +80,7 @@ export class Effects {
 
   /** What decides the value of `enabled` for this process, besides its own steps. None if nobody asks. */
   ofEnabledness(): Access[] {
-    if (!this.watchers.asksIfEnabled) return [];
+    if (!this.visibility.asksIfEnabled) return [];
     const { provided, locations } = this.process.type;
     const footprint = this.footprint();
     if (provided) footprint.truth(provided, undefined);
@@ -107,7 +107,7 @@ export class Effects {
     }
     for (const child of this.instancesOf(processType)) {
       const accesses = [...child.atBirth(), ...child.ofArrival(child.process.type.start)];
-      for (const access of accesses) footprint.accesses.push(blurred(access));
+      for (const access of accesses) footprint.accesses.push(unconditional(access));
     }
   }
 

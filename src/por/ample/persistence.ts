@@ -1,13 +1,13 @@
-import { entry } from "../base/memo";
-import type { Expression, Variable } from "../ir/expression";
-import { writtenVariables } from "../ir/inputs";
-import type { Location, Transition } from "../ir/model";
-import { someExpression } from "../ir/traverse";
-import { type Access, blurred } from "./access";
+import { entry } from "../../base/memo";
+import { keepsControl } from "../../ir/control-flow";
+import type { Expression, Variable } from "../../ir/expression";
+import { writtenVariables } from "../../ir/inputs";
+import type { Location, Transition } from "../../ir/model";
+import { someExpression } from "../../ir/traverse";
+import { type Access, unconditional } from "./access";
 import { and, FALSE, not, or, TRUE, testCount } from "./conditions";
 import type { Effects } from "./effects";
 import type { Interference } from "./interference";
-import { keepsControl } from "./process-graph";
 
 /** A dearer condition would slow the search more than its rare successes speed it up. */
 const MAX_TESTS = 16;
@@ -150,7 +150,7 @@ export class PersistenceAnalysis {
       this.effects.process.type.locations[source].levels.flat().flatMap((transition) =>
         this.effects
           .ofStep(source, transition, true)
-          .filter((access) => this.safety([blurred(access)], NO_CHANGES, false) !== TRUE)
+          .filter((access) => this.safety([unconditional(access)], NO_CHANGES, false) !== TRUE)
           .map((access) => ({ access, transition })),
       ),
     );

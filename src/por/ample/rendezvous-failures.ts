@@ -1,14 +1,14 @@
-import { mayBlock } from "../ir/control-flow";
-import type { Expression } from "../ir/expression";
-import { mayFailGiven } from "../ir/inputs";
-import { isRendezvous, type System } from "../ir/instance";
-import type { Action, Transition } from "../ir/model";
-import { actionExpressions, actionTargets } from "../ir/traverse";
-import type { ValueAnalysis } from "../ir/value-analysis";
-import { keepsControl, type ProcessGraph } from "./process-graph";
+import { keepsControl, mayBlock } from "../../ir/control-flow";
+import type { Expression } from "../../ir/expression";
+import { mayFailGiven } from "../../ir/inputs";
+import { isRendezvous, type System } from "../../ir/instance";
+import type { Action, Transition } from "../../ir/model";
+import { actionExpressions, actionTargets } from "../../ir/traverse";
+import type { ValueAnalysis } from "../../ir/value-analysis";
+import type { ProcessGraph } from "./process-graph";
 
-/** Knows, under the shape, which rendezvous can end in a run-time error. When in doubt, one can. */
-export class Meetings {
+/** Knows, under the guessed bounds, which rendezvous can end in a run-time error. When in doubt, one can. */
+export class RendezvousFailures {
   /** The numbers of the channels on which a receiver can fail before it gives up control. */
   private unsafe: Set<number> | undefined;
 

@@ -1,6 +1,6 @@
-import { type BinaryOperator, constant, type Expression } from "../ir/expression";
-import { keyOf } from "../ir/key";
-import { operands } from "../ir/traverse";
+import { type BinaryOperator, constant, type Expression } from "../../ir/expression";
+import { keyOf } from "../../ir/key";
+import { operands } from "../../ir/traverse";
 
 export const TRUE = constant(1);
 export const FALSE = constant(0);

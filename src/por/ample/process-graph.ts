@@ -1,10 +1,10 @@
-import { analyseControlFlow } from "../ir/control-flow";
-import type { Expression } from "../ir/expression";
-import { type ChannelInstance, isRendezvous, type ProcessInstance, type System } from "../ir/instance";
-import type { Values } from "../ir/intervals";
-import type { Action, Location, ProcessType, Transition } from "../ir/model";
-import { executableAt } from "../ir/offers";
-import { ValueAnalysis } from "../ir/value-analysis";
+import { analyseControlFlow, keepsControl } from "../../ir/control-flow";
+import type { Expression } from "../../ir/expression";
+import { type ChannelInstance, isRendezvous, type ProcessInstance, type System } from "../../ir/instance";
+import type { Values } from "../../ir/intervals";
+import type { Action, Location, Transition } from "../../ir/model";
+import { executableAt } from "../../ir/offers";
+import { ValueAnalysis } from "../../ir/value-analysis";
 import { decide } from "./comparisons";
 
 /** The transitions of a location that can be executable, given the truth of some conditions. */
@@ -19,18 +19,13 @@ export function possibleSteps(
   return location.levels.flat().filter((step) => possible.has(step) || step.action.kind === "receive");
 }
 
-/** Whether the process goes on after this step without any other moving in between, if it can. */
-export function keepsControl(type: ProcessType, { atomic, target }: Transition): boolean {
-  return atomic || type.locations[target].insideDStep;
-}
-
 export interface Arrival {
   readonly source: number;
   readonly transition: Transition;
 }
 
 /**
- * One process's control graph under the shape. While an ample set is pending its process can move, so `timeout` is
+ * One process's control graph under the guessed bounds. While an ample set is pending its process can move, so `timeout` is
  * false throughout, and steps that need it are left out.
  */
 export class ProcessGraph {

@@ -1,5 +1,5 @@
-import type { System } from "../ir/instance";
-import type { Transition } from "../ir/model";
+import type { System } from "../../ir/instance";
+import type { Transition } from "../../ir/model";
 import { componentsOf, type Edge, forks, isCyclic, type Node } from "./ample-graph";
 import { TRUE } from "./conditions";
 import { countingEdges } from "./counters";

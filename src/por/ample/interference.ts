@@ -1,11 +1,11 @@
-import { entry } from "../base/memo";
-import { withOrders } from "../ir/comparison";
-import { constant, type Expression } from "../ir/expression";
-import type { ProcessInstance, System } from "../ir/instance";
-import { oneOf, type Values } from "../ir/intervals";
-import { keyOf } from "../ir/key";
-import { actionExpressions } from "../ir/traverse";
-import { ValueAnalysis } from "../ir/value-analysis";
+import { entry } from "../../base/memo";
+import { withOrders } from "../../ir/comparison";
+import { constant, type Expression } from "../../ir/expression";
+import type { ProcessInstance, System } from "../../ir/instance";
+import { oneOf, type Values } from "../../ir/intervals";
+import { keyOf } from "../../ir/key";
+import { actionExpressions } from "../../ir/traverse";
+import { ValueAnalysis } from "../../ir/value-analysis";
 import { type Access, conflictKey, only, type Space } from "./access";
 import { compare, overlap } from "./comparisons";
 import { and, binary, FALSE, not, or, TRUE, withTruth } from "./conditions";
@@ -166,9 +166,9 @@ export class Interference {
   /**
    * A condition under which no other process, born or unborn, can come to a conflicting access.
    *
-   * Among anonymous processes the search skips most orders of starts, so the shape lacks most pids that a process can
+   * Among anonymous processes the search skips most orders of starts, so the bounds lack most pids that a process can
    * get. But a run up to its first conflict with an ample step commutes with that step, so the search does start each
-   * process of that run, with the same arguments and at some pid, or else it leaves the shape and is done again. Any
+   * process of that run, with the same arguments and at some pid, or else it leaves the bounds and is done again. Any
    * known instance may therefore stand for an unborn process, the asking one included.
    */
   private absence(process: ProcessInstance, space: Space, conflict: Conflict): Expression {

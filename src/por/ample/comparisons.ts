@@ -1,8 +1,8 @@
-import { asComparison, type Comparison, EQUAL, GREATER, LESS } from "../ir/comparison";
-import type { Expression } from "../ir/expression";
-import { mayBe, type Values } from "../ir/intervals";
-import { keyOf } from "../ir/key";
-import type { Location, Transition } from "../ir/model";
+import { asComparison, type Comparison, EQUAL, GREATER, LESS } from "../../ir/comparison";
+import type { Expression } from "../../ir/expression";
+import { mayBe, type Values } from "../../ir/intervals";
+import { keyOf } from "../../ir/key";
+import type { Location, Transition } from "../../ir/model";
 import { chainOf } from "./conditions";
 
 /** Beyond this many options, a choice is taken to be a real one without comparing all pairs. */

@@ -1,18 +1,18 @@
-import type { System } from "../ir/instance";
-import type { Action, Transition } from "../ir/model";
-import { processExpressions, systemExpressions } from "../ir/traverse";
+import type { System } from "../../ir/instance";
+import type { Action, Transition } from "../../ir/model";
+import { processExpressions, systemExpressions } from "../../ir/traverse";
+import { type ReductionOptions, reductionObstacle } from "../obstacles";
+import type { AmplePlan, AmpleRule } from "../plan";
 import { buildAmpleGraph, type Node } from "./ample-graph";
 import { isAnonymous } from "./anonymity";
 import { TRUE } from "./conditions";
 import { chooseCuts } from "./cuts";
 import { Effects } from "./effects";
 import { Interference } from "./interference";
-import { Meetings } from "./meetings";
-import { type ReductionOptions, reductionObstacle } from "./obstacles";
 import { type Persistence, PersistenceAnalysis } from "./persistence";
-import type { AmplePlan, AmpleRule } from "./plan";
 import { ProcessGraph } from "./process-graph";
-import { findRemoteReferences } from "./watchers";
+import { findRemoteReferences } from "./remote-references";
+import { RendezvousFailures } from "./rendezvous-failures";
 
 interface ProcessPlan {
   readonly graph: ProcessGraph;
@@ -51,7 +51,25 @@ function ampleFlows(plans: readonly ProcessPlan[]): Map<number, Set<number>> {
   return pids;
 }
 
-/** Finds where one process's steps are an ample set (Peled, "All from one, one for all", 1993). */
+/**
+ * Finds where one process's steps are an ample set (Peled, "All from one, one for all", 1993). The reduced graph then has
+ * the same runs up to stuttering, by the four conditions of Clarke, Grumberg and Peled, "Model checking", 1999, chapter 10.
+ *
+ * C0: the set is empty only if the state has no successor. A machine uses a rule only if the turn gives a successor and
+ * does not loop for ever, and otherwise tries the next process or expands the state fully.
+ *
+ * C1: nothing that depends on a step of the set can happen before one of them. The set is all that the process can do,
+ * so until then only others move. A rule's condition says that none of them, born or unborn, can come to an access that
+ * conflicts with one of the set's, or with the guard of an option that is now blocked: see `Interference`. The set is
+ * thus persistent (Godefroid, "Partial-order methods for the verification of concurrent systems", 1996).
+ *
+ * C2: the steps are invisible. All that a property, a `trace` block or a remote reference reads counts as an access of one
+ * more process, which is always about to make it. A write is exempt only where it leaves each such comparison as it is.
+ *
+ * C3: no cycle of ample steps puts another step off for ever. Each process that moves on such a cycle goes round a loop
+ * of its own locations that all have rules. Without a claim the search applies its proviso on those loops. With one,
+ * `chooseCuts` takes the rule from a location of each, so that every cycle has a full expansion.
+ */
 export function planAmpleSets(system: System, options: ReductionOptions & { readonly hasClaim: boolean }): AmplePlan {
   const { observed, fair, hasClaim } = options;
   const plan = new Map<string, Map<number, AmpleRule>>();
@@ -63,12 +81,12 @@ export function planAmpleSets(system: System, options: ReductionOptions & { read
     ...(monitor ? processExpressions(monitor) : []),
   ]);
   const graphs = system.processes.map((process) => new ProcessGraph(system, process));
-  const meetings = new Meetings(system, graphs);
+  const rendezvous = new RendezvousFailures(system, graphs);
   const anonymous = isAnonymous(system.model, options);
   const instancesOf = (type: number): Effects[] => processes.filter(({ process }) => process.processType === type);
   const processes: Effects[] = graphs.map((graph) => {
     // Only a claim can tell a run that stops at a failure from one that goes on.
-    const mayStrand = (send: Action): boolean => hasClaim && meetings.mayFail(graph, send);
+    const mayStrand = (send: Action): boolean => hasClaim && rendezvous.mayFail(graph, send);
     return new Effects(system, graph, references, fair, mayStrand, anonymous ? instancesOf : undefined);
   });
   const interference = new Interference(system, processes, observed, anonymous);
@@ -78,8 +96,10 @@ export function planAmpleSets(system: System, options: ReductionOptions & { read
   const flows = ampleFlows(plans);
   for (const { graph, nodes } of plans) {
     const { process } = graph;
-    // A send repeats only if receives do, and the other way round. Merging moves one process alone; and with a claim,
-    // by induction, no lower pid moves in a cycle of ample steps.
+    // On a cycle of states each queue gets as many sends as receives. So a send lies on no cycle of ample steps unless a
+    // process that moves on it has an ample receive, and the other way round. Merging moves one process alone. With a
+    // claim, take the lowest pid that moves on a supposed cycle: its partners all have its pid or a higher one, so its
+    // loop would have been cut. Partners with lower pids can therefore be left out.
     const repeats = (pid: number): boolean => (hasClaim ? pid >= process.pid : pid === process.pid);
     const runsOut = (step: Transition): boolean => {
       const own = flowsOf(graph, step);

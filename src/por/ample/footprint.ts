@@ -1,15 +1,15 @@
-import { asComparison } from "../ir/comparison";
-import { constant, type Expression, type Reference, truncate, type Variable } from "../ir/expression";
-import { actionInputs, failureInputs, mayFail } from "../ir/inputs";
-import { type ChannelInstance, isRendezvous, type System } from "../ir/instance";
-import type { Values } from "../ir/intervals";
-import type { Action } from "../ir/model";
-import { actionTargets, operands, someExpression } from "../ir/traverse";
-import type { ValueAnalysis } from "../ir/value-analysis";
+import { asComparison } from "../../ir/comparison";
+import { constant, type Expression, type Reference, truncate, type Variable } from "../../ir/expression";
+import { actionInputs, failureInputs, mayFail } from "../../ir/inputs";
+import { type ChannelInstance, isRendezvous, type System } from "../../ir/instance";
+import type { Values } from "../../ir/intervals";
+import type { Action } from "../../ir/model";
+import { actionTargets, operands, someExpression } from "../../ir/traverse";
+import type { ValueAnalysis } from "../../ir/value-analysis";
 import { type Access, only, type Space } from "./access";
 import { decide, type Valuation } from "./comparisons";
 import { and, binary, FALSE, or, TRUE, withTruth } from "./conditions";
-import { isRemote } from "./watchers";
+import { isRemote } from "./remote-references";
 
 type ChannelAction = Extract<Action, { kind: "send" | "receive" }>;
 type Connective = Extract<Expression, { kind: "binary" }>;
@@ -161,7 +161,7 @@ export class Footprint {
     return combine(this.possibly(expression.left, truth), this.possibly(expression.right, truth));
   }
 
-  /** Scratch variables carry nothing from one process to another, and the shape allows a constant no other value. */
+  /** Scratch variables carry nothing from one process to another, and the bounds allow a constant no other value. */
   private isShared(variable: Variable): boolean {
     const cell = this.system.globals.cells.get(variable);
     return cell !== undefined && !this.system.model.unstored?.has(variable) && cell.domain.low !== cell.domain.high;

@@ -1,10 +1,11 @@
-import type { Expression } from "../ir/expression";
-import { writtenVariables } from "../ir/inputs";
-import type { Action, Model, ProcessType, Transition } from "../ir/model";
-import { actionExpressions, operands, someExpression, systemExpressions, typesRunBy } from "../ir/traverse";
-import type { ReductionOptions } from "./obstacles";
-import { staysWithinLimits } from "./population";
-import { isRemote } from "./watchers";
+import { keepsControl } from "../../ir/control-flow";
+import type { Expression } from "../../ir/expression";
+import { writtenVariables } from "../../ir/inputs";
+import type { Action, Model, ProcessType, Transition } from "../../ir/model";
+import { actionExpressions, operands, someExpression, systemExpressions, typesRunBy } from "../../ir/traverse";
+import type { ReductionOptions } from "../obstacles";
+import { staysWithinLimits } from "./process-count";
+import { isRemote } from "./remote-references";
 
 function isChannel(expression: Expression): boolean {
   return expression.kind === "read" && expression.reference.variable.type.name === "chan";
@@ -54,14 +55,14 @@ function asksAboutProcesses(part: Expression): boolean {
 }
 
 /** Whether a `run` can come after a step that ends an atomic sequence with another `run` in it. */
-function startsOneByOne({ transitions, locations }: ProcessType): boolean {
+function startsOneByOne(type: ProcessType): boolean {
+  const { transitions, locations } = type;
   const isRun = ({ action }: Transition): boolean => action.kind === "run";
   const after = ({ target }: Transition): Transition[] => locations[target].levels.flat();
   const held = new Set(transitions.filter(isRun));
   const later = new Set<Transition>();
   for (const step of held) {
-    const keepsControl = step.atomic || locations[step.target].insideDStep;
-    for (const next of after(step)) (keepsControl ? held : later).add(next);
+    for (const next of after(step)) (keepsControl(type, step) ? held : later).add(next);
   }
   for (const step of later) for (const next of after(step)) later.add(next);
   return [...later].some(isRun);
