@@ -56,6 +56,7 @@ describe("a search with stubborn sets", () => {
     const { first } = await check(philosophers(24), { engine: "explicit", checks: ["deadlock"] });
     expect(first.verdict.kind).toBe("holds");
     expect(first.states).toBeLessThan(20_000);
+    expect(first.notes.join()).toContain("Stubborn sets");
   });
 
   test("ignores no process for ever, and reaches every statement", async () => {

@@ -66,7 +66,7 @@ async function crosscheck(options: Options): Promise<void> {
       if (plain.kind !== "agreed" || !options.stress) return plain;
       const oracle = compareWithInterpreter(text, seed);
       if ("symptom" in oracle) return disagreement(oracle.symptom, {});
-      const large = await reference.compare(text, AS_IF_LARGE);
+      const large = await reference.compare(text, { ...AS_IF_LARGE, forcesStubbornSets: seed % 2 === 0 });
       if (large.kind !== "agreed") return large;
       return withModel(text, (loaded) =>
         compareUnderStress(loaded, plain.answers, randomStress(seed), startThread, evidence),

@@ -36,6 +36,7 @@ export function resultOf(
   const { statistics, seconds, compiled, end } = outcome;
   const { states, transitions, depth, statusSeen } = statistics;
   const all = [...notes, ...(outcome.notes ?? [])];
+  if (compiled.machine.stubbornSets) all.push("Stubborn sets left out the steps that cannot change the verdict.");
   if (end.kind === "thread-died") all.push(`A worker thread died: ${end.reason}`);
   if (verdict.kind === "inconclusive" && isLimit(verdict.reason)) all.push(...outcome.cause());
   if (verdict.kind === "holds" && statusSeen & Status.RunTimeError) {
