@@ -96,7 +96,9 @@ export async function counterexamplesOf(
   function consider(run: Run): void {
     if (outlines.length === 0) outlines.push(outlineOf(stepper, check, firstRun));
     const outline = outlineOf(stepper, check, run);
-    if (outlines.some((earlier) => repeats(outline, earlier)) || !isConfirmed(model, check, run, options)) return;
+    const twin = outlines.findIndex((earlier) => repeats(outline, earlier));
+    if (twin >= 0 && includes(outlines[twin], outline)) outlines[twin] = outline;
+    if (twin >= 0 || !isConfirmed(model, check, run, options)) return;
     outlines.push(outline);
     runs.push(run);
   }
