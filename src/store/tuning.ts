@@ -1,6 +1,11 @@
 // The tuning constants of the stores and the searches. None of them can make a verdict wrong.
 // Work is counted in transitions followed.
 
+/** Up to this many states a search is over sooner than threads or hunters would warm up. */
+export const LARGE_FROM = 50_000;
+/** Enough to tell which variables take many values, and decoded in a few milliseconds. */
+export const SAMPLE_SIZE = 2000;
+
 // Memory
 
 /** Up to this many words a region grows by copying, which is cheaper than reserving address space. */
@@ -52,6 +57,8 @@ export const BITSTATE_STACK = { share: 1 / 8, extraBytes: 32 << 20 };
 
 // Threads
 
+/** V8 takes about this long to optimise a search, on the core that a second thread would need. */
+export const WARM_UP_MILLISECONDS = 600;
 /** Threads skip the warm-up once the queue holds this multiple of `largeFrom`, since much work is then sure to come. */
 export const EAGER_QUEUE = 1.5;
 /** A range of fewer chunks is not worth waking the workers for. */

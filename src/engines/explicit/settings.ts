@@ -1,11 +1,9 @@
 import { DEFAULT_MEMORY } from "../../base/memory";
 import type { CompilerOptions } from "../../compile/compiler";
 import type { SearchSettings } from "../../machine/search";
+import { LARGE_FROM, WARM_UP_MILLISECONDS } from "../../store/tuning";
 import { DEFAULT_MAX_BYTES } from "../engine";
 import { type ExplicitOptions, supervisorOf } from "./options";
-
-const LARGE_FROM = 50_000;
-const WARM_UP_MILLISECONDS = 600;
 
 function noThreads(): never {
   throw new Error("more than one worker needs startThread");

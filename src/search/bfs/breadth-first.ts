@@ -4,7 +4,7 @@ import { StateSequence } from "../../machine/state-sequence";
 import { type Budget, sharedBytes } from "../../store/memory";
 import type { StateStore } from "../../store/state-store";
 import { StoreAllocator } from "../../store/store-allocator";
-import { EAGER_QUEUE, MIN_SHARED_CHUNKS, REHASH_CHUNK, ROUND } from "../../store/tuning";
+import { EAGER_QUEUE, MIN_SHARED_CHUNKS, REHASH_CHUNK, ROUND, SAMPLE_SIZE } from "../../store/tuning";
 import { bitsOf, type Goals } from "../goals";
 import { type Range, WorkerPool, workersNow } from "../parallel/pool";
 import { COMPLETE, OUT_OF_MEMORY, type Steps, type Strategy, weightOf } from "../strategy";
@@ -12,8 +12,6 @@ import { Counter, EXPAND, Expander } from "./expander";
 import { Levels } from "./levels";
 import { GraphAllocator, type Recording } from "./recorder";
 
-/** Enough to tell which variables take many values, and decoded in a few milliseconds. */
-const SAMPLE_SIZE = 2000;
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
 /**
