@@ -130,3 +130,10 @@ test.each([
     smtEngine.prospect?.({ model, checks: [planCheck(model, "assertions")], fairness: "none", reduce: true }),
   ).toBe(prospect);
 });
+
+test("finds an invariant with a premise about data", async () => {
+  const text = `int seq, x, y;
+    active proctype writer() { end: do :: d_step { seq < 2000000000 -> seq++ }; x++; y++; seq++ od }
+    active proctype reader() { int s, a; do :: d_step { s = seq; a = x }; assert(s % 2 == 1 || s != seq || a == y) od }`;
+  expect((await solve(text, ASSERTIONS)).verdicts).toEqual({ assertions: "holds" });
+});

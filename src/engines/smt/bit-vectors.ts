@@ -59,10 +59,24 @@ export class BitVectors extends Formulas {
     }
     const sign = left.low >= 0 && right.low >= 0 ? "u" : "s";
     const result = this.apply(`${sign}${operator === "/" ? "div" : "rem"}`, dividend, divisor);
-    return this.conditional(this.equal(divisor, zero), zero, result);
+    const general = this.conditional(this.equal(divisor, zero), zero, result);
+    return operator === "%" ? this.remainder(right, dividend, this.generalRemainder(general)) : general;
+  }
+
+  protected generalRemainder(exact: Formula): Formula {
+    return exact;
   }
 
   apply(operation: Operation, left: Formula, right: Formula): Formula {
     return this.z3.checked(this.z3.api[`mk_bv${operation}`](this.z3.context, left, right));
+  }
+}
+
+/** Knows of a remainder only how it wraps a counter, and lets it be anything otherwise. What this proves is true. */
+export class LooseBitVectors extends BitVectors {
+  private readonly unknowns = new Map<Formula, Formula>();
+
+  protected override generalRemainder(exact: Formula): Formula {
+    return entry(this.unknowns, exact, () => this.variable());
   }
 }

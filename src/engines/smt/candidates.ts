@@ -1,11 +1,17 @@
 import { checkpoint } from "../../base/limits";
 import { entry } from "../../base/memo";
 import type { FlatState } from "../../system/flat/flat-system";
-import { ANY_VALUE, type FlatTerm, isTruth, type Terms, valueIn } from "../../system/flat/terms";
+import { ANY_VALUE, type FlatTerm, isTruth, type Range, type Terms, valueIn } from "../../system/flat/terms";
 import { AffineHull } from "./affine-hull";
-import type { Algebra, Linear } from "./linear";
+import { type Algebra, type Linear, linearOf, rangeOfSum } from "./linear";
 import type { OpenSystem } from "./open-system";
 import type { Templates } from "./templates";
+
+/** What the ranges of its slots say of a sum, if it cannot wrap. */
+function impliedRange(term: FlatTerm, ranges: ReadonlyMap<FlatTerm, Range>): Range {
+  const range = rangeOfSum(linearOf(term).map(([part, factor]) => [ranges.get(part) ?? part, factor]));
+  return range.low >= ANY_VALUE.low && range.high <= ANY_VALUE.high ? range : term;
+}
 
 /** What is true of all states so far in which one slot has one value, or of all states. */
 class Summary {
@@ -42,17 +48,21 @@ class Summary {
     this.equations ??= this.hull
       .equations()
       .flatMap(({ sum, bits }) => (this.isTelling(sum) ? algebra.equation(sum, bits) : []));
+    const ranges = new Map<FlatTerm, Range>();
     const bounds = measures.flatMap(({ term, where }, at) => {
-      const [low, high] = [lows[at], highs[at]];
-      if (low > high || (isTruth(term) && low < high)) return [];
-      const limits =
-        low === high
-          ? [terms.equals(term, low)]
-          : [
-              terms.binary("<=", terms.constant(thresholds.findLast((one) => one <= low) ?? ANY_VALUE.low), term),
-              terms.binary("<=", term, terms.constant(thresholds.find((one) => one >= high) ?? ANY_VALUE.high)),
-            ];
-      return limits.map((limit) => terms.or(terms.not(where), limit));
+      if (lows[at] > highs[at] || (isTruth(term) && lows[at] < highs[at])) return [];
+      const isFixed = lows[at] === highs[at];
+      const low = isFixed ? lows[at] : (thresholds.findLast((one) => one <= lows[at]) ?? term.low);
+      const high = isFixed ? low : (thresholds.find((one) => one >= highs[at]) ?? term.high);
+      const implied = impliedRange(term, ranges);
+      if (term.kind === "slot") ranges.set(term, { low, high });
+      const limits = [
+        ...(implied.low < low ? [terms.binary("<=", terms.constant(low), term)] : []),
+        ...(implied.high > high ? [terms.binary("<=", term, terms.constant(high))] : []),
+      ];
+      return (isFixed && limits.length > 0 ? [terms.equals(term, low)] : limits).map((limit) =>
+        terms.or(terms.not(where), limit),
+      );
     });
     checkpoint(measures.length);
     return [...this.equations, ...bounds].filter((fact) => fact !== terms.true);

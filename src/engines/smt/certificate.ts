@@ -57,13 +57,26 @@ export function* certifies(
   }
 
   for (const refutation of refutations()) {
-    const solver = make.z3.solver("QF_BV");
-    try {
-      solver.assert(make.all(refutation));
-      if (yield* solver.isSatisfiable()) return false;
-    } finally {
-      solver.dispose();
-    }
+    const formula = make.all(refutation);
+    // The second logic simplifies much more before it turns bits into clauses, which most questions do not repay.
+    const isRefuted =
+      (yield* isSatisfiable(make, formula, "QF_FD", 1)) ?? (yield* isSatisfiable(make, formula, "QF_BV", Infinity));
+    if (isRefuted !== false) return false;
   }
   return true;
+}
+
+function* isSatisfiable(
+  { z3 }: BitVectors,
+  formula: Formula,
+  logic: string,
+  patience: number,
+): Task<boolean | undefined> {
+  const solver = z3.solver(logic);
+  try {
+    solver.assert(formula);
+    return yield* solver.isSatisfiable([], patience);
+  } finally {
+    solver.dispose();
+  }
 }

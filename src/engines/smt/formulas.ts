@@ -61,6 +61,13 @@ export abstract class Formulas {
     return this.z3.checked(this.z3.api.mk_ite(this.z3.context, condition, whenTrue, whenFalse));
   }
 
+  /** Most remainders wrap a counter. With its two cases spelled out, the solver need not reason about division. */
+  protected remainder(divisor: FlatTerm, dividend: Formula, general: Formula): Formula {
+    if (divisor.kind !== "constant" || divisor.value <= 0) return general;
+    const wraps = this.conditional(this.equal(dividend, this.constant(divisor.value)), this.constant(0), general);
+    return this.conditional(this.within(dividend, { low: 0, high: divisor.value - 1 }), dividend, wraps);
+  }
+
   protected fresh(sort: Z3_sort): Formula {
     return this.z3.checked(this.z3.api.mk_fresh_const(this.z3.context, "v", sort));
   }

@@ -7,7 +7,7 @@ import { type OpenSystem, successor } from "./open-system";
 import type { Walker } from "./walker";
 
 /** What follows a counterexample to induction refutes many more guesses, far more cheaply than the solver. */
-const WALK_LENGTH = 60;
+const WALKS = { count: 3, length: 150 };
 
 export interface Guessing {
   readonly system: OpenSystem;
@@ -43,9 +43,11 @@ export function* inductiveFacts(
       return (yield* keeps(rule, goals.slice(0, half))) && (yield* keeps(rule, goals.slice(half)));
     }
     if (answer.kind === "unknown") dropped.add(goals[0]);
-    else for (const { state } of walker.walk(successor(answer.state, rule), WALK_LENGTH)) candidates.add(state);
+    for (let walk = 0; answer.kind === "refuted" && walk < WALKS.count; walk++) {
+      for (const { state } of walker.walk(successor(answer.state, rule), WALKS.length)) candidates.add(state);
+    }
     facts = candidates.facts().filter((fact) => !dropped.has(fact));
-    yield 50 * facts.length;
+    yield 300 * facts.length;
     return false;
   }
 

@@ -2,7 +2,7 @@ import { entry } from "../../base/memo";
 import { ANY_VALUE, type FlatTerm, isTruth, partsOf, type Range } from "../../system/flat/terms";
 import type { Formula, Solver } from "../solver";
 import { type Binary, Formulas } from "./formulas";
-import { cutOf, linearOf } from "./linear";
+import { cutOf, linearOf, rangeOfSum } from "./linear";
 
 /** A sum that can wrap more often than this is reduced by `mod`, and any other by a case for each time. */
 const MAX_WRAPS = 6;
@@ -83,20 +83,20 @@ export class Integers extends Formulas {
       const negative = this.scaled(ofNatural(this.scaled(dividend, -1), -left.low), -1);
       result = this.conditional(this.compare("<", dividend, this.constant(0)), negative, result);
     }
-    if (operator === "%" || right.low > 0) return result;
+    if (operator === "%") return this.remainder(right, dividend, result);
+    if (right.low > 0) return result;
     return this.reduced(this.scaled(result, -1), { low: -(2 ** 31), high: 2 ** 31 }, ANY_VALUE.low, 2 ** 32);
   }
 
   /** The number from `least` on whose lowest bits are the term's. */
   private wrapped(term: FlatTerm, bits: number, least: number, number: (term: FlatTerm) => Formula): Formula {
     const { api, context } = this.z3;
-    const range = { low: 0, high: 0 };
-    const summands = linearOf(term, bits).map(([part, factor]) => {
-      range.low += Math.min(factor * part.low, factor * part.high);
-      range.high += Math.max(factor * part.low, factor * part.high);
-      return this.scaled(number(part), factor);
-    });
-    return this.reduced(this.z3.checked(api.mk_add(context, [this.constant(0), ...summands])), range, least, 2 ** bits);
+    const summands = linearOf(term, bits);
+    const sum = api.mk_add(
+      context,
+      summands.map(([part, factor]) => this.scaled(number(part), factor)),
+    );
+    return this.reduced(this.z3.checked(sum), rangeOfSum(summands), least, 2 ** bits);
   }
 
   /** The value, which is within the range, plus the multiple of `size` that brings it to `least` or just above. */

@@ -7,7 +7,7 @@ import { checkpoint } from "../../base/limits";
 import { entry } from "../../base/memo";
 import type { Rule } from "../../system/flat/flat-system";
 import { pinsOf } from "../../system/flat/split";
-import { type FlatTerm, isTruth, operandsOf, type Terms } from "../../system/flat/terms";
+import { type FlatTerm, isTruth, operandsOf, type Range, type Terms } from "../../system/flat/terms";
 
 /** The sum of each term times its factor, none of them 0, modulo 2^32. The constant is the factor of the term 1. */
 export type Linear = Map<FlatTerm, number>;
@@ -52,6 +52,13 @@ export function linearOf(
   checkpoint();
   summands.push([term, factor]);
   return summands;
+}
+
+/** Before it wraps. */
+export function rangeOfSum(summands: readonly (readonly [Range, number])[]): Range {
+  const total = (end: (a: number, b: number) => number): number =>
+    summands.reduce((sum, [{ low, high }, factor]) => sum + end(factor * low, factor * high), 0);
+  return { low: total(Math.min), high: total(Math.max) };
 }
 
 export class Algebra {
@@ -133,7 +140,7 @@ export class Algebra {
 
   private partsOf(sum: Linear, bits: number): [FlatTerm, number][] {
     return [...sum]
-      .map(([part, factor]): [FlatTerm, number] => [part, (factor << (32 - bits)) >> (32 - bits)])
+      .map(([part, factor]): [FlatTerm, number] => [part, -((-factor << (32 - bits)) >> (32 - bits)) | 0])
       .filter(([part, factor]) => part !== this.terms.true && factor !== 0)
       .sort((a, b) => a[0].id - b[0].id);
   }

@@ -1,7 +1,8 @@
 import type { FlatState } from "../../system/flat/flat-system";
 import type { FlatTerm } from "../../system/flat/terms";
 import type { Task, Z3 } from "../solver";
-import { BitVectors } from "./bit-vectors";
+import { BackwardSearch } from "./backward";
+import { BitVectors, LooseBitVectors } from "./bit-vectors";
 import { BoundedSearch } from "./bounded";
 import { Candidates } from "./candidates";
 import { type Certificate, certifies } from "./certificate";
@@ -13,22 +14,23 @@ import { Integers, isLinear } from "./integers";
 import { Algebra } from "./linear";
 import { type OpenSystem, termsOf, type Visit } from "./open-system";
 import { originsOf } from "./origins";
-import { type Round, refine } from "./refinement";
+import { type Conclusion, type Round, refine } from "./refinement";
 import { upTo } from "./shorten";
+import { StepSolver } from "./step-solver";
 import { Support } from "./support";
 import { templatesOf } from "./templates";
 import { Walker } from "./walker";
 
 /** The walks from which invariants are first guessed. */
-const SAMPLES = { walks: 12, length: 100 };
+const SAMPLES = { walks: 12, length: 200 };
 /** Later walks only look for violations, and grow to this length. */
 const LONGEST_WALK = 6400;
 /** About a quarter of a second for one guess. If that drops any and no proof follows, it is tried with more. */
 const PATIENCE = { first: 700_000, growth: 8 };
 /** Abstraction gets this much work before any guessing, since its invariants are the smaller. */
-const HEAD_START = 400_000;
+const HEAD_START = 800_000;
 /** The shares of the work. */
-const SHARES = { walks: 0.25, bounded: 1, abstraction: 1, guessing: 4, induction: 0.5, proof: 8 };
+const SHARES = { walks: 0.25, bounded: 1, abstraction: 1, guessing: 4, backward: 2, induction: 0.25, proof: 24 };
 
 /** The states that one check must not reach. */
 export interface Goal {
@@ -83,8 +85,9 @@ export class Prover {
     const { methods } = this;
     try {
       for (let walk = 0; walk < SAMPLES.walks; walk++) this.samples.push(...this.walk(SAMPLES.length));
+      this.startOnFacts(SHARES.abstraction, refine);
+      this.now = HEAD_START / 2;
       this.start(this.searchBounded(), SHARES.bounded);
-      this.startAbstraction();
       this.now = HEAD_START;
       this.start(this.guess(), SHARES.guessing);
       this.start(this.walkOn(), SHARES.walks);
@@ -152,19 +155,30 @@ export class Prover {
     }
   }
 
-  private startAbstraction(): void {
+  /** Starts a method for each open goal that builds on the facts, for as long as there are no stronger ones. */
+  private startOnFacts(share: number, method: (steps: StepSolver) => Task<Conclusion>): void {
     const { facts } = this;
-    for (const goal of this.open) {
-      this.start(this.abstract(goal), SHARES.abstraction, () => goal.isOpen() && this.facts === facts);
+    for (const goal of this.open)
+      this.start(this.strengthen(goal, method), share, () => goal.isOpen() && this.facts === facts);
+  }
+
+  private *strengthen(goal: Goal, method: (steps: StepSolver) => Task<Conclusion>): Task<void> {
+    const { facts } = this;
+    const steps = new StepSolver(this.make, this.system, this.algebra, facts, goal.bad);
+    try {
+      const conclusion = yield* method(steps);
+      if (conclusion.kind === "path") this.offer(conclusion.path);
+      // If guessed facts need no clause, `conclude` is at work already.
+      if (conclusion.kind !== "safe" || (conclusion.clauses.length === 0 && facts.length > 0)) return;
+      this.start(this.conclude(goal, [...facts, ...conclusion.clauses], conclusion.rounds), SHARES.proof, goal.isOpen);
+    } finally {
+      steps.solver.dispose();
     }
   }
 
-  private *abstract(goal: Goal): Task<void> {
-    const { facts } = this;
-    const conclusion = yield* refine(this.make, this.system, this.algebra, facts, goal.bad);
-    if (conclusion.kind === "path") this.offer(conclusion.path);
-    if (conclusion.kind !== "safe") return;
-    this.start(this.conclude(goal, [...facts, ...conclusion.clauses], conclusion.rounds), SHARES.proof, goal.isOpen);
+  private *searchBackward(steps: StepSolver): Task<Conclusion> {
+    const clauses = yield* new BackwardSearch(steps, this.guessing.walker, [...this.samples]).clauses();
+    return clauses ? { kind: "safe", clauses, rounds: [] } : { kind: "stuck" };
   }
 
   private *guess(): Task<void> {
@@ -188,7 +202,8 @@ export class Prover {
         this.start(this.induct(goal), SHARES.induction, isCurrent);
         this.start(this.conclude(goal, facts), SHARES.proof, goal.isOpen);
       }
-      this.startAbstraction();
+      this.startOnFacts(SHARES.backward, (steps) => this.searchBackward(steps));
+      this.startOnFacts(SHARES.abstraction, refine);
       if (isComplete) return;
       yield patience * PATIENCE.growth * SHARES.guessing;
     }
@@ -214,8 +229,9 @@ export class Prover {
   private *certify(goal: Goal, certificate: Certificate, rounds?: readonly Round[]): Task<void> {
     const { system, bitVectors } = this;
     const origins = originsOf(system, [...certificate.facts, goal.bad]);
-    if (!(yield* certifies(bitVectors, system, certificate, goal.bad, origins)))
-      throw new Error("a proof failed its check");
+    const check = (make: BitVectors): Task<boolean> => certifies(make, system, certificate, goal.bad, origins);
+    const isRight = (yield* check(new LooseBitVectors(bitVectors.z3))) || (yield* check(bitVectors));
+    if (!isRight) throw new Error("a proof failed its check");
     goal.proved(certificate, rounds);
   }
 }

@@ -9,6 +9,7 @@ import type { Formulas } from "./formulas";
 import { Frame } from "./frame";
 import type { Algebra } from "./linear";
 import { type OpenSystem, readsInput, replayed, type Visit } from "./open-system";
+import type { StepSolver } from "./step-solver";
 
 /** A counterexample of the abstraction that the model does not have, and what was learned from it. */
 export interface Round {
@@ -19,7 +20,7 @@ export interface Round {
 export type Conclusion =
   | { readonly kind: "safe"; readonly clauses: readonly FlatTerm[]; readonly rounds: readonly Round[] }
   | { readonly kind: "path"; readonly path: readonly Visit[] }
-  /** A spurious counterexample gave no new predicate. */
+  /** As when a spurious counterexample gives no new predicate. */
   | { readonly kind: "stuck" };
 
 /** A condition that must be true after so many steps. */
@@ -99,31 +100,22 @@ function predicatesOf(
   return [...found].filter((atom) => slotsRead([atom]).some((slot) => !listed.has(slot)));
 }
 
-/** It begins with an abstraction that sees only the listed slots. The facts must be an inductive invariant. */
-export function* refine(
-  make: Formulas,
-  system: OpenSystem,
-  algebra: Algebra,
-  facts: readonly FlatTerm[],
-  bad: FlatTerm,
-): Task<Conclusion> {
-  const abstraction = new Abstraction(make, system, algebra, facts, bad);
+/** It begins with an abstraction that has no predicate. */
+export function* refine(steps: StepSolver): Task<Conclusion> {
+  const { make, system, algebra, bad } = steps;
+  const abstraction = new Abstraction(steps);
   const rounds: Round[] = [];
-  try {
-    for (;;) {
-      const outcome = yield* abstraction.check();
-      if (outcome.kind === "safe") return { ...outcome, rounds };
-      const { commands, last } = outcome;
-      const goal = joinedBy("||", bad).find((part) => valueIn(last, part)) ?? bad;
-      const test = yield* tested(make, system, commands, goal);
-      if ("path" in test) return { kind: "path", path: test.path };
-      const learned = predicatesOf(system, algebra, commands, test.conflict);
-      const predicates = learned.filter((predicate) => !abstraction.predicates.has(predicate));
-      if (predicates.length === 0) return { kind: "stuck" };
-      for (const predicate of predicates) abstraction.predicates.add(predicate);
-      rounds.push({ steps: commands.length, predicates });
-    }
-  } finally {
-    abstraction.dispose();
+  for (;;) {
+    const outcome = yield* abstraction.check();
+    if (outcome.kind === "safe") return { ...outcome, rounds };
+    const { commands, last } = outcome;
+    const goal = joinedBy("||", bad).find((part) => valueIn(last, part)) ?? bad;
+    const test = yield* tested(make, system, commands, goal);
+    if ("path" in test) return { kind: "path", path: test.path };
+    const learned = predicatesOf(system, algebra, commands, test.conflict);
+    const predicates = learned.filter((predicate) => !abstraction.predicates.has(predicate));
+    if (predicates.length === 0) return { kind: "stuck" };
+    for (const predicate of predicates) abstraction.predicates.add(predicate);
+    rounds.push({ steps: commands.length, predicates });
   }
 }

@@ -1,5 +1,5 @@
 import type { Rule } from "../../system/flat/flat-system";
-import { type FlatTerm, joinedBy, partsOf } from "../../system/flat/terms";
+import { type FlatTerm, joinedBy, partsOf, slotsRead } from "../../system/flat/terms";
 import type { Task } from "../solver";
 import type { Implications } from "./implication";
 import type { OpenSystem } from "./open-system";
@@ -39,8 +39,21 @@ export class Support {
         const goals = latest.filter((fact) => implications.touches(rule, fact));
         if (goals.length > 0 && !(yield* this.prove(rule, goals))) throw new Error("an invariant is not inductive");
       }
+      for (const fact of this.boundsOfRemainders()) needed.add(fact);
     }
     return this.facts.filter((fact) => needed.has(fact));
+  }
+
+  /** Simplex can do without them, but the check over bit-vectors would then have to reason about dividers. */
+  private boundsOfRemainders(): FlatTerm[] {
+    const isRemainder = (part: FlatTerm): boolean => part.kind === "binary" && part.operator === "%";
+    const slots = slotsRead(partsOf([...this.needed]).filter(isRemainder));
+    const isBound = (part: FlatTerm): boolean =>
+      part.kind === "binary" &&
+      part.operator === "<=" &&
+      [part.left.kind, part.right.kind].sort().join() === "constant,slot" &&
+      slots.includes(part.first);
+    return this.facts.filter((fact) => joinedBy("||", fact).some(isBound));
   }
 
   private *prove(rule: Rule, goals: readonly FlatTerm[]): Task<boolean> {

@@ -7,7 +7,7 @@ import { elementName } from "../../ir/expression";
 import { isRendezvous, type ProcessInstance, type ScopeInstance } from "../../ir/instance";
 import { equationOf, type FlatTerm, isTruth, joinedBy, slotsRead, valueIn } from "../../system/flat/terms";
 import type { StateVariable } from "../../system/variable";
-import { linearOf } from "./linear";
+import { cutOf, linearOf } from "./linear";
 import type { OpenSystem } from "./open-system";
 
 /** From the loosest to the tightest, as in Promela. */
@@ -92,7 +92,8 @@ export class Wording {
       return `(${this.text(term.condition)} -> ${this.text(term.whenTrue)} : ${this.text(term.whenFalse)})`;
     }
     const { operator, left, right } = term;
-    if (operator === "==" && right === this.system.terms.false && isTruth(left)) return `!${this.text(left, TIGHTEST)}`;
+    if (operator === "==" && right === this.system.terms.false && isTruth(left) && !cutOf(left))
+      return `!${this.text(left, TIGHTEST)}`;
     const level = PRECEDENCE.findIndex((operators) => operators.includes(operator));
     // Few people know how the operators on bits bind.
     const inner = ["&", "|", "^", "<<", ">>"].includes(operator) ? TIGHTEST : level;
