@@ -12,7 +12,7 @@ const SYMBOLIC = { engine: "symbolic", reduce: false } as const;
 
 test("random models and formulas get the explicit engine's verdicts and counts", async () => {
   const seen = new Set<string>();
-  for (let seed = 1; seed <= 36; seed++) {
+  for (let seed = 1; seed <= 60; seed++) {
     const text = render(symbolicModel(seed));
     const comparison = await compareSymbolic(text, seed);
     expect(comparison, `seed ${seed}\n${text}`).not.toHaveProperty("symptom");

@@ -13,6 +13,8 @@ export type Tuning = VerifyOptions["tuning"];
 
 /** Sends a small model down the paths that only large ones take otherwise. */
 export const AS_IF_LARGE: Tuning = { narrowFrom: 0, largeFrom: 8 };
+/** Without reductions, and by the interpreter. */
+export const PLAIN_SEARCH: VerifyOptions = { reduce: false, tuning: { narrowFrom: Number.POSITIVE_INFINITY } };
 /** Many small models find more faults in a minute than a few large ones. */
 export const MAX_STATES = 600;
 
@@ -97,13 +99,12 @@ export async function compareWithAnswers(
 
 /** Each kind of fairness is tried on the cycle checks that the weaker kind leaves violated. */
 export async function unreducedAnswers(model: Model): Promise<AuditedAnswer[]> {
-  const options = { reduce: false, tuning: { narrowFrom: Number.POSITIVE_INFINITY } };
-  const answers = await askWhorl(model, options);
+  const answers = await askWhorl(model, PLAIN_SEARCH);
   let latest = answers.filter((answer) => !isSafety(answer));
   for (const fairness of ["weak", "strong"] as const) {
     const checks = latest.filter(({ verdict }) => verdict === "violated").map(({ check }) => check);
     if (checks.length === 0) break;
-    latest = await askWhorl(model, { ...options, checks, fairness });
+    latest = await askWhorl(model, { ...PLAIN_SEARCH, checks, fairness });
     answers.push(...latest);
   }
   return answers;

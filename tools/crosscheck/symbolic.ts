@@ -1,18 +1,17 @@
 import { Region } from "../../src/engines/symbolic/diagrams/region";
 import { Exploration } from "../../src/engines/symbolic/exploration";
 import {
-  byFairness,
   type Comparison,
   catchingCrashes,
   difference,
   disagreement,
   MAX_STATES,
-  unreducedAnswers,
+  PLAIN_SEARCH,
 } from "./compare";
 import { Dice } from "./generate/dice";
 import { generateModel } from "./generate/model";
 import type { Tree } from "./tree";
-import { type Answer, answerOf, isSmallerThan, load, verify } from "./whorl";
+import { type Answer, isSmallerThan, load, verify } from "./whorl";
 
 /** Turns so short that even a small model is explored in parts, and in several orders. */
 const SHORTER_TURNS = 1000;
@@ -45,21 +44,24 @@ export function symbolicModel(seed: number): Tree {
 export function compareSymbolic(text: string, seed: number): Promise<Comparison> {
   const dice = new Dice(-seed);
   const [reduce, isLarge] = [dice.chance(0.5), dice.chance(0.3)];
+  const fairness = dice.pick(["none", "weak", "strong"] as const);
   const comparison = (): Promise<Comparison> =>
     catchingCrashes(async () => {
       const loaded = load(text);
       if (loaded.kind === "refused" || !(await isSmallerThan(loaded.model, MAX_STATES))) return { kind: "skipped" };
+      const reference = await verify(loaded.model, { ...PLAIN_SEARCH, fairness });
+      const options = { engine: "symbolic", reduce, fairness } as const;
       const answers: Answer[] = [];
-      for (const group of byFairness(await unreducedAnswers(loaded.model))) {
-        const checks = group.map(({ check }) => check);
-        const options = { engine: "symbolic", reduce, checks, fairness: group[0].fairness } as const;
-        for (const [index, result] of (await verify(loaded.model, options)).entries()) {
-          if (result.verdict.kind === "inconclusive" && result.verdict.reason === "unsupported") continue;
-          const [expected, actual] = [group[index], answerOf(loaded.model, options, result)];
-          const symptom = difference(expected, actual);
-          if (symptom) return disagreement(symptom, { options, isLarge, expected, actual: actual ?? result });
-          answers.push(reduce ? { ...expected, states: undefined } : expected);
-        }
+      // A counterexample that cannot be executed makes this throw.
+      for (const [index, { check, verdict, states }] of (await verify(loaded.model, options)).entries()) {
+        const { kind } = reference[index].verdict;
+        if (kind === "inconclusive" || (verdict.kind === "inconclusive" && verdict.reason === "unsupported")) continue;
+        const isCounted = check === "assertions" && kind === "holds" && !reduce;
+        const expected = { check, fairness, verdict: kind, states: isCounted ? reference[index].states : undefined };
+        const actual = verdict.kind === "inconclusive" ? undefined : { check, fairness, verdict: verdict.kind, states };
+        const symptom = difference(expected, actual);
+        if (symptom) return disagreement(symptom, { options, isLarge, expected, actual });
+        answers.push(expected);
       }
       return answers.length > 0 ? { kind: "agreed", answers } : { kind: "skipped" };
     });

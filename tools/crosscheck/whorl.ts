@@ -69,9 +69,7 @@ export function answerOf(
   const answer = { check, fairness, verdict: verdict.kind };
   if (verdict.kind === "holds") return check === "assertions" && !reduce ? { ...answer, states } : answer;
   const confirmation = confirmViolation(model, check, fairness, verdict.run);
-  // No one run can refute every formula of CTL, so it need only be a run.
-  if (confirmation.kind === "confirmed" || (confirmation.kind !== "rejected" && check.startsWith("ctl:")))
-    return answer;
+  if (confirmation.kind === "confirmed") return answer;
   return { ...answer, flaw: confirmation.kind === "rejected" ? confirmation.reason : "it shows no violation" };
 }
 

@@ -34,7 +34,7 @@ export function checkBranching(problem: Problem, checks: readonly CtlCheck[], su
   if (!exploration.isComplete) return;
   const { space, reached } = exploration;
   const structure = structureOf(exploration);
-  meter.count(space.count(structure.stored), true);
+  meter.count(exploration.storedCount(), true);
   const obligations = obligationsOf(structure, fairness);
   const [{ warnings }, notes] = [coverageOf(subject, exploration), errorNotes(exploration)];
   const labels = [...space.system.labels];

@@ -65,7 +65,7 @@ export function takeCensus(subject: Subject, check: string, supervisor: Supervis
   const exploration = explore(subject.system, meter, () => supervisor.isWanted(check));
   if (!exploration.isComplete) return;
   const { space } = exploration;
-  meter.count(space.count(exploration.stored()) + space.count(divergentStates(exploration)), true);
+  meter.count(exploration.storedCount() + space.count(divergentStates(exploration)), true);
   const census = subject.census?.(surveyOf(exploration));
   supervisor.report({ results: [{ ...meter.result(check, { kind: "holds" }), census }], warnings: [] });
 }

@@ -108,7 +108,7 @@ export function checkLinear(
     return;
   }
   const structure = structureOf(exploration);
-  meter.count(space.count(structure.stored), true);
+  meter.count(exploration.storedCount(), true);
   const [labels, invariants] = [[...system.labels], [...system.invariants]];
   const observed = plans.map((plan) => ({
     ...plan,

@@ -3,19 +3,28 @@ import type { FlatSystem } from "../../system/flat/flat-system";
 import { Exploration } from "./exploration";
 import type { Meter } from "./meter";
 import type { Order } from "./order/groups";
+import { Sifting } from "./order/sifting";
 
 const FIRST_WORK = 20_000;
 /** The work of the second order, for each unit of the leader's. The k-th gets 1 / (k - 1) of that. */
 const SHARE = 1 / 10;
-/** Where some order has found this many times more states than another with the same work, the shares are larger. */
-const SENSITIVE = { spread: 100, share: 1 / 2 };
+/** Once a turn has multiplied the states by this much, counts say little about what is to come, and shares are larger. */
+const ERRATIC = { leap: 1000n, share: 1 / 4 };
 /** One operation can take for ever in a bad order. So a turn is broken off at this many times its length. */
 const MOST_OVERRUN = 2;
 /** When they take this much of the memory together, those that are behind give theirs up. */
 const MOST_LOAD = 1 / 2;
 
+/**
+ * After this turn of the leader's and every second one, its diagram is sifted, for about a tenth of the time so far.
+ * A lesser gain in size than this says little about the work.
+ */
+const SIFTING = { turn: 5, leastWork: 400_000, leastWorkPerEdge: 6, gain: 2.5 };
+
 interface Racer {
   readonly order: Order;
+  /** It has a right to so many turns. */
+  readonly trial?: number;
   exploration?: Exploration;
   /** How many states it had found after each turn. Each is as long as all before it. */
   readonly counts: bigint[];
@@ -30,6 +39,7 @@ interface Racer {
 export class Race {
   private racers: Racer[];
   private share = SHARE;
+  private siftingTurn = SIFTING.turn;
 
   constructor(
     private readonly system: FlatSystem,
@@ -41,6 +51,7 @@ export class Race {
 
   /** Goes on until the leader has had a turn, and gives it. */
   advance(): Exploration {
+    this.sift(this.leader);
     for (;;) {
       const racer = this.next();
       try {
@@ -63,12 +74,12 @@ export class Race {
   private next(): Racer {
     const { leader } = this;
     const others = this.racers.filter((racer) => racer !== leader);
-    const isDue = ({ counts }: Racer, rank: number): boolean => {
+    const isDue = ({ counts, trial = 0 }: Racer, rank: number): boolean => {
       const turn = counts.length - 1;
       // It is compared with a point half way through the leader's next turn, so that a near tie does not count.
       const isAhead =
         turn >= 0 && counts[turn] ** 2n > leader.counts[turn] * (leader.counts[turn + 1] ?? counts[turn] ** 2n);
-      return isAhead || 2 ** counts.length <= (2 ** leader.counts.length * this.share) / (rank + 1);
+      return isAhead || counts.length < trial || 2 ** counts.length <= (2 ** leader.counts.length * this.share) / (rank + 1);
     };
     return others.find((racer, rank) => racer.counts.length <= leader.counts.length && isDue(racer, rank)) ?? leader;
   }
@@ -80,12 +91,24 @@ export class Race {
     const { space } = exploration;
     const work = FIRST_WORK * 2 ** Math.max(0, counts.length - 1);
     space.forest.within(MOST_OVERRUN * work, () => exploration.advance(work));
-    const count = space.count(exploration.reached);
-    const theirs = this.leader.counts[counts.length] ?? count;
-    const spread = BigInt(SENSITIVE.spread);
-    if (count > spread * theirs || theirs > spread * count) this.share = SENSITIVE.share;
+    const { count } = exploration.extent;
+    if (count > ERRATIC.leap * (counts.at(-1) ?? count)) this.share = ERRATIC.share;
     counts.push(count);
     return exploration;
+  }
+
+  /** The states themselves may show which slots belong together, where the commands do not. */
+  private sift({ order, exploration, counts }: Racer): void {
+    if (!exploration || counts.length < this.siftingTurn || this.meter.load > MOST_LOAD) return;
+    this.siftingTurn = counts.length + 2;
+    const { space, reached, extent } = exploration;
+    const work = SIFTING.leastWork + space.work / 2;
+    if (work < SIFTING.leastWorkPerEdge * extent.edges) return;
+    const sifting = new Sifting(space.forest, reached);
+    sifting.sift(work);
+    if (SIFTING.gain * sifting.size > extent.edges) return;
+    const sifted = sifting.origins.map((level) => order[level]);
+    this.racers.unshift({ order: sifted, counts: [], trial: counts.length }, { order: sifted.toReversed(), counts: [] });
   }
 
   private keep(racers: Racer[]): void {

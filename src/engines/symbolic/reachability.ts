@@ -36,7 +36,7 @@ function exploreFlat(system: FlatSystem, meter: Meter, inspect: Inspector): Expl
   for (;;) {
     const leader = race.advance();
     checkGuesses(leader.space, leader.reached);
-    meter.count(leader.space.count(leader.stored()));
+    meter.count(leader.storedCount());
     if (!inspect(leader) || leader.isComplete) return leader;
   }
 }

@@ -79,7 +79,7 @@ export function checkSafety(problem: Problem, checks: readonly SafetyCheck[], su
   const holding = open();
   if (holding.length === 0 || !exploration.isComplete) return;
   const { space } = exploration;
-  meter.count(space.count(exploration.stored()) + space.count(divergentStates(exploration)), true);
+  meter.count(exploration.storedCount() + space.count(divergentStates(exploration)), true);
   const { unreached, warnings } = coverageOf(subject, exploration);
   const vacuous = holding.flatMap((check) => {
     if (check.kind !== "invariant") return [];

@@ -369,7 +369,7 @@ function lowerBound(edges: Int32Array, first: number, last: number, value: numbe
   return low;
 }
 
-function hashOf(words: Int32Array, first: number, last: number): number {
+export function hashOf(words: Int32Array, first: number, last: number): number {
   let hash = 0;
   for (let at = first; at < last; at += 2) {
     hash = Math.imul(hash ^ words[at + 1], 0x9e3779b1) + words[at];
