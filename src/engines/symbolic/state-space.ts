@@ -1,7 +1,7 @@
 import { entry } from "../../base/memo";
 import type { FlatState, FlatSystem, Rule } from "../../system/flat/flat-system";
 import { alternativesOf } from "../../system/flat/split";
-import { equationOf, type FlatTerm, joinedBy } from "../../system/flat/terms";
+import { equationOf, type FlatTerm, isTruth, joinedBy, partsOf } from "../../system/flat/terms";
 import { type Action, Actions, NOTHING } from "./diagrams/actions";
 import { type Diagram, EMPTY, Forest } from "./diagrams/forest";
 import { EVERYWHERE, Images, type Relation } from "./diagrams/images";
@@ -13,6 +13,9 @@ export type Direction = "forward" | "backward";
 /** Of the memory, for what remains of rules. They lie on the JavaScript heap, which has a limit of its own. */
 const ACTION_SHARE = 1 / 4;
 const MAX_ACTION_BYTES = 2 ** 29;
+
+/** Of a condition that is tested in one pass. */
+const MOST_PARTS = 100;
 
 /** Sets of the states of a flat system, with its slots in one order, from the root down. */
 export class StateSpace {
@@ -111,6 +114,7 @@ export class StateSpace {
 
   /** The states of the set in which the condition is true. */
   where(condition: FlatTerm, set: Diagram): Diagram {
+    if (set === EMPTY) return set;
     return entry(this.filters, condition, () => this.filterFor(this.system.terms.truth(condition)))(set);
   }
 
@@ -134,23 +138,35 @@ export class StateSpace {
     return Math.min(this.order.length, this.actions.tops[action]);
   }
 
-  /** Alternatives are tested each at its own level. So the negation of many, as in a deadlock, is a difference. */
+  /**
+   * Alternatives are tested each at its own level. A large condition is taken apart, since what remains of it on the way
+   * down would differ from path to path. Its parts are prepared only if some state gets as far.
+   */
   private filterFor(condition: FlatTerm): (set: Diagram) => Diagram {
+    const { forest } = this;
     const { terms } = this.system;
     if (condition.kind === "constant") return (set) => (condition === terms.true ? set : EMPTY);
-    const [required, excluded]: FlatTerm[][] = [[], []];
-    for (const part of joinedBy("&&", condition)) {
-      const equation = equationOf(part);
-      const isDenial = equation?.value === 0 && equation.term.kind === "binary" && equation.term.operator === "||";
-      if (isDenial) excluded.push(equation.term);
-      else required.push(part);
+    const options = joinedBy("||", condition);
+    if (options.length === 1 && isLarge(condition)) {
+      const denied = equationOf(condition);
+      if (denied?.value === 0 && isTruth(denied.term)) {
+        return (set) => forest.difference(set, this.where(denied.term, set));
+      }
+      const parts = joinedBy("&&", condition);
+      const halves = [parts.slice(0, parts.length >> 1), parts.slice(parts.length >> 1)].map((half) => terms.all(half));
+      if (parts.length > 1) return (set) => this.where(halves[1], this.where(halves[0], set));
     }
-    const alternatives = alternativesOf(terms, terms.all(required));
-    const relation = this.relation(alternatives.map((guard) => ({ guard, writes: [] })));
+    const large = new Set(options.length > 1 ? options.filter(isLarge) : []);
+    const guards = options.flatMap((option) => (large.has(option) ? [] : alternativesOf(terms, option)));
+    const relation = this.relation(guards.map((guard) => ({ guard, writes: [] })));
     return (set) =>
-      excluded.reduce(
-        (rest, other) => this.forest.difference(rest, this.where(other, rest)),
-        required.length === 0 ? set : this.step("forward", relation, set, EVERYWHERE),
+      [...large].reduce(
+        (found, option) => forest.union(found, this.where(option, set)),
+        this.step("forward", relation, set, EVERYWHERE),
       );
   }
+}
+
+function isLarge(condition: FlatTerm): boolean {
+  return partsOf([condition]).length > MOST_PARTS;
 }

@@ -5,6 +5,8 @@ import { equationOf, type FlatTerm, joinedBy, partsOf, slotsRead, type Terms, va
 
 /** One rule becomes at most about this many. */
 const MAX_PIECES = 1024;
+/** A guard with more computed indices, as that of a `timeout` has, would read as much in each of very many pieces. */
+const MAX_SELECTORS = 6;
 /** Conditions on one slot are tried for each of its values if it has no more than this. */
 const MAX_TRIED = 256;
 
@@ -34,16 +36,19 @@ export function pinsOf(guard: FlatTerm): Map<number, number> {
   return pins;
 }
 
-/** The innermost term that conditionals compare with constants, and those constants. */
-function selectorOf({ guard, writes }: Rule): [FlatTerm, Set<number>] | undefined {
-  let found: [FlatTerm, Set<number>] | undefined;
-  for (const part of partsOf([guard, ...writes.map(({ value }) => value)])) {
+/** The terms that conditionals compare with constants, each with those constants, the innermost first. */
+function selectorsIn(terms: readonly FlatTerm[]): [FlatTerm, Set<number>][] {
+  const found = new Map<FlatTerm, Set<number>>();
+  for (const part of partsOf(terms)) {
     const equation = part.kind === "conditional" && equationOf(part.condition);
-    if (!equation || (found && found[0].id < equation.term.id)) continue;
-    if (found?.[0] !== equation.term) found = [equation.term, new Set()];
-    found[1].add(equation.value);
+    if (equation) entry(found, equation.term, () => new Set<number>()).add(equation.value);
   }
-  return found;
+  return [...found].sort(([a], [b]) => a.id - b.id);
+}
+
+function selectorOf({ guard, writes }: Rule): [FlatTerm, Set<number>] | undefined {
+  const values = writes.map(({ value }) => value);
+  return selectorsIn(selectorsIn([guard]).length > MAX_SELECTORS ? values : [guard, ...values])[0];
 }
 
 function rewritten(terms: Terms, rule: Rule, condition: FlatTerm, known: ReadonlyMap<FlatTerm, FlatTerm>): Rule {
