@@ -1,13 +1,6 @@
 import { Region } from "../../src/engines/symbolic/diagrams/region";
 import { Exploration } from "../../src/engines/symbolic/exploration";
-import {
-  type Comparison,
-  catchingCrashes,
-  difference,
-  disagreement,
-  MAX_STATES,
-  PLAIN_SEARCH,
-} from "./compare";
+import { type Comparison, catchingCrashes, difference, disagreement, MAX_STATES, PLAIN_SEARCH } from "./compare";
 import { Dice } from "./generate/dice";
 import { generateModel } from "./generate/model";
 import type { Tree } from "./tree";
@@ -56,7 +49,8 @@ export function compareSymbolic(text: string, seed: number): Promise<Comparison>
       for (const [index, { check, verdict, states }] of (await verify(loaded.model, options)).entries()) {
         const { kind } = reference[index].verdict;
         if (kind === "inconclusive" || (verdict.kind === "inconclusive" && verdict.reason === "unsupported")) continue;
-        const isCounted = check === "assertions" && kind === "holds" && !reduce;
+        // The search's states have `_last` if any formula reads it, and those of the diagrams only for that formula.
+        const isCounted = check === "assertions" && kind === "holds" && !reduce && !/^ctl.*_last/m.test(text);
         const expected = { check, fairness, verdict: kind, states: isCounted ? reference[index].states : undefined };
         const actual = verdict.kind === "inconclusive" ? undefined : { check, fairness, verdict: verdict.kind, states };
         const symptom = difference(expected, actual);

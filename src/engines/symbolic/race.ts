@@ -79,7 +79,9 @@ export class Race {
       // It is compared with a point half way through the leader's next turn, so that a near tie does not count.
       const isAhead =
         turn >= 0 && counts[turn] ** 2n > leader.counts[turn] * (leader.counts[turn + 1] ?? counts[turn] ** 2n);
-      return isAhead || counts.length < trial || 2 ** counts.length <= (2 ** leader.counts.length * this.share) / (rank + 1);
+      return (
+        isAhead || counts.length < trial || 2 ** counts.length <= (2 ** leader.counts.length * this.share) / (rank + 1)
+      );
     };
     return others.find((racer, rank) => racer.counts.length <= leader.counts.length && isDue(racer, rank)) ?? leader;
   }
@@ -108,7 +110,10 @@ export class Race {
     sifting.sift(work);
     if (SIFTING.gain * sifting.size > extent.edges) return;
     const sifted = sifting.origins.map((level) => order[level]);
-    this.racers.unshift({ order: sifted, counts: [], trial: counts.length }, { order: sifted.toReversed(), counts: [] });
+    this.racers.unshift(
+      { order: sifted, counts: [], trial: counts.length },
+      { order: sifted.toReversed(), counts: [] },
+    );
   }
 
   private keep(racers: Racer[]): void {

@@ -36,7 +36,8 @@ export class Sifting {
       const starts = new Int32Array(level.length + 1);
       for (const [index, node] of level.entries()) starts[index + 1] = starts[index] + 2 * nodes[node];
       const edges = new Int32Array(starts[level.length]);
-      for (const [index, node] of level.entries()) edges.set(nodes.subarray(node + HEADER, forest.endOf(node)), starts[index]);
+      for (const [index, node] of level.entries())
+        edges.set(nodes.subarray(node + HEADER, forest.endOf(node)), starts[index]);
       const values = [...new Set(edges.filter((_, at) => at % 2 === 0))].sort((a, b) => a - b);
       const ranks = new Map(values.map((value, rank) => [value, rank]));
       for (const [index, child] of levels[origin + 1].entries()) nodes[child + 1] = index;
@@ -71,7 +72,12 @@ export class Sifting {
     }
   }
 
-  private move(from: number, direction: 1 | -1, startSize: number, lastWork: number): { layers: Layer[]; size: number } {
+  private move(
+    from: number,
+    direction: 1 | -1,
+    startSize: number,
+    lastWork: number,
+  ): { layers: Layer[]; size: number } {
     const layers = [...this.layers];
     let best = { layers: this.layers, size: startSize };
     let size = startSize;

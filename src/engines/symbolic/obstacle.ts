@@ -1,0 +1,3 @@
+export function obstacleSentence(construct: string): string {
+  return `The symbolic engine cannot take ${construct}.`;
+}
