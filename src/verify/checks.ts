@@ -8,12 +8,20 @@ import { NET_CHECKS } from "../ir/net";
 import { REFINEMENT_CHECK, type Refinement } from "../ir/refinement";
 import { invariantOf } from "../ltl2ba/classify";
 
-const MARK: LtlFormula = { kind: "atom", index: 0 };
-const AGAIN_AND_AGAIN: LtlFormula = { kind: "always", operand: { kind: "eventually", operand: MARK } };
+const often = (operand: LtlFormula): LtlFormula => ({ kind: "always", operand: { kind: "eventually", operand } });
+const AGAIN_AND_AGAIN = often({ kind: "atom", index: 0 });
+const PARITY: LtlFormula = { kind: "atom", index: 1 };
+const KEEPS_CHANGING: LtlFormula = { kind: "and", left: often(PARITY), right: often({ kind: "not", operand: PARITY }) };
 
 function hasMark({ processTypes, eventMonitor }: Model, mark: "accept" | "progress"): boolean {
   const bodies = eventMonitor ? [...processTypes, eventMonitor.body] : processTypes;
   return bodies.some(({ locations }) => locations.some((location) => location[mark]));
+}
+
+function hasHiddenAccept({ processTypes }: Model): boolean {
+  return processTypes.some(({ transitions, locations }) =>
+    transitions.some(({ target, atomic }) => locations[target].accept && (atomic || locations[target].insideDStep)),
+  );
 }
 
 /** The checks that are made by default, in order. */
@@ -49,6 +57,13 @@ export function planCheck(model: Model, check: string, refinement?: Refinement):
   if (check === "assertions" || check === "deadlock") return { kind: check, check };
   if (check === "acceptance" || check === "progress") {
     const span = { file: model.files[0], start: 0, end: 0 };
+    if (check === "acceptance" && hasHiddenAccept(model)) {
+      const accepting: LtlFormula = { kind: "or", left: AGAIN_AND_AGAIN, right: KEEPS_CHANGING };
+      return formulaCheck(check, span, { kind: "not", operand: accepting }, [
+        { kind: "anyProcessAt", mark: "accept" },
+        { kind: "system", value: "acceptParity" },
+      ]);
+    }
     const formula: LtlFormula = check === "progress" ? AGAIN_AND_AGAIN : { kind: "not", operand: AGAIN_AND_AGAIN };
     return formulaCheck(check, span, formula, [
       { kind: "anyProcessAt", mark: check === "progress" ? "progress" : "accept" },

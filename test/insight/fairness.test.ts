@@ -11,7 +11,7 @@ import { Dice } from "../../tools/crosscheck/generate/dice";
 import { generateModel } from "../../tools/crosscheck/generate/model";
 import { render } from "../../tools/crosscheck/tree";
 import { always, and, atom, eventually, iff, implies, or } from "../ltl2ba/formulas";
-import { load } from "../promela/loading";
+import { load, modelOf } from "../promela/loading";
 
 const [FIRST, MODELS] = (process.env.SEEDS ?? "1,16").split(",").map(Number);
 const MAX_STATES = 600;
@@ -187,4 +187,34 @@ test("twenty assumptions add no state", async () => {
   const premise = "forall (i : 1 .. 20) ([]<> sent == i -> []<> got == i)";
   const { results } = await verify({ text }, { ltl: [`(${premise}) -> <> got == 20`, `(${premise}) -> <> got == 21`] });
   expect(results).toMatchObject([{ verdict: "holds", states: 40 }, { verdict: "violated" }]);
+});
+
+test.each([
+  ["do :: atomic { x = 1; accept: x = 2; x = 0 } od", "violated"],
+  ["do :: accept: atomic { x = 1; x = 0 } od", "violated"],
+  ["do :: d_step { x = 1; accept1: x = 2; accept2: x = 0 } od", "violated"],
+  ["atomic { x = 1; accept: x = 0 }; do :: x = 1 - x od", "holds"],
+  ["atomic { x = 1; accept: x = 0 }; false", "holds"],
+])("an accept label counts inside a step: %s", async (body, verdict) => {
+  const text = `byte x; active proctype P() { ${body} }`;
+  for (const options of [{}, { onCode() {} }, { engine: "symbolic" }] as const) {
+    expect((await verify({ text }, { ...options, checks: ["acceptance"] })).results).toMatchObject([{ verdict }]);
+  }
+});
+
+test("premises and quantifiers keep their meaning under symmetry", async () => {
+  const text = `byte s[4]; active [4] proctype P() { do :: atomic { s[_pid] < 2 -> s[_pid]++ } :: s[_pid] = 0 od }`;
+  const some = (value) => `[]<> exists (i : 0 .. 3) s[i] == ${value}`;
+  const ltl = [
+    `(${some(1)}) && ((${some(1)}) -> (${some(2)})) -> <> count (i : 0 .. 3) (s[i] == 2) > 0`,
+    `(${some(1)}) && ((${some(1)}) -> (${some(2)})) -> <> count (i : 0 .. 3) (s[i] == 2) > 1`,
+    `forall (i : 0 .. 3) ([]<> s[i] == 1) -> <> count (i : 0 .. 3) (s[i]) > 1`,
+  ];
+  const checks = ltl.map((_, at) => `ltl:formula-${at + 1}`);
+  const [plain, { results }] = [
+    await verifyModel(modelOf(text, { ltl }), { checks, reduce: false }),
+    await verifyModel(modelOf(text, { ltl }), { checks, tuning: { symmetryFrom: 0, narrowFrom: 0 } }),
+  ];
+  expect(results.map(({ verdict }) => verdict.kind)).toEqual(["holds", "violated", "violated"]);
+  expect(results[0].states).toBeLessThan(plain.results[0].states);
 });

@@ -60,7 +60,7 @@ test("a limit leaves the figures of what was seen", async () => {
 
 test("an inconclusive check names the likely cause", async () => {
   const text = `int retries; byte a[4]; chan q = [6] of { bit };
-active proctype P() { do :: retries >= 0 -> retries++ :: a[retries % 4] = 1 - a[retries % 4] :: q!1 :: q?_ od }`;
+active proctype P() { do :: retries >= 0 -> retries++ :: a[retries % 4] = 1 - a[retries % 4] :: q!1 :: q?_ :: a[0] > 1 od }`;
   const { results } = await verify(
     { text },
     { engine: "explicit", workers: 1, maxMemory: 2 ** 20, checks: ["deadlock"] },

@@ -49,8 +49,6 @@ describe("what SPIN lets pass", () => {
     ],
     ["chan c = [2] of { bit }; active [2] proctype P() { xr c; c!1; c?1 }", "if another P comes to its receive"],
     ["init { { skip; goto L }; { skip; L: assert(false) }; { skip; L: skip } }", "it goes to the last"],
-    ["bit b; init { atomic { b++; accept: b++; b++ } }", "counts only if the process blocks"],
-    ["bit b; init { if :: accept: atomic { b++; b++; b++ } fi }", "counts only if the process blocks"],
     ["#define B\n#ifdef A || B\ninit { assert(false) }\n#endif\ninit { skip }", "#ifdef ignores the rest"],
     ["#if 0\n#else if 0\ninit { skip }\n#endif", "#else ignores the rest"],
     ["bit b; init { b++ } ltl p { <> b", "the formula ends with the text"],

@@ -2,43 +2,65 @@ import { sameWords } from "../../base/words";
 import type { SparseState } from "../../system/valuation";
 import type { StateVariable, VariableTable } from "../../system/variable";
 import type { Layout } from "./layout";
-import { decoded, encoded, readRaw, writeRaw } from "./packing";
+import { decoded, encoded, type Field, readRaw, writeRaw } from "./packing";
 
 /** Translates between a machine's stored states and the interpreter's. */
 export interface StateCodec {
-  /** A variable that is not in use may come out with any value within its bounds. */
-  decode(stored: Int32Array): SparseState;
+  /**
+   * A variable that is not in use may come out with any value within its bounds. A borrowed result, which is much
+   * quicker, lasts until the next call.
+   */
+  decode(stored: Int32Array, isBorrowed?: boolean): SparseState;
   valueIn(stored: Int32Array, variable: StateVariable): number;
   isStoredAs(state: SparseState, stored: Int32Array): boolean;
 }
 
+function firstValue(stored: Int32Array, field: Field | undefined): number {
+  return field ? decoded(field, readRaw(stored, field, 0)) : 0;
+}
+
 export class PackedCodec implements StateCodec {
   private readonly buffer: Int32Array;
+  /** In the order of their slots, each with the fields that say whether it exists and how many elements it has. */
+  private readonly stored: readonly { readonly field: Field; readonly counter?: Field; readonly length?: Field }[];
+  private readonly pairs: Int32Array;
 
   constructor(
     private readonly layout: Layout,
     private readonly variables: VariableTable,
   ) {
+    const fields = [...layout.fields.values()].filter(({ variable }) => variable.storage === "state");
+    const fieldOf = (variable: StateVariable | undefined): Field | undefined => variable && layout.fields.get(variable);
+    this.stored = fields
+      .sort((a, b) => a.variable.id - b.variable.id)
+      .map((field) => ({
+        field,
+        counter: fieldOf(field.variable.owner?.presence?.counter),
+        length: fieldOf(field.variable.lengthIn),
+      }));
+    this.pairs = new Int32Array(2 * fields.reduce((sum, { count }) => sum + count, 0));
     this.buffer = new Int32Array(layout.words);
   }
 
-  decode(stored: Int32Array): SparseState {
-    const pairs: number[] = [];
-    for (const variable of this.variables.all) {
-      const field = this.layout.fields.get(variable);
-      if (!field || variable.storage !== "state" || !this.isAlive(stored, variable)) continue;
-      const count = variable.lengthIn ? this.valueIn(stored, variable.lengthIn) : field.count;
+  decode(stored: Int32Array, isBorrowed = false): SparseState {
+    const { pairs } = this;
+    let end = 0;
+    for (const { field, counter, length } of this.stored) {
+      const { firstSlot, owner, lengthIn } = field.variable;
+      if (owner?.presence && !owner.presence.holds(firstValue(stored, counter))) continue;
+      const count = lengthIn ? Math.min(field.count, firstValue(stored, length)) : field.count;
       for (let element = 0; element < count; element++) {
         const value = decoded(field, readRaw(stored, field, element));
-        if (value !== 0) pairs.push(variable.firstSlot + element, value);
+        if (value === 0) continue;
+        pairs[end++] = firstSlot + element;
+        pairs[end++] = value;
       }
     }
-    return Int32Array.from(pairs);
+    return isBorrowed ? pairs.subarray(0, end) : pairs.slice(0, end);
   }
 
   valueIn(stored: Int32Array, variable: StateVariable): number {
-    const field = this.layout.fields.get(variable);
-    return field ? decoded(field, readRaw(stored, field, 0)) : 0;
+    return firstValue(stored, this.layout.fields.get(variable));
   }
 
   isStoredAs(state: SparseState, stored: Int32Array): boolean {
@@ -53,9 +75,5 @@ export class PackedCodec implements StateCodec {
       writeRaw(buffer, field, element, raw);
     }
     return sameWords(buffer, 0, stored, 0, layout.words);
-  }
-
-  private isAlive(stored: Int32Array, { owner }: StateVariable): boolean {
-    return !owner?.presence || owner.presence.holds(this.valueIn(stored, owner.presence.counter));
   }
 }

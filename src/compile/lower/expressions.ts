@@ -233,6 +233,8 @@ export class ExpressionLowering {
         return this.table.processCount;
       case "last":
         return this.instances.last ? read(this.instances.last) : ZERO;
+      case "acceptParity":
+        return this.instances.acceptParity ? read(this.instances.acceptParity.bit) : ZERO;
       case "timeout":
         return this.timeout;
     }

@@ -38,6 +38,7 @@ export interface Queue {
 export interface StateNeeds {
   readonly claim?: ProcessType;
   readonly last: boolean;
+  readonly acceptParity?: boolean;
   readonly obligations?: readonly Obligation[];
   /** Keep each process's location exact inside atomic sequences too. */
   readonly everyLocation: boolean;
@@ -72,6 +73,8 @@ export class Instances {
   readonly claim: ProcessInstance | undefined;
   readonly monitor: ProcessInstance | undefined;
   readonly last: StateVariable | undefined;
+  /** The bit, and whether the step under way has changed it. */
+  readonly acceptParity: { readonly bit: StateVariable; readonly hasChanged: StateVariable } | undefined;
   readonly diverged: StateVariable;
   readonly fairSteps: FairStepRecord | undefined;
   /** One more than the pid of the latest sender of a rendezvous, until its next steps have been merged. */
@@ -105,6 +108,12 @@ export class Instances {
     this.declareScope(this.bare.globals);
     this.last = needs.last ? variables.declare({ name: "last", type: BYTE }) : undefined;
     this.diverged = variables.declare({ name: "diverged", type: BIT });
+    this.acceptParity = needs.acceptParity
+      ? {
+          bit: variables.declare({ name: "acceptParity", type: BIT }),
+          hasChanged: variables.declare({ name: "hasAccepted", type: BIT, storage: "scratch" }),
+        }
+      : undefined;
     const { obligations = [] } = needs;
     const bits = (name: string): StateVariable => variables.declare({ name, type: BIT, count: obligations.length });
     this.fairSteps = obligations.length > 0 ? { obligations, taken: bits("taken"), passed: bits("passed") } : undefined;

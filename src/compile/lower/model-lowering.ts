@@ -75,6 +75,7 @@ export function instancesFor(model: Model, purpose: Purpose): Instances {
   return new Instances(model, {
     claim: claim?.body,
     obligations,
+    acceptParity: observed.has("acceptParity"),
     last: own.has("last") || observed.has("last"),
     everyLocation: everyLocation || model.usesPriorities || watchesLocations,
   });
@@ -338,10 +339,10 @@ export class ModelLowering implements Environment {
   }
 
   private start(): Update[] {
-    const { model, bare, last, initial, monitor } = this.instances;
+    const { model, bare, last, acceptParity, initial, monitor } = this.instances;
     return [
       ...createScope(new ExpressionLowering(this, undefined, ZERO), model.globals, bare.globals),
-      ...(last ? [assign(last, ZERO)] : []),
+      ...[last, acceptParity?.bit].flatMap((variable) => (variable ? assign(variable, ZERO) : [])),
       ...initial.flatMap((process, pid) => this.create(process, constant(model.initialProcesses[pid].priority), [])),
       ...(monitor ? this.create(monitor, ZERO, []) : []),
     ];

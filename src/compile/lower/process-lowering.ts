@@ -23,7 +23,7 @@ import {
   when,
 } from "../../system/command";
 import { type Cases, lazyCases } from "../../system/lazy";
-import { binary, constant, joined, not, ONE, type Term, unfailing, ZERO } from "../../system/term";
+import { binary, constant, joined, not, ONE, read, type Term, unfailing, ZERO } from "../../system/term";
 import { lowerAcceptance, lowerReceive, lowerSend } from "./channels";
 import { ExpressionLowering } from "./expressions";
 import { D_STEP_BLOCKS, NONDETERMINISM } from "./faults";
@@ -220,6 +220,11 @@ export class ProcessLowering {
 
   private resumingAt(location: number, otherwise: Command): Command {
     const passing = this.lowering.fairSteps?.onPassing(this.process, location, this.timeout) ?? [];
+    const { acceptParity } = this.lowering.instances;
+    if (acceptParity && this.process.type.locations[location].accept) {
+      const { bit, hasChanged } = acceptParity;
+      passing.push(assign(bit, binary("^", read(bit), not(read(hasChanged)))), assign(hasChanged, ONE));
+    }
     return perform(passing, { kind: "resume", procedure: this.at(location), otherwise });
   }
 }

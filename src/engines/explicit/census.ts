@@ -71,7 +71,7 @@ export function surveyStates(
       marks.fill(0, 0, counted);
       checkpoint(machine.expandFully(state, 0, 0));
       own.takeMarks(counted);
-      own.add(codec.decode(state));
+      own.add(codec.decode(state, true));
       // A search that starts again has seen less at first.
       if (own.states >= tally.states) tally = own;
     };

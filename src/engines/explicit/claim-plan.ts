@@ -26,6 +26,8 @@ export function claimCheckOf(model: Model, planned: LtlCheck | NeverCheck): Clai
   const obstacle = (): string | undefined => {
     if (!isStutterInvariant(claim.conclusion ?? formula))
       return "Partial-order reduction is off: the formula counts steps, with X or previously.";
+    if (atoms.some((atom) => atom.kind === "system" && atom.value === "acceptParity"))
+      return "Partial-order reduction is off: an accept label is inside an atomic sequence.";
     // A run-time error ends the claim, but only at the steps that evaluate the faulty condition.
     return atoms.some((atom) => mayFailIn(model, atom)) && !isStutterInvariantClaim(model, body)
       ? "Partial-order reduction is off: it could hide a run-time error in a condition of the formula."

@@ -1,6 +1,5 @@
 import type { Expression } from "../../ir/expression";
 import type { ProcessType, Scope } from "../../ir/model";
-import { checkHiddenAccepts } from "../check/marks";
 import { Names } from "../check/names";
 import { checkFits, checkSubtype } from "../check/value-range";
 import { counted } from "../problems";
@@ -95,7 +94,6 @@ export function finishProcesses(
     deterministic: proctype.deterministic,
     ...buildAutomaton(graph, { kind: "exit" }, problems),
   }));
-  for (const type of processTypes) checkHiddenAccepts(type, problems);
   const locationsByLabel = processTypes.map(({ locations }) => groupByLabel(locations));
   for (const { process, label, locations } of remoteLabels.values()) {
     for (const location of locationsByLabel[process.index].get(label.text) ?? []) locations.push(location);

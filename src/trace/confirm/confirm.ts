@@ -129,10 +129,10 @@ function confirmDeparture(word: Word, refinement: Refinement | undefined, fairne
   return isViolation === undefined ? EXECUTED : confirmedIf(isViolation, "the specification allows the run");
 }
 
-function confirmLabels(check: string, { kind, letters, cycleStart }: Word): Confirmation {
+function confirmLabels(check: string, { kind, letters, cycleStart, passesAccept = false }: Word): Confirmation {
   if (kind === "finite" || (kind === "stopped" && check === "progress")) return rejected("the run has no cycle");
   const passesLabel = letters.findLastIndex(([isAtLabel]) => isAtLabel) >= cycleStart;
   return check === "acceptance"
-    ? confirmedIf(passesLabel, "the cycle passes no accept label")
+    ? confirmedIf(passesLabel || passesAccept, "the cycle passes no accept label")
     : confirmedIf(!passesLabel, "the cycle passes a progress label");
 }

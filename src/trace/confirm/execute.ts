@@ -1,4 +1,4 @@
-import type { Choice, Move, Stepper, StepState } from "../../compile/stepper/types";
+import type { Actor, Choice, Move, Stepper, StepState } from "../../compile/stepper/types";
 import { enabledIn, findMove } from "../choices";
 
 /** The value of each probe in a state that properties can see; undefined for a run-time error. */
@@ -10,6 +10,8 @@ export interface Stretch {
   readonly last: Move | undefined;
   /** For each process that begins no step, in how many of the visible states it could, if that was asked for. */
   readonly passedOver: ReadonlyMap<number, number>;
+  /** Some process has come to an accept label, if only inside an atomic sequence. */
+  readonly passesAccept: boolean;
 }
 
 export interface Watch {
@@ -20,6 +22,10 @@ export interface Watch {
 
 /** Observed variables can have a new value at every step, and then there is nothing to share. */
 const MAX_SHARED_LETTERS = 4096;
+
+function arrivesAtAccept(actor: Actor | undefined): boolean {
+  return actor?.type.locations[actor.transition.target]?.accept === true;
+}
 
 export class Executor {
   /** Equal letters are shared, so that a long run costs one pointer for each step. Equal neighbours always are. */
@@ -36,6 +42,7 @@ export class Executor {
     let end = start;
     let last: Move | undefined;
     let index = 0;
+    let passesAccept = false;
     for (const choice of choices) {
       if (last && !last.next) return index;
       const offers = this.stepper.moves(end, choice.pid);
@@ -49,10 +56,11 @@ export class Executor {
           for (const pid of enabledIn(this.stepper, end, movers)) passedOver.set(pid, (passedOver.get(pid) ?? 0) + 1);
         }
       }
+      passesAccept ||= arrivesAtAccept(last) || arrivesAtAccept(last.partner);
       end = last.next ?? end;
       index++;
     }
-    return { end, last, passedOver };
+    return { end, last, passedOver, passesAccept };
   }
 
   letter(state: StepState): Letter {

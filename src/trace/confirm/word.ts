@@ -19,6 +19,8 @@ export interface Word {
   /** The choices that lead to the repeating part, and for a "cycle" those of one lap. */
   readonly prefix: Iterable<Choice>;
   readonly lap: Iterable<Choice>;
+  /** For a "cycle": see `Stretch`. */
+  readonly passesAccept?: boolean;
 }
 
 export interface WordRules {
@@ -66,7 +68,7 @@ export function readWord(executor: Executor, start: StepState, run: Run, rules: 
 
   return letters.length === lapStart
     ? { kind: "hidden-cycle", letters, cycleStart: letters.length - 1, prefix: choices, lap: [] }
-    : { kind: "cycle", letters, cycleStart: lapStart, prefix: choices, lap };
+    : { kind: "cycle", letters, cycleStart: lapStart, prefix: choices, lap, passesAccept: again.passesAccept };
 }
 
 export function cannotExecute(index: number): string {
