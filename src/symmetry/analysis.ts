@@ -1,5 +1,6 @@
 import { entry } from "../base/memo";
 import { baseName, statementPosition } from "../base/span";
+import { Events } from "../compile/lower/events";
 import type { PromelaSource } from "../compile/lower/promela-source";
 import type { Quotient, QuotientSource } from "../compile/quotient";
 import type { Expression } from "../ir/expression";
@@ -24,7 +25,7 @@ export interface SymmetryOptions {
   readonly observed: readonly Expression[];
   /** Whether the property cannot tell how many steps a state lasts. */
   readonly ignoresStuttering: () => boolean;
-  /** Where the search notes events. Those that only a permuted run might have are noted at once. */
+  /** Where the search notes events. */
   readonly marks: Uint8Array;
 }
 
@@ -72,7 +73,7 @@ export class SymmetryAnalysis implements QuotientSource {
     const weight = attempt ? weightOf(attempt) : 0;
     if (!attempt || weight <= (incumbent ? this.weight : 0)) return undefined;
     const quotient = new SymmetryQuotient(this.source, this.processes, attempt);
-    for (const event of attempt.unevenEvents) this.options.marks[event] = 1;
+    this.markAsRun(attempt.unevenEvents);
     [this.weight, this.escapes, this.summary] = [weight, attempt.region.escapes, this.summaryOf(attempt)];
     return quotient;
   }
@@ -91,6 +92,16 @@ export class SymmetryAnalysis implements QuotientSource {
 
   private get processes(): readonly ProcessInstance[] {
     return this.population?.processes ?? [];
+  }
+
+  /** No statement is called unreachable because only a permuted run executes it. */
+  private markAsRun(uneven: ReadonlySet<number>): void {
+    const { model } = this.source.instances;
+    const events = new Events(model);
+    for (const [type, { transitions }] of model.processTypes.entries()) {
+      const own = transitions.map((transition) => events.numberOf(type, transition, "ran"));
+      for (const event of own) if (uneven.has(event)) this.options.marks[event] = 1;
+    }
   }
 
   private orderOf(type: ProcessType): StepOrder {
