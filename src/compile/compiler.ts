@@ -193,6 +193,7 @@ export class Compiler {
       case "interpreter":
         return this.improve();
       case "loopStates":
+      case "symmetry":
         return false;
       case "fanOut":
         this.maxFanOut *= 4;

@@ -102,6 +102,8 @@ export type Miss =
   | { readonly kind: "value"; readonly variable: number; readonly value: number }
   | { readonly kind: "fanOut" }
   | { readonly kind: "loopStates" }
+  /** A fair cycle among representatives has to be found again among real states. */
+  | { readonly kind: "symmetry" }
   /** The interpreter has done as much work as generating code would be. */
   | { readonly kind: "interpreter" };
 

@@ -1,22 +1,27 @@
 import { entry } from "../base/memo";
 import { baseName, statementPosition } from "../base/span";
+import type { Explainer } from "../compile/explainer";
 import { Events } from "../compile/lower/events";
 import type { PromelaSource } from "../compile/lower/promela-source";
 import type { Quotient, QuotientSource } from "../compile/quotient";
 import type { Expression } from "../ir/expression";
 import type { ProcessInstance } from "../ir/instance";
 import type { ProcessType } from "../ir/model";
-import type { Miss } from "../machine/machine";
+import { type Machine, type Miss, Status } from "../machine/machine";
+import type { Search, SearchSettings } from "../machine/search";
 import type { SourceStep } from "../system/command";
+import type { Term } from "../system/term";
 import type { Bounds } from "../system/variable";
 import type { Region } from "./action";
 import { findClasses, weightOf } from "./classes";
+import { createFairSearch } from "./fairness";
 import { evenBounds } from "./guess/bounds";
 import { type Candidate, candidatesFor } from "./guess/cells";
 import { Inference } from "./guess/inference";
 import { type StepOrder, stepOrderOf } from "./guess/loops";
 import { findPopulation, type Population } from "./guess/population";
 import { blockedLocations, type Exclusion, regionOf } from "./guess/region";
+import { LiftingExplainer } from "./lifting";
 import { type Budget, Prover } from "./proof/prover";
 import { type Attempt, SymmetryQuotient } from "./quotient";
 
@@ -25,6 +30,10 @@ export interface SymmetryOptions {
   readonly observed: readonly Expression[];
   /** Whether the property cannot tell how many steps a state lasts. */
   readonly ignoresStuttering: () => boolean;
+  /** The invariants, by index, that serve only to warn of vacuity. They need not be symmetric. */
+  readonly isPremise?: (index: number) => boolean;
+  /** The labels, by index, that the search of a quotient reads. By default all. */
+  readonly isUsed?: (index: number) => boolean;
   /** Where the search notes events. */
   readonly marks: Uint8Array;
 }
@@ -40,6 +49,8 @@ export class SymmetryAnalysis implements QuotientSource {
   summary: string | undefined;
   /** Why it found less than the model's text suggests. */
   hint: string | undefined;
+  /** The `Status` bits of the premises that only a permuted run might make true. */
+  unevenStatus = 0;
   /** With more work, it might have found more. */
   wasCutShort = false;
   private readonly population: Population | undefined;
@@ -47,6 +58,7 @@ export class SymmetryAnalysis implements QuotientSource {
   private readonly orders = new Map<ProcessType, StepOrder>();
   /** Where atomic sequences could block, but have not been seen to. */
   private readonly unblocked = new Map<ProcessType, number[]>();
+  private isGivenUp = false;
   /** Of the latest quotient. */
   private weight = 0;
   private escapes: Region["escapes"] = new Map();
@@ -67,19 +79,27 @@ export class SymmetryAnalysis implements QuotientSource {
   }
 
   under(bounds: Bounds, incumbent?: Quotient): Quotient | undefined {
-    const attempt = this.bestAttempt(bounds);
+    const attempt = this.isGivenUp ? undefined : this.bestAttempt(bounds);
     this.wasCutShort = attempt?.flaws.some(({ kind }) => kind === "undecided") ?? false;
     this.hint = attempt && this.hintFor(attempt);
     const weight = attempt ? weightOf(attempt) : 0;
     if (!attempt || weight <= (incumbent ? this.weight : 0)) return undefined;
     const quotient = new SymmetryQuotient(this.source, this.processes, attempt);
     this.markAsRun(attempt.unevenEvents);
+    this.unevenStatus = this.unevenPremises(attempt);
     [this.weight, this.escapes, this.summary] = [weight, attempt.region.escapes, this.summaryOf(attempt)];
     return quotient;
   }
 
+  /** In the place of a fair cycle search, for a machine that a quotient of this analysis has made. */
+  fairSearch(machine: Machine, explainer: Explainer, fairness: "weak" | "strong", settings: SearchSettings): Search {
+    if (!(explainer instanceof LiftingExplainer)) throw new Error("the machine has no representatives");
+    return createFairSearch(machine, explainer, fairness, settings);
+  }
+
   isRefutedBy(miss: Miss): boolean {
-    if (miss.kind !== "value") return false;
+    if (miss.kind === "symmetry") this.isGivenUp = true;
+    if (miss.kind !== "value") return miss.kind === "symmetry";
     const { instances } = this.source;
     const { firstSlot, owner } = instances.variables.all[miss.variable];
     const place =
@@ -102,6 +122,17 @@ export class SymmetryAnalysis implements QuotientSource {
       const own = transitions.map((transition) => events.numberOf(type, transition, "ran"));
       for (const event of own) if (uneven.has(event)) this.options.marks[event] = 1;
     }
+  }
+
+  private unevenPremises({ bounds, generators, proverFor }: Attempt): number {
+    const prover = proverFor(bounds);
+    const isUneven = (invariant: Term, index: number): boolean =>
+      this.options.isPremise?.(index) === true &&
+      !generators.every((generator) => prover.keepsTruth(generator, invariant));
+    return this.source.system.invariants.reduce(
+      (bits, one, index) => bits | (isUneven(one, index) ? Status.FirstInvariant << index : 0),
+      0,
+    );
   }
 
   private orderOf(type: ProcessType): StepOrder {
@@ -150,8 +181,11 @@ export class SymmetryAnalysis implements QuotientSource {
     given: Bounds,
     budget: Budget,
   ): Attempt {
-    const { instances, system } = this.source;
-    const { observed, ignoresStuttering } = this.options;
+    const { instances } = this.source;
+    const { observed, ignoresStuttering, isPremise, isUsed } = this.options;
+    const invariants = this.source.system.invariants.filter((_, index) => !isPremise?.(index));
+    const labels = this.source.system.labels.filter((_, index) => isUsed?.(index) ?? true);
+    const system = { ...this.source.system, invariants, labels };
     const { region, hold } = regionOf(
       instances,
       population,

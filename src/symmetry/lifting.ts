@@ -10,10 +10,11 @@ import { StateSequence } from "../machine/state-sequence";
 import type { TransitionSystem } from "../system/system";
 import { Valuation } from "../system/valuation";
 import type { Canonicaliser } from "./canonical/machine";
+import type { Representation } from "./fairness";
 import type { Hold } from "./termination";
 
 /** Turns paths among representatives into real runs, with the pids that the processes really have. */
-export class LiftingExplainer extends Explainer {
+export class LiftingExplainer extends Explainer implements Representation {
   private readonly state: Valuation;
 
   /** @param machine The one without symmetry, over the same layout. */
@@ -22,6 +23,7 @@ export class LiftingExplainer extends Explainer {
     codec: StateCodec,
     machine: Machine,
     readonly canonicaliser: Canonicaliser,
+    readonly pids: Representation["pids"],
     private readonly hold: Hold | undefined,
   ) {
     super(system, codec, machine);

@@ -71,13 +71,9 @@ export class SymmetryQuotient implements Quotient {
   }
 
   explainer(plain: Generated & { readonly system: TransitionSystem }, codec: StateCodec, machine: Machine): Explainer {
-    return new LiftingExplainer(
-      plain.system,
-      codec,
-      machine,
-      loadCanonicaliser(this.codeFor(plain)),
-      this.attempt.hold,
-    );
+    const { action, classes, hold } = this.attempt;
+    const pids = classes.flat().map((agent) => action.pids[agent]);
+    return new LiftingExplainer(plain.system, codec, machine, loadCanonicaliser(this.codeFor(plain)), pids, hold);
   }
 
   private codeFor({ layout }: Generated): string {

@@ -110,7 +110,7 @@ describe("interchangeable processes are found", () => {
   });
 
   test("a property that names one keeps the symmetry of the rest", async () => {
-    const found = await reduced(`${LOCK} ltl p { [] (owner == 2 -> !waiting[2] || owner != 255) }`, {
+    const found = await reduced(`${LOCK} ltl p { [] (owner != 2 || waiting[2]) }`, {
       checks: ["ltl:p"],
     });
     expect(found.among).toBe("3 of User");
@@ -207,4 +207,28 @@ test("a small search, and one without reductions, look for no symmetry", async (
   const states = async (options) => (await check(LOCK, options)).first.states;
   expect(await states({})).toBeGreaterThan(2 * (await states({ tuning: WITH_SYMMETRY })));
   expect(await states({ reduce: false, tuning: WITH_SYMMETRY })).toBe(await states({ reduce: false }));
+});
+
+describe("quantifiers keep the symmetry of all", () => {
+  test.each([
+    ["ltl", "forall (i : 0 .. 3) [] (owner == i -> waiting[i] || owner != 255)", "none", "holds"],
+    ["ltl", "forall (i : 0 .. 3) [] (waiting[i] -> <> !waiting[i])", "none", "violated"],
+    ["ltl", "forall (i : 0 .. 3) [] (waiting[i] -> <> !waiting[i])", "strong", "holds"],
+    ["ltl", "forall (i : 0 .. 3) [] (owner == i -> <> (owner != i))", "weak", "holds"],
+    ["ctl", "AG EF (count (i : 0 .. 3) (waiting[i]) == 4 && forall (i : 0 .. 3) waiting[i])", "none", "holds"],
+  ])("%s %s under fairness %s", async (logic, formula, fairness, verdict) => {
+    const { among, first, warnings } = await reduced(`${LOCK} ${logic} p { ${formula} }`, {
+      checks: [`${logic}:p`],
+      fairness,
+    });
+    expect([among, first.verdict.kind, warnings]).toEqual(["4 of User", verdict, []]);
+  });
+
+  test("a cycle that is fair only because processes take turns is found", async () => {
+    const { verdicts } = await reduced(`${LOCK} ltl p { <> [] (owner == 255) }`, {
+      checks: ["ltl:p"],
+      fairness: "strong",
+    });
+    expect(verdicts["ltl:p"]).toBe("violated");
+  });
 });

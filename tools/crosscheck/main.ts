@@ -74,6 +74,7 @@ async function crosscheck(options: Options): Promise<void> {
     };
     const comparison = await compare(render(model));
     models[comparison.kind]++;
+    if (seed % 500 === 0) console.log(`Up to seed ${seed}: ${models.agreed} agreed, ${models.disagreed} disagreed.`);
     if (comparison.kind === "disagreed") {
       console.log(`Seed ${seed}: ${comparison.symptom}`);
       if (options.shrink) await showSmallest(model, comparison.symptom, compare);

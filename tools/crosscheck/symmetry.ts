@@ -82,7 +82,7 @@ export interface Question {
 
 export function questionFor(seed: number): Question {
   const options = {
-    fairness: seed % 16 === 0 ? "weak" : "none",
+    fairness: seed % 8 === 0 ? "weak" : seed % 8 === 2 ? "strong" : "none",
     tuning: { forcesStubbornSets: seed % 8 === 1 },
   } as const;
   return { checks: seed % 2 === 0 ? "temporal" : "safety", isAudited: seed % 3 === 0, options };
@@ -107,9 +107,16 @@ export function compareWithSymmetry(text: string, question: Question, tally: Tal
       const actual = result && answerOf(model, options, result);
       const isExcused = !actual && (options.store ?? "exact") !== "exact" && expected.verdict === "holds";
       const symptom = isExcused ? undefined : difference(expected, actual);
-      if (symptom) return disagreement(symptom, { expected, actual, verdict: result?.verdict.kind });
+      if (symptom)
+        return disagreement(
+          `${symptom}${result?.verdict.kind === "inconclusive" ? `: ${result.verdict.reason}` : ""}`,
+          { expected, actual },
+        );
       if (result && isReduced(result))
-        count(tally, `${expected.check.replace(/:.*/, "")} ${expected.verdict} under symmetry`);
+        count(
+          tally,
+          `${expected.check.replace(/:.*/, "")} ${expected.verdict} under symmetry${options.fairness === "none" || !options.fairness ? "" : " and fairness"}`,
+        );
     }
     count(tally, `searched ${results.some(isReduced) ? "with" : "without"} symmetry`);
     return { kind: "agreed", answers };

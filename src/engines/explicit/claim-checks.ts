@@ -107,23 +107,20 @@ function searchProduct<Result>(
     return { source: new PromelaSource(model, { claim: check, invariants, assumptions, obligations }, ample), notes };
   });
   const { listing } = options;
-  const ignoresStuttering = (): boolean => check.obstacle?.() === undefined;
+  const property = { observed: check.observed, ignoresStuttering: () => !check.obstacle?.(), isPremise: () => true };
+  // A fair step is owed to each process by name.
+  const symmetry = obligations ? undefined : experience.symmetryFor(source, property, options, fairness);
   return runJob(
     {
       checks: [check.check],
       compiler: experience.compilerFor(source, options, { fair }),
-      symmetry: experience.symmetryFor(
-        source,
-        { observed: check.observed, ignoresStuttering },
-        options,
-        fair || obligations !== undefined,
-      ),
+      symmetry,
       maxStates: listing?.maxStates ?? adviceLimit,
       search(machine, settings, compiled) {
         if (listing?.isCyclic && isCyclic) return listLassos(listing, cycles, compiled, settings);
         if (listing) return listStates(listing, Status.ClaimEnded, compiled, settings);
         return isCyclic
-          ? createCycleSearch(machine, cycles, settings)
+          ? (symmetry?.fairSearch(machine, compiled, settings) ?? createCycleSearch(machine, cycles, settings))
           : createSafetySearch(machine, Status.ClaimEnded, settings);
       },
       conclude: (outcome) =>

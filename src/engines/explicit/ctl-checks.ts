@@ -4,10 +4,10 @@ import { PromelaSource } from "../../compile/lower/promela-source";
 import { simplify } from "../../compile/simplify/simplify";
 import type { CtlFormula } from "../../ir/formula";
 import type { CtlCheck } from "../check";
-import { atomExpressions } from "../claims";
 import { ctlVerdict } from "../ctl/explanation";
 import type { CheckResult, Verdict, Verification } from "../result";
 import { type CtlAnswer, createCtlSearch } from "./ctl/ctl-search";
+import { withWholeAtoms } from "./ctl/whole-atoms";
 import type { Experience } from "./experience";
 import { type ExplicitOptions, supervisorOf } from "./options";
 import { resultOf, verdictWithoutFinding } from "./results";
@@ -51,12 +51,17 @@ export async function checkCtl(
     atomCount += check.atoms.length;
     return shiftAtoms(check.formula, atomCount - check.atoms.length);
   });
-  const probes = atomExpressions(atoms);
-  const questions = { formulas, atomTexts: atoms.map(({ text }) => text), fairness };
+  const whole = withWholeAtoms(formulas, atoms);
+  const probes = whole.atoms.map(({ expression }) => expression);
+  const questions = { formulas, atomTexts: whole.atoms.map(({ text }) => text), fairness };
   const notes = store === "exact" ? [] : ["CTL needs the whole graph, so it always uses the exact store."];
   const model = simplify(experience.model, { observed: probes, reduce });
   const source = new PromelaSource(model, { labels: probes });
-  const property = { observed: probes, ignoresStuttering: () => !formulas.some(countsSteps) };
+  const property = {
+    observed: probes,
+    ignoresStuttering: () => !formulas.some(countsSteps),
+    isUsed: (index: number) => whole.used.has(index),
+  };
   const verdicts = new Map<CtlAnswer, Verdict>();
   const answersIn = (outcome: Outcome<CtlAnswer>): Answered[] =>
     checks.map((check, index) => {
@@ -74,8 +79,9 @@ export async function checkCtl(
     {
       checks: checks.map(({ check }) => check),
       compiler: experience.compilerFor(source, options, { fair: fairness !== "none" }),
-      symmetry: experience.symmetryFor(source, property, options, fairness !== "none"),
-      search: (machine, settings) => createCtlSearch(machine, questions, settings),
+      symmetry: fairness === "none" ? experience.symmetryFor(source, property, options) : undefined,
+      search: (machine, settings, { isQuotient }) =>
+        createCtlSearch(machine, isQuotient ? { ...questions, formulas: whole.formulas } : questions, settings),
       maxStates,
       isViolation: ({ kind }) => kind !== "holds",
       conclude: (outcome) => ({ answered: answersIn(outcome), warnings: experience.warnings }),

@@ -6,6 +6,7 @@ import { type EventKind, Events } from "../../compile/lower/events";
 import type { PromelaSource } from "../../compile/lower/promela-source";
 import type { SystemSource } from "../../compile/source";
 import type { Model, ProcessType, Transition } from "../../ir/model";
+import type { Fairness } from "../../machine/search";
 import type { SymmetryOptions } from "../../symmetry/analysis";
 import { eventWarnings } from "../events";
 import type { ExplicitOptions } from "./options";
@@ -37,15 +38,15 @@ export class Experience {
     return eventWarnings(this.model, (event) => this.marks[event] !== 0);
   }
 
-  /** Fairness is owed to each process by name, and listings and random runs are of real states. */
+  /** Listings and random runs are of real states, and fairness needs the whole graph. */
   symmetryFor(
     source: PromelaSource,
     property: Omit<SymmetryOptions, "marks">,
-    { reduce = true, tuning, listing, randomRuns }: ExplicitOptions,
-    fair = false,
+    { reduce = true, tuning, listing, randomRuns, store = "exact" }: ExplicitOptions,
+    fairness: Fairness = "none",
   ): SymmetryReview | undefined {
-    if (!reduce || fair || listing || randomRuns) return undefined;
-    return new SymmetryReview(source, { ...property, marks: this.marks }, tuning?.symmetryFrom);
+    if (!reduce || listing || randomRuns || (fairness !== "none" && store !== "exact")) return undefined;
+    return new SymmetryReview(source, { ...property, marks: this.marks }, fairness, tuning?.symmetryFrom);
   }
 
   /** The transitions to which an event of this kind has happened in some search, or in none. */

@@ -87,6 +87,7 @@ export function checkSafety(
     return { results, warnings, unreached: exhausted && !model.net ? unreachedIn(experience) : undefined };
   }
 
+  const isPremise = (index: number): boolean => !goals.includes(Status.FirstInvariant << index);
   const allGoals = goals.reduce((all, goal) => all | goal, 0);
   // Without reductions `_last` is part of the state, as in SPIN, even if only a claim reads it.
   const labels = options.reduce === false ? readsOfLast(model) : [];
@@ -99,7 +100,11 @@ export function checkSafety(
     {
       checks: checks.map(({ check }) => check),
       compiler: experience.compilerFor(source, options, { stubborn }),
-      symmetry: experience.symmetryFor(source, { observed: invariants, ignoresStuttering: () => true }, options),
+      symmetry: experience.symmetryFor(
+        source,
+        { observed: invariants, ignoresStuttering: () => true, isPremise },
+        options,
+      ),
       search(machine, settings, compiled) {
         if (randomRuns) return createRandomRuns(machine, allGoals, settings, randomRuns);
         if (listing) return listStates(listing, allGoals, compiled, settings);

@@ -128,8 +128,8 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
   }
 
   function conclude(tried: Attempt<Finding>, end: End): Result {
-    const notes = job.symmetry?.notes(tried.compiled, tried.statistics.states, end.kind === "complete");
-    return within(explainingLimits, () => job.conclude({ ...tried, end, seconds: seconds(), cause, notes }));
+    const amended = job.symmetry?.amend(tried.compiled, tried.statistics, end.kind === "complete");
+    return within(explainingLimits, () => job.conclude({ ...tried, ...amended, end, seconds: seconds(), cause }));
   }
 
   /** What an attempt that was cut short had found. Explaining that can reach a limit or outgrow the layout too. */

@@ -2,6 +2,8 @@ import { type Limits, within } from "../../base/limits";
 import type { Compiled, Compiler } from "../../compile/compiler";
 import type { PromelaSource } from "../../compile/lower/promela-source";
 import type { ProcessType } from "../../ir/model";
+import type { Machine } from "../../machine/machine";
+import type { Fairness, Search, SearchSettings, SearchStatistics } from "../../machine/search";
 import type { SymmetryAnalysis, SymmetryOptions } from "../../symmetry/analysis";
 
 /**
@@ -9,6 +11,8 @@ import type { SymmetryAnalysis, SymmetryOptions } from "../../symmetry/analysis"
  * start cost a small share of the time so far, and the less there is to gain, the smaller that must be.
  */
 const DUE_AT = [Infinity, Infinity, 600_000, 150_000, 50_000];
+/** Under fairness symmetry serves only to prove, so the hunt for a cycle gets this much longer first. */
+const FAIR_DELAY = 4;
 /** The steps of a proof, for each state that the search has stored. */
 const WORK_PER_STATE = 4;
 /** A proof that ran out of work is tried again when the search has grown by this factor. */
@@ -25,6 +29,7 @@ export class SymmetryReview {
   constructor(
     private readonly source: PromelaSource,
     private readonly options: SymmetryOptions,
+    private readonly fairness: Fairness,
     private readonly from?: number,
   ) {}
 
@@ -37,7 +42,8 @@ export class SymmetryReview {
       const types = only.flatMap((code) => this.source.instances.placeOf(owner.process, code)?.process.type ?? []);
       for (const type of new Set(types)) counts.set(type, (counts.get(type) ?? 0) + 1);
     }
-    return this.retryAt ?? this.from ?? DUE_AT[Math.min(DUE_AT.length - 1, Math.max(0, ...counts.values()))];
+    const usual = DUE_AT[Math.min(DUE_AT.length - 1, Math.max(0, ...counts.values()))];
+    return this.retryAt ?? this.from ?? (this.fairness === "none" ? usual : FAIR_DELAY * usual);
   }
 
   /** Whether the compiler now has a better machine. */
@@ -52,10 +58,24 @@ export class SymmetryReview {
     });
   }
 
-  notes({ isQuotient }: Compiled, states: number, isComplete: boolean): string[] {
-    const { summary, hint } = this.analysis ?? {};
-    return [isQuotient && summary, (states >= (this.from ?? HINT_FROM) || !isComplete) && hint].filter(
-      (note) => typeof note === "string",
-    );
+  /** Undefined unless the machine has representatives and the cycles must be fair. */
+  fairSearch(machine: Machine, compiled: Compiled, settings: SearchSettings): Search | undefined {
+    const { fairness } = this;
+    if (fairness === "none" || !compiled.isQuotient) return undefined;
+    return this.analysis?.fairSearch(machine, compiled.explainer(), fairness, settings);
+  }
+
+  /** Adds what the user should know, and counts as seen what only a permuted run might see. */
+  amend(
+    { isQuotient }: Compiled,
+    statistics: SearchStatistics,
+    isComplete: boolean,
+  ): { statistics: SearchStatistics; notes: string[] } {
+    const { summary, hint, unevenStatus = 0 } = this.analysis ?? {};
+    const isLong = statistics.states >= (this.from ?? HINT_FROM) || !isComplete;
+    return {
+      statistics: isQuotient ? { ...statistics, statusSeen: statistics.statusSeen | unevenStatus } : statistics,
+      notes: [isQuotient && summary, isLong && hint].filter((note) => typeof note === "string"),
+    };
   }
 }

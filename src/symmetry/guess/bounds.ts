@@ -3,7 +3,7 @@ import { tightest } from "../../compile/bounds/domains";
 import { admits, type Domain, fullDomain, listedDomain } from "../../ir/intervals";
 import type { Bounds, StateVariable } from "../../system/variable";
 import type { Action, Family } from "../action";
-import { Partition } from "./partition";
+import { Partition } from "../partition";
 
 /** The least domain that has the others, and that has all of a naming's values if it has one. */
 function common(

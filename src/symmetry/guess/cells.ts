@@ -4,6 +4,7 @@ import type { Variable } from "../../ir/expression";
 import { type ChannelInstance, isRendezvous, type ProcessInstance, type ScopeInstance } from "../../ir/instance";
 import type { StateVariable } from "../../system/variable";
 import { Action, type Cell, type Family, type Naming } from "../action";
+import { claimNamings } from "./claim";
 import { type Axis, type Inference, PIDS } from "./inference";
 import type { Population } from "./population";
 import type { Row } from "./sorts";
@@ -50,6 +51,7 @@ class CellBuilder {
       this.counters.set(process, this.add(instances.counterOf(process), 0, { name: `${name} at`, agents }, { base }));
     }
     for (const scope of [instances.bare.globals, ...processes]) this.addScope(scope);
+    if (instances.claim) this.addClaim(instances.claim);
     if (instances.last) this.add(instances.last, 0, { name: "last", agents: [] }, { namings: this.namingsOf(PIDS) });
   }
 
@@ -123,6 +125,14 @@ class CellBuilder {
     };
     this.cells.push(cell);
     return cell;
+  }
+
+  private addClaim(claim: ProcessInstance): void {
+    const { instances, inference, groups } = this;
+    const namings = claimNamings(claim.type, inference, (pid) => this.agentOf(pid), groups).map(
+      (naming) => new Map([...naming].map(([agent, location]) => [agent, instances.codeOf(claim, location)])),
+    );
+    if (namings.length > 0) this.add(instances.counterOf(claim), 0, { name: "claim", agents: [] }, { namings });
   }
 
   private addScope(scope: ScopeInstance | ProcessInstance): void {

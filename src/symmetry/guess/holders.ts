@@ -3,7 +3,7 @@ import { Liveness } from "../../compile/simplify/liveness";
 import type { Expression, Variable } from "../../ir/expression";
 import { writtenVariables } from "../../ir/inputs";
 import type { Model, ProcessType } from "../../ir/model";
-import { Partition } from "./partition";
+import { Partition } from "../partition";
 import { settledSteps } from "./population";
 
 /** A place in the text. Properties have none. */

@@ -90,6 +90,26 @@ export class Inference {
     });
   }
 
+  /** The processes that a property names by constants. */
+  pidsNamedIn(expression: Expression): number[] {
+    const pids: number[] = [];
+    const note = (source: Source, name: Expression | undefined): void => {
+      const constant = name && this.constantIn(undefined, name);
+      if (!source || "row" in source || constant === undefined) return;
+      const wanted = source.conversion.back(constant);
+      for (const row of this.sorts.rowsOf(source.holder))
+        for (const [pid, value] of row) if (value === wanted) pids.push(pid);
+    };
+    visitExpression(expression, (part) => {
+      if ("pid" in part) note(held(PIDS), part.pid);
+      if (part.kind === "binary") note(this.sourceOf(part.left, undefined), part.right);
+      if (part.kind !== "read") return;
+      for (const [dimension, index] of part.reference.indices.entries())
+        note(held(`v${part.reference.variable.id}[${dimension}]`), index);
+    });
+    return pids;
+  }
+
   private noteStrides({ variable, indices }: Reference): void {
     for (const [dimension, index] of indices.entries()) {
       const stride = strided(index)?.stride ?? 0;

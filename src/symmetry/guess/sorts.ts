@@ -1,6 +1,6 @@
 import { checkpoint } from "../../base/limits";
 import { entry } from "../../base/memo";
-import { Partition } from "./partition";
+import { Partition } from "../partition";
 
 /** By pid: a different value for each process of one type. */
 export type Row = ReadonlyMap<number, number>;

@@ -95,11 +95,19 @@ export class Prover {
     return !terms.has(-1) && !this.discharge(permutation, ofSets);
   }
 
+  keepsTruth(permutation: Permutation, condition: Term): boolean {
+    return !this.discharge(permutation, (box) => [this.ofTerm(box, unfailing(condition))]);
+  }
+
+  private ofTerm(box: Box, term: Term): Obligation {
+    return { box, agent: -1, compare: (comparison) => comparison.ofTerms(term, term) };
+  }
+
   private ofProperty(box: Box): Obligation[] {
     const { invariants, labels, validEnd, claim } = this.system;
     const terms: Term[] = [...invariants.map(unfailing), ...labels.map(not), not(validEnd), claim?.ended ?? ZERO];
     return [
-      ...terms.map((term): Obligation => ({ box, agent: -1, compare: (both) => both.ofTerms(term, term) })),
+      ...terms.map((term) => this.ofTerm(box, term)),
       ...(claim ? this.ofCommand(box, claim.location, claim.step, claim.step) : []),
     ];
   }
@@ -203,7 +211,7 @@ export class Prover {
       if (!target || !renamed || sources.has(target.slot) || targets.has(slot)) return undefined;
       if (target.guard !== (guard && action.movedCell(permutation, guard))) return undefined;
       if (guard?.family.namings.length || (base !== 0 && (guard || renamed.size > 0))) return undefined;
-      if (!this.isAlike(cell, target, renamed)) return undefined;
+      if (!this.isAlike(cell, target, renamed) || !this.keepsAcceptance(cell, renamed)) return undefined;
       targets.set(slot, target);
       sources.set(target.slot, cell);
       if (guard) entry(guarded, guard.slot, () => []).push(cell);
@@ -211,6 +219,14 @@ export class Prover {
       else if (base !== target.base) renamings.set(slot, (value) => (value === 0 ? 0 : value - base + target.base));
     }
     return { targets, sources, renamings, guarded };
+  }
+
+  /** The claim's location may name an agent too. */
+  private keepsAcceptance({ variable, agents }: Cell, renamed: ReadonlyMap<number, number>): boolean {
+    const { claim } = this.system;
+    if (variable !== claim?.location) return true;
+    const classOf = (location: number): string => `${claim.isAccepting(location)} ${claim.mayCycle(location)}`;
+    return agents.length === 0 && [...renamed].every(([from, to]) => classOf(from) === classOf(to));
   }
 
   private isAlike(cell: Cell, target: Cell, renamed: ReadonlyMap<number, number>): boolean {

@@ -187,17 +187,27 @@ function properties(plan: Plan, firstPid: number): string[] {
       [uses.has("flags") && 1, () => `(${flag(plan, dice.pick(ids))} == 1)`],
       [0.5, () => `(User[${firstPid}]@top)`],
     );
+  const topic = dice.pick([...uses, "place"]);
+  function about(id: number, sign = ""): string {
+    if (topic === "flags") return `${sign}(${flag(plan, id)} == 1)`;
+    return topic === "owner" ? `${sign}(owner == ${id})` : `${sign}(User[${firstPid + id - ids[0]}]@top)`;
+  }
   const temporal = dice.pick([
     () => `ltl p { [] <> ${atom()} }`,
     () => `ltl p { <> [] ${atom()} }`,
     () => `ltl p { [] (${atom()} -> <> ${atom()}) }`,
     () => `ltl p { ${atom()} U ${atom()} }`,
     () => `ltl p { [] (${atom()} -> X X ${atom()}) }`,
+    () => `ltl p { ${forEach(plan, (id) => `([] (${about(id)} -> <> ${about(id, "!")}))`, " && ")} }`,
+    () => `ltl p { ${forEach(plan, (id) => `([] <> ${about(id)})`, " && ")} }`,
     () => `ctl p { AG EF ${atom()} }`,
     () => `ctl p { EF EG ${atom()} }`,
     () => `ctl p { AG (${atom()} -> ${dice.pick(["AF", "EX", "AX"])} ${atom()}) }`,
   ]);
-  return [...dice.several(0, 2, (index) => `ltl i${index} { [] (${atom()} || ${atom()}) }`), temporal()];
+  const each = dice.chance(0.2)
+    ? [`ltl each { ${forEach(plan, (id) => `([] (${about(id)} -> g < 2))`, " && ")} }`]
+    : [];
+  return [...each, ...dice.several(0, 2, (index) => `ltl i${index} { [] (${atom()} || ${atom()}) }`), temporal()];
 }
 
 /**
