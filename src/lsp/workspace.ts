@@ -18,7 +18,7 @@ const INCLUDE = /^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)/gm;
 
 /** A document that has no file yet goes by its address. */
 export function pathOf(uri: string): string {
-  return /^file:\/\/\//.test(uri) || (uri.startsWith("file:") && process.platform === "win32")
+  return /^file:(\/\/)?\/[^/]/.test(uri) || (uri.startsWith("file:") && process.platform === "win32")
     ? fileURLToPath(uri)
     : uri;
 }

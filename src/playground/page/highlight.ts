@@ -1,4 +1,11 @@
-import { HighlightStyle, StreamLanguage, type StringStream, syntaxHighlighting } from "@codemirror/language";
+import {
+  HighlightStyle,
+  type IndentContext,
+  indentService,
+  StreamLanguage,
+  type StringStream,
+  syntaxHighlighting,
+} from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 import { tags } from "@lezer/highlight";
 import { RESERVED_WORDS, TYPE_WORDS, VALUE_WORDS } from "../../editor/keywords";
@@ -25,6 +32,14 @@ function token(stream: StringStream, state: { inComment: boolean }): string | nu
   return null;
 }
 
+/** A new line goes inside a brace that was just opened, under an option's guard, or else under the line before. */
+function indentation(context: IndentContext, position: number): number {
+  const { text, from } = context.lineAt(position, -1);
+  const outer = context.lineIndent(from, -1);
+  if (/^\s*}/.test(context.textAfterPos(position))) return outer;
+  return outer + (/^\s*::.*(;|->|{)\s*$/.test(text) ? 3 : 0) + (/{\s*$/.test(text) ? 2 : 0);
+}
+
 /** Colours by words alone, so that they follow each key at once. The classes are in playground.css. */
 export const PROMELA: Extension = [
   StreamLanguage.define({
@@ -32,6 +47,7 @@ export const PROMELA: Extension = [
     token,
     languageData: { commentTokens: { line: "//" }, closeBrackets: { brackets: ["(", "{", '"'] } },
   }),
+  indentService.of(indentation),
   syntaxHighlighting(
     HighlightStyle.define(
       (["keyword", "typeName", "number", "string", "comment", "meta"] as const).map((name) => ({

@@ -31,23 +31,21 @@ export class VerifyPanel extends Panel {
 
   private showProgress(seconds: number): void {
     const { progress, violations, request } = this.job;
-    const figure = (value: string, label: string): HTMLElement =>
-      element("div", "", element("strong", "", value), element("span", "faint", label));
+    const figure = (value: string, ...label: (string | Node)[]): HTMLElement =>
+      element("div", "", element("strong", "", value), element("span", "faint", ...label));
+    const used = element("meter", "");
+    Object.assign(used, { max: request.options.maxMemory, value: progress?.bytes ?? 0, ariaLabel: "Memory in use" });
     const figures = [
       figure(grouped(progress?.states ?? 0), "states"),
       figure(grouped(progress?.depth ?? 0), "depth"),
-      figure(`${grouped(Math.ceil((progress?.bytes ?? 0) / 2 ** 20))} MB`, "memory"),
+      figure(`${grouped(Math.ceil((progress?.bytes ?? 0) / 2 ** 20))} MB`, "memory", used),
       figure(`${Math.floor(seconds)} s`, "time"),
     ];
-    const used = element("progress", "");
-    Object.assign(used, { max: request.options.maxMemory, value: progress?.bytes ?? 0, ariaLabel: "Memory in use" });
     const found = [...violations.keys()].map((check) =>
       element("p", "failed", `✗ ${check} is violated. Stop to see how.`),
     );
     const heading = element("h2", "", `Checking ${(progress ?? request).checks.join(", ")}`);
-    this.root.replaceChildren(
-      element("section", "card progress", heading, element("div", "figures", ...figures), used, ...found),
-    );
+    this.root.replaceChildren(element("section", "card", heading, element("div", "figures", ...figures), ...found));
   }
 
   private showReport(report: Report): void {
