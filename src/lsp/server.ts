@@ -11,6 +11,7 @@ import {
 } from "vscode-languageserver";
 import { version } from "../../package.json";
 import { entry } from "../base/memo";
+import { Analysis } from "../editor/analysis";
 import { Checks, COMMANDS, type Editor, type Lens } from "./checks";
 import { problemMarks, quickFixes, sharesLine } from "./diagnostics";
 import { serveNames, TOKEN_LEGEND } from "./names";
@@ -36,6 +37,19 @@ const CAPABILITIES: ServerCapabilities = {
 /** Long enough for edits that are already on their way to be read first, and so checked together. */
 const GATHERING_MILLISECONDS = 2;
 
+/** V8 has optimised the front end after about this many readings. Until then one takes up to four times as long. */
+const REHEARSALS = 3;
+/** A longer model has got it there by itself. */
+const MAX_REHEARSED_CHARACTERS = 200_000;
+const MILLISECONDS_BETWEEN_REHEARSALS = 50;
+
+/** Reads the first model again while the user is still looking at it, so that the first edit is as quick as any. */
+function rehearse({ path, options, text }: Analysis): void {
+  for (let round = 1; round <= REHEARSALS && text.length <= MAX_REHEARSED_CHARACTERS; round++) {
+    setTimeout(() => new Analysis(path, options).loaded, round * MILLISECONDS_BETWEEN_REHEARSALS);
+  }
+}
+
 /** The language server: it keeps the editor's marks up to date, and hands each request to what answers it. */
 export class Server implements Editor {
   private readonly workspace = new Workspace();
@@ -45,6 +59,7 @@ export class Server implements Editor {
   private published = new Map<string, string>();
   private timer: NodeJS.Timeout | undefined;
   private areLensesStale = false;
+  private hasRehearsed = false;
 
   constructor(private readonly connection: Connection) {}
 
@@ -161,6 +176,8 @@ export class Server implements Editor {
       if (distinct.size > 0 || version !== undefined) published.set(uri, text);
     }
     this.published = published;
+    if (!this.hasRehearsed && models.length > 0) rehearse(models[0]);
+    this.hasRehearsed ||= models.length > 0;
 
     // An editor asks again by itself only for the document that was edited.
     if (!this.areLensesStale && workspace.documents.keys().length < 2) return;

@@ -1,11 +1,14 @@
 import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { Client } from "./client";
 import { Times } from "./times";
 
 const LINES = 2000;
 const EDITS = 40;
+/** Nobody types sooner after opening a file. */
+const FIRST_EDIT_AFTER_MILLISECONDS = 1000;
 
 /** Independent copies of a protocol that has macros, inlines, structures and formulas, each with its own names. */
 export function largeModel(): string {
@@ -35,6 +38,7 @@ export async function benchServer(path: string, text: string): Promise<void> {
   const errors = (): number =>
     client.published.get(uri)?.diagnostics.filter(({ severity }) => severity === 1).length ?? 0;
   if (errors() > 0) throw new Error(`${path} has errors`);
+  await setTimeout(FIRST_EDIT_AFTER_MILLISECONDS);
 
   // An unknown name at the end is found only by the last pass, and its removal takes all passes too.
   const slip = "\nbyte added = unknown";
