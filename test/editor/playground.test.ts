@@ -134,7 +134,7 @@ describe.skipIf(skipsBrowser)("in Chromium", () => {
   });
 
   test("an endless search shows progress and can be stopped, and one that fills its memory is inconclusive", async () => {
-    const wide = "int a[200];\ninit { do :: a[a[0] & 127] = a[0] * 1103515245 + 1 :: a[0] = a[0] * a[1] + 12345 od }";
+    const wide = "int a[256], i;\ninit { do :: d_step { i++; a[i & 255] = i }; assert(a[(i * 7) & 255] != -i) od }";
     await share({ name: "endless.pml", text: wide });
     await press(page, "Control+Enter");
     await see(".figures div", /^[1-9][\d,]*states/);

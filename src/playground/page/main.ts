@@ -46,6 +46,7 @@ function showPanel(make?: () => Panel): void {
   panel?.close();
   panel = make?.();
   stale.hidden = true;
+  toast.replaceChildren();
   if (panel) output.replaceChildren(panel.root);
 }
 
@@ -58,7 +59,6 @@ function showStorage(): void {
 
 function showModel(): void {
   showPanel();
-  toast.replaceChildren();
   editor.load(shelf.draft.text);
   modelBar.update();
   runBar.showOptions(shelf.draft);

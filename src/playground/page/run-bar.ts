@@ -63,7 +63,7 @@ export class RunBar {
   }
 
   showSwitches(names: readonly string[]): void {
-    this.defines.placeholder = names.length > 0 ? names.join(" ") : "NAME=VALUE";
+    this.defines.placeholder = names.length > 0 ? `try ${names.join(" ")}` : "NAME=VALUE";
   }
 
   showRunning(isRunning: boolean): void {
