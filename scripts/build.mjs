@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { buildLanguageServer, buildPlayground } from "./editor-bundles.mjs";
+import { buildPlayground, buildServers } from "./editor-bundles.mjs";
 import { noticesFor } from "./notices.mjs";
 import { pageScript } from "./page-script.mjs";
 
@@ -58,5 +58,5 @@ rmSync(join(dist, "warm-up.cjs"));
 writeFileSync(join(dist, "types", "package.json"), '{ "type": "commonjs" }\n');
 
 // Most tests build into a folder of their own and need neither the language server nor the playground.
-const editorInputs = root === "." ? [...(await buildLanguageServer(dist)), ...(await buildPlayground(dist))] : [];
+const editorInputs = root === "." ? [...(await buildServers(dist)), ...(await buildPlayground(dist))] : [];
 writeFileSync(join(dist, "THIRD-PARTY-NOTICES.txt"), noticesFor([...Object.keys(metafile.inputs), ...editorInputs]));

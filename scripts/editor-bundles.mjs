@@ -18,19 +18,24 @@ const EXAMPLES = {
   "combination-lock": "Combination lock: a large search",
 };
 
-async function forNode(entry, outfile) {
-  const options = { bundle: true, platform: "node", target: "node20", metafile: true };
-  return Object.keys((await build({ ...options, entryPoints: [entry], outfile })).metafile.inputs);
-}
-
 async function forPage(entry) {
   const options = { bundle: true, minify: true, target: "es2023", loader: { ".svg": "dataurl" }, metafile: true };
   const { outputFiles, metafile } = await build({ ...options, entryPoints: [entry], write: false });
   return { text: outputFiles[0].text, inputs: Object.keys(metafile.inputs) };
 }
 
-export function buildLanguageServer(dist) {
-  return forNode("src/lsp/main.ts", join(dist, "lsp.cjs"));
+/** What `whorl lsp` and `whorl playground` load. */
+export async function buildServers(dist) {
+  const { metafile } = await build({
+    entryPoints: { lsp: "src/lsp/main.ts", playground: "src/node/playground.ts" },
+    outdir: dist,
+    outExtension: { ".js": ".cjs" },
+    bundle: true,
+    platform: "node",
+    target: "node20",
+    metafile: true,
+  });
+  return Object.keys(metafile.inputs);
 }
 
 /** One file, so that it works from any host or from a disk. */
@@ -80,5 +85,5 @@ ${licences.replaceAll("-->", "-- >")}
 -->
 `,
   );
-  return [...inputs, ...(await forNode("src/node/playground.ts", join(dist, "playground.cjs")))];
+  return inputs;
 }

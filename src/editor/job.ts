@@ -25,17 +25,22 @@ export interface JobWorker {
   post(order: JobOrder): void;
   /** The platform's own word of a worker's end comes as a "death" too. */
   listen(listener: (news: JobNews) => void): void;
-  terminate(): void;
+  /** `isReusable` says that it is idle and holds little memory. Any other must be ended. */
+  release(isReusable: boolean): void;
 }
 
 /** The library answers a signal within a second. A worker that takes longer is ended. */
 const STOP_MILLISECONDS = 1500;
 
+/** Ending a worker is the one sure way to get back the memory of a search larger than this. */
+const REUSABLE_BYTES = 32 * 2 ** 20;
+
 /** The worker's side. */
 export function jobServer(verify: Library["verify"], tell: (news: JobNews) => void): (order: JobOrder) => void {
-  const controller = new AbortController();
+  let controller = new AbortController();
   return (order) => {
     if (order.kind === "stop") return controller.abort();
+    controller = new AbortController();
     const { path, files, options, checks } = order.request;
     verify(
       { file: path },
@@ -56,7 +61,7 @@ function isRefusedMemory(error: unknown): boolean {
   return error instanceof RangeError && /allocat|memory/i.test(error.message);
 }
 
-/** The caller's side. The worker is ended with the job, which is the one sure way to get its memory back. */
+/** The caller's side. */
 export class Job {
   /** It always comes. If the worker dies, the checks that were open are inconclusive. */
   readonly report: Promise<Report>;
@@ -71,14 +76,20 @@ export class Job {
     readonly request: JobRequest,
     onChange: () => void,
   ) {
+    let isReusable = false;
     this.report = new Promise<Report>((resolve) => {
       this.finish = resolve;
     }).finally(() => {
       clearTimeout(this.timer);
-      worker.terminate();
+      worker.release(isReusable);
     });
     worker.listen((news) => {
-      if (news.kind === "report") return this.finish(news.report);
+      if (news.kind === "report") {
+        isReusable = news.report.results.every(
+          ({ verdict, bytes }) => verdict !== "inconclusive" && bytes < REUSABLE_BYTES,
+        );
+        return this.finish(news.report);
+      }
       if (news.kind === "death") return this.abandon(news.isOutOfMemory ? "memory-limit" : "thread-died", news.message);
       if (news.kind === "progress") this.progress = news.progress;
       else this.violations.set(news.result.check, news.result);

@@ -16,7 +16,7 @@ export function startJobThread(): JobWorker {
         listener({ kind: "death", isOutOfMemory, message: error.message });
       });
     },
-    terminate: () => void worker.terminate(),
+    release: () => void worker.terminate(),
   };
 }
 

@@ -6,7 +6,7 @@ const violation = { model: "m.pml", check: "assertions", verdict: "violated" };
 
 /** A job whose worker has found one violation, and then only says what the test makes it say. */
 function started() {
-  const worker = { post: vi.fn(), listen: vi.fn(), terminate: vi.fn() };
+  const worker = { post: vi.fn(), listen: vi.fn(), release: vi.fn() };
   const job = new Job(worker, request, () => {});
   const [tell] = worker.listen.mock.lastCall;
   tell({ kind: "violation", result: violation });
@@ -31,5 +31,5 @@ test("a worker that does not answer Stop is ended", async () => {
   expect(worker.post).toHaveBeenLastCalledWith({ kind: "stop" });
   vi.runAllTimers();
   expect((await job.report).results[1]).toMatchObject({ verdict: "inconclusive", reason: "cancelled" });
-  expect(worker.terminate).toHaveBeenCalledOnce();
+  expect(worker.release).toHaveBeenCalledExactlyOnceWith(false);
 });

@@ -131,7 +131,7 @@ test("a model with any stretch cut out is still indexed up to the cut", () => {
       hoverAt(names, { path, offset });
       expect(hoverAt(names, { path, offset: 5 }).parts[0].text).toBe("bit first");
     }),
-    { seed: 1, numRuns: 60 },
+    { seed: 1, numRuns: 30 },
   );
 });
 

@@ -1,36 +1,20 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { deflateSync } from "node:zlib";
 import type { Page } from "playwright-core";
-import { beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { buildPlayground } from "../../scripts/editor-bundles.mjs";
 import { areInSight, press, skipsBrowser, texts, useBrowser } from "../report/browser";
-import { useSandbox } from "../support/command";
-
-const sandbox = useSandbox();
-const dist = join(sandbox.directory, "../dist");
-beforeAll(() => buildPlayground(dist), 60_000);
-
-test("the command serves the page on this machine only, or writes it", async () => {
-  const server = spawn(process.execPath, [join(dist, "whorl.cjs"), "playground", "--port", "0"]);
-  try {
-    const [address, port] = /http:\/\/127\.0\.0\.1:(\d+)\//.exec(`${await once(server.stdout, "data")}`);
-    expect(sandbox.run("whorl playground --html site/index.html").status).toBe(0);
-    expect(await (await fetch(address)).text()).toBe(readFileSync(join(sandbox.directory, "site/index.html"), "utf8"));
-    expect((await fetch(`${address}whorl.cjs`)).status).toBe(404);
-    expect(sandbox.run(`whorl playground --port ${port}`)).toEqual({
-      status: 2,
-      output: expect.stringContaining("it is in use"),
-    });
-  } finally {
-    server.kill();
-  }
-});
 
 // One visit, in order: each load of the page costs as much as a test. The browser is offline throughout.
 describe.skipIf(skipsBrowser)("in Chromium", () => {
+  let dist = "";
+  beforeAll(() => {
+    dist = mkdtempSync(join(tmpdir(), "whorl-test-"));
+    return buildPlayground(dist);
+  }, 60_000);
+  afterAll(() => rmSync(dist, { recursive: true }));
   const open = useBrowser();
   let page: Page;
   const hashOf = (draft) => `#model=${deflateSync(JSON.stringify(draft)).toString("base64url")}`;
@@ -134,13 +118,14 @@ describe.skipIf(skipsBrowser)("in Chromium", () => {
   });
 
   test("an endless search shows progress and can be stopped, and one that fills its memory is inconclusive", async () => {
-    const wide = "int a[256], i;\ninit { do :: d_step { i++; a[i & 255] = i }; assert(a[(i * 7) & 255] != -i) od }";
-    await share({ name: "endless.pml", text: wide });
+    const text = "int a, b;\ninit { do :: a = a * 1103515245 + b :: b = b * a + 1; assert(a != 7 || b != 7) od }";
+    await share({ name: "endless.pml", text });
     await press(page, "Control+Enter");
     await see(".figures div", /^[1-9][\d,]*states/);
     await page.getByRole("button", { name: "Stop" }).click();
     await see(".explanation", "the search was cancelled");
-    await page.locator(".memory select").selectOption("64");
+    // Less than the page offers, which fills sooner.
+    await page.locator(".memory option:checked").evaluate((option) => option.setAttribute("value", "2"));
     await press(page, "Control+Enter");
     await see(".explanation", "the memory limit was reached");
     expect(await texts(page, ".checks .sign:visible")).toEqual(["?", "?"]);

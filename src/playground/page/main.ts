@@ -12,13 +12,14 @@ import { RunBar } from "./run-bar";
 import { Shelf } from "./shelf";
 import { SimulatePanel } from "./simulate-panel";
 import { VerifyPanel } from "./verify-panel";
-import { Remote, startJobWorker } from "./workers";
+import { Remote, Verifier } from "./workers";
 
 /** A pause in typing. Errors in half a word would only flicker. */
 const CHECK_AFTER_MILLISECONDS = 200;
 
 const shelf = new Shelf();
 const remote = new Remote();
+const verifier = new Verifier();
 const editor = new Editor({ remote, source: () => sourceOf(shelf.draft), onEdit: (text) => change({ text }) });
 const modelBar = new ModelBar(shelf, showModel, tell);
 const runBar = new RunBar({ verifyOrStop, simulate, changeOptions: change });
@@ -30,8 +31,6 @@ const toast = Object.assign(element("div", "toast"), { role: "status" });
 let panel: Panel | undefined;
 let running: VerifyPanel | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
-/** It loads its script while the user reads. */
-let spareWorker = startJobWorker();
 
 function tell(...message: (string | Node)[]): void {
   const close = Object.assign(
@@ -106,14 +105,14 @@ async function verifyOrStop(): Promise<void> {
   const source = sourceOf(shelf.draft);
   const { path, text, defines } = source;
   const options = { defines, fairness: shelf.draft.fairness, maxMemory: runBar.maxMemory };
-  const started = new VerifyPanel(editor, spareWorker, { path, files: new Map([[path, text]]), options, checks });
+  const started = new VerifyPanel(editor, verifier, { path, files: new Map([[path, text]]), options, checks });
   showPanel(() => started);
   running = started;
   runBar.showRunning(true);
   const { unreached } = await started.job.report;
   running = undefined;
   runBar.showRunning(false);
-  spareWorker = startJobWorker();
+  if (unreached.length === 0) return;
   const deadText = await remote.call("deadText", source, unreached);
   if (!started.isStale) editor.dim(deadText);
 }

@@ -1,4 +1,4 @@
-import type { JobWorker } from "../../editor/job";
+import type { JobNews, JobOrder, JobWorker } from "../../editor/job";
 import type { Services } from "../services";
 import type { Answer, Call } from "../worker";
 import { DATA } from "./data";
@@ -33,16 +33,23 @@ export class Remote {
   }
 }
 
-export function startJobWorker(): JobWorker {
-  const worker = new Worker(SCRIPT);
-  return {
-    post: (order) => worker.postMessage(order),
-    listen(listener) {
-      worker.addEventListener("message", ({ data }) => listener(data));
-      worker.addEventListener("error", ({ message }) =>
-        listener({ kind: "death", isOutOfMemory: /out of memory/i.test(message), message }),
-      );
-    },
-    terminate: () => worker.terminate(),
-  };
+/** Runs one verification after another. A new worker loads its script at once, while the user reads. */
+export class Verifier implements JobWorker {
+  private worker = new Worker(SCRIPT);
+
+  post(order: JobOrder): void {
+    this.worker.postMessage(order);
+  }
+
+  listen(listener: (news: JobNews) => void): void {
+    this.worker.onmessage = ({ data }) => listener(data);
+    this.worker.onerror = ({ message }) =>
+      listener({ kind: "death", isOutOfMemory: /out of memory/i.test(message), message });
+  }
+
+  release(isReusable: boolean): void {
+    if (isReusable) return;
+    this.worker.terminate();
+    this.worker = new Worker(SCRIPT);
+  }
 }

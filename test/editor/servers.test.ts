@@ -1,10 +1,12 @@
-import { readFileSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import type { CodeLens } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { buildLanguageServer } from "../../scripts/editor-bundles.mjs";
+import { buildServers } from "../../scripts/editor-bundles.mjs";
 import { Client } from "../../tools/editor-bench/client";
 import { useSandbox } from "../support/command";
 
@@ -22,7 +24,7 @@ const CAPABILITIES = {
 };
 
 beforeAll(async () => {
-  await buildLanguageServer(dist);
+  await buildServers(dist);
   client = new Client(join(dist, "whorl.cjs"));
   await client.initialize(sandbox.directory, CAPABILITIES);
 }, 60_000);
@@ -214,6 +216,24 @@ test("an editor without lenses gets them as actions, and verdicts as diagnostics
     { range: { start }, message: expect.stringContaining("ltl:p holds") },
   ]);
   await plain.close();
+});
+
+test("whorl playground serves its page on this machine only, or writes it", async () => {
+  writeFileSync(join(dist, "playground.html"), "<title>é</title>");
+  const server = spawn(process.execPath, [join(dist, "whorl.cjs"), "playground", "--port", "0"]);
+  try {
+    const [address, port] = /http:\/\/127\.0\.0\.1:(\d+)\//.exec(`${await once(server.stdout, "data")}`);
+    expect(sandbox.run("whorl playground --html site/index.html").status).toBe(0);
+    expect(readFileSync(join(sandbox.directory, "site/index.html"), "utf8")).toBe("<title>é</title>");
+    expect(await (await fetch(address)).text()).toBe("<title>é</title>");
+    expect((await fetch(`${address}whorl.cjs`)).status).toBe(404);
+    expect(sandbox.run(`whorl playground --port ${port}`)).toEqual({
+      status: 2,
+      output: expect.stringContaining("it is in use"),
+    });
+  } finally {
+    server.kill();
+  }
 });
 
 test("the command's own bundle has neither the server nor the playground", () => {
