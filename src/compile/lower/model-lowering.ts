@@ -139,7 +139,9 @@ export class ModelLowering implements Environment {
       table.sum((pid) => table.atPlace(pid, isInvalid)),
       binary("&&", table.atLocation(instances.monitor, isInvalid), table.isTaken(0)),
     );
-    const wipe = this.fairSteps?.wipe ?? [];
+    const { acceptParity } = instances;
+    // Even a 0 is assigned, so that it is checked against the bounds.
+    const wipe = [...(this.fairSteps?.wipe ?? []), ...(acceptParity ? [assign(acceptParity.hasChanged, ZERO)] : [])];
     const [ofStates, ofSteps] = [purpose.assumptions?.length ?? 0, purpose.obligations?.length ?? 0];
     return {
       variables: instances.variables,
