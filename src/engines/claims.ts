@@ -1,7 +1,8 @@
 import type { Span } from "../base/span";
-import { type BinaryOperator, constant, type Expression } from "../ir/expression";
+import { type BinaryOperator, constant, type Expression, isLast } from "../ir/expression";
 import type { LtlFormula } from "../ir/formula";
 import type { Location, Model, ProcessType, Transition } from "../ir/model";
+import { operands, processExpressions } from "../ir/traverse";
 import { splitAssumptions } from "../ltl2ba/assumptions";
 import { type BuchiAutomaton, type Cube, isAcceptingSink } from "../ltl2ba/automaton";
 import { translate } from "../ltl2ba/translate";
@@ -155,4 +156,14 @@ export function assumingClaimFor(model: Model, check: LtlCheck | NeverCheck): As
 
 export function atomExpressions(atoms: readonly { readonly expression: Expression }[]): Expression[] {
   return atoms.map(({ expression }) => expression);
+}
+
+/** Without reductions `_last` is part of the state, as in SPIN, even if only a claim reads it. */
+export function readsOfLast({ properties }: Model): Expression[] {
+  const within = (part: Expression): Expression[] => (isLast(part) ? [part] : operands(part).flatMap(within));
+  return properties
+    .flatMap((property) =>
+      property.kind === "never" ? processExpressions(property.claim) : atomExpressions(property.atoms),
+    )
+    .flatMap(within);
 }

@@ -8,13 +8,15 @@ import type { Prospect } from "../engines/engine";
 /** A search is large once it has stored this many states and lasted this long. Starting a rival takes about 100 ms. */
 const LARGE = { states: 10_000, time: 300 };
 /** The rivals' part of all cores for as long as the leader is known to need, and so about the most that they cost it. */
-const RIVAL_SHARE = 0.12;
+const RIVAL_SHARE = { ofOne: 0.12, ofSeveral: 0.08 };
 /** With a core to spare, a rival gets this much at once, since V8 takes most of it to optimise its code. */
-const TRIAL = 500;
+const TRIAL = 300;
 /** On one core a rival gets at most this much. Reductions make its forecast less sure: the leader may skip more states. */
 const MOST_OF_ONE_CORE = { reduced: 1 / 2, unreduced: 7 / 8 };
 /** Saturation finds most states in its last moments. So a rival keeps up while it is at most this many times slower. */
 const TOLERATED_LAG = 8;
+/** It has a core to itself, which can cost the leader nearly half its speed, while it is at most this many times slower. */
+const LAG_FOR_A_CORE = 2;
 /** One that is this many times slower, after so long, is plainly losing. */
 const LOSING = { lag: 100, time: 2000 };
 /** When the leader is out of memory, a rival gets a last chance. Without a time limit, even a good one must end. */
@@ -73,16 +75,17 @@ export class Shares {
     return rival.states > 0 && rival.time > LOSING.time && LOSING.lag * this.forecast(rival) < rival.time;
   }
 
-  /** A second core gains the leader little, so a rival that keeps up has one to itself. */
+  /** The time that the rival may have had by now. */
   earned(rival: RivalRecord, { cores, rivals, reduce }: { cores: number; rivals: number; reduce: boolean }): number {
     const { leaderTime } = this;
     const forecast = this.forecast(rival);
-    const share = (RIVAL_SHARE * cores * Math.max(leaderTime, forecast)) / rivals;
+    const share =
+      ((cores > 1 ? RIVAL_SHARE.ofSeveral * cores : RIVAL_SHARE.ofOne) * Math.max(leaderTime, forecast)) / rivals;
     if (rival.prospect) {
       const since = leaderTime - (rival.prospect === "good" ? 0 : LATE_START);
       return since < 0 ? 0 : Math.max(share, Math.min(since + TRIAL, UNJUDGED_TIME));
     }
-    if (cores > 1) return Math.max(TRIAL, share, TOLERATED_LAG * forecast);
+    if (cores > 1) return Math.max(TRIAL, share, LAG_FOR_A_CORE * forecast);
     const most = MOST_OF_ONE_CORE[reduce ? "reduced" : "unreduced"];
     return Math.min(share, (leaderTime * most) / (1 - most) / rivals);
   }
@@ -93,7 +96,7 @@ export class Shares {
     const most = hasTimeLimit ? Infinity : OVERTIME.most + OVERTIME.timesLeader * leaderTime;
     const due = (rival: RivalRecord): number =>
       rival.prospect ? UNJUDGED_TIME - rival.time : TOLERATED_LAG * this.forecast(rival);
-    return (rival) => OVERTIME.least + Math.max(RIVAL_SHARE * leaderTime, Math.min(due(rival), most));
+    return (rival) => OVERTIME.least + Math.max(RIVAL_SHARE.ofOne * leaderTime, Math.min(due(rival), most));
   }
 
   private get leaderTime(): number {

@@ -25,6 +25,14 @@ test("random models and formulas get the explicit engine's verdicts and counts",
   expect([...seen]).toEqual(expect.arrayContaining([...verdicts, "weak", "strong", "count"]));
 });
 
+test("the unreduced states have _last if a formula reads it, as the search's do", async () => {
+  const model = "active [2] proctype P() { skip } ltl p { <> (_last == 1) }";
+  const options = { reduce: false, checks: ["assertions"] };
+  for (const engine of ["explicit", "symbolic"] as const) {
+    expect((await check(model, { ...options, engine })).first.states).toBe(9);
+  }
+});
+
 describe("beyond any search", () => {
   const COUNTERS = `
     byte c[30];

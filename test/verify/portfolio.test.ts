@@ -130,7 +130,7 @@ describe("after ten seconds in which the leader stored ten million states", () =
   });
 
   test("one that keeps up has a second core, and one that is far ahead half of the only core", () => {
-    expect(earned(5e6, 2)).toBeGreaterThan(now);
+    expect(earned(6e6, 2)).toBeGreaterThan(now);
     expect([earned(5e6, 1), earned(1e30, 1)]).toEqual([earned(0, 1), now]);
   });
 

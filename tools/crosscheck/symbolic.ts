@@ -49,8 +49,7 @@ export function compareSymbolic(text: string, seed: number): Promise<Comparison>
       for (const [index, { check, verdict, states }] of (await verify(loaded.model, options)).entries()) {
         const { kind } = reference[index].verdict;
         if (kind === "inconclusive" || (verdict.kind === "inconclusive" && verdict.reason === "unsupported")) continue;
-        // The search's states have `_last` if any formula reads it, and those of the diagrams only for that formula.
-        const isCounted = check === "assertions" && kind === "holds" && !reduce && !/^ctl.*_last/m.test(text);
+        const isCounted = check === "assertions" && kind === "holds" && !reduce;
         const expected = { check, fairness, verdict: kind, states: isCounted ? reference[index].states : undefined };
         const actual = verdict.kind === "inconclusive" ? undefined : { check, fairness, verdict: verdict.kind, states };
         const symptom = difference(expected, actual);

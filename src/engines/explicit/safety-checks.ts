@@ -1,15 +1,13 @@
 import { PromelaSource } from "../../compile/lower/promela-source";
 import type { Run } from "../../compile/stepper/types";
-import { type Expression, isLast } from "../../ir/expression";
-import type { Model } from "../../ir/model";
-import { operands, processExpressions } from "../../ir/traverse";
+import type { Expression } from "../../ir/expression";
 import { MAX_INVARIANTS, Status } from "../../machine/machine";
 import type { Path } from "../../machine/search";
 import { createRandomRuns } from "../../search/hunt/random-runs";
 import type { Target } from "../../search/hunt/width-search";
 import { createSafetySearch } from "../../search/safety-search";
 import type { SafetyCheck } from "../check";
-import { atomExpressions, not } from "../claims";
+import { not, readsOfLast } from "../claims";
 import { type Verdict, type Verification, vacuityWarning } from "../result";
 import type { Experience } from "./experience";
 import { hasCounters, targetsOf } from "./hunt/targets";
@@ -20,15 +18,6 @@ import { reduceFor, stubbornFor } from "./reductions";
 import { resultOf, verdictWithoutFinding } from "./results";
 
 import { type Outcome, runJob } from "./session";
-
-function readsOfLast({ properties }: Model): Expression[] {
-  const within = (part: Expression): Expression[] => (isLast(part) ? [part] : operands(part).flatMap(within));
-  return properties
-    .flatMap((property) =>
-      property.kind === "never" ? processExpressions(property.claim) : atomExpressions(property.atoms),
-    )
-    .flatMap(within);
-}
 
 function unreachedIn(experience: Experience): Verification["unreached"] {
   return experience
@@ -89,7 +78,6 @@ export function checkSafety(
 
   const isPremise = (index: number): boolean => !goals.includes(Status.FirstInvariant << index);
   const allGoals = goals.reduce((all, goal) => all | goal, 0);
-  // Without reductions `_last` is part of the state, as in SPIN, even if only a claim reads it.
   const labels = options.reduce === false ? readsOfLast(model) : [];
   const source = new PromelaSource(reduced.model, { invariants, labels }, reduced.ample);
   const { randomRuns, listing } = options;

@@ -1,7 +1,7 @@
 import type { Run } from "../../compile/stepper/types";
 import { type FlatTerm, valueIn } from "../../system/flat/terms";
 import type { SafetyCheck } from "../check";
-import { not } from "../claims";
+import { not, readsOfLast } from "../claims";
 import type { Problem, Supervisor } from "../engine";
 import { vacuityWarning } from "../result";
 import type { Diagram } from "./diagrams/forest";
@@ -42,7 +42,10 @@ export function checkSafety(problem: Problem, checks: readonly SafetyCheck[], su
   const conditions = checks.flatMap((check) =>
     check.kind === "invariant" ? [check.invariant, ...check.premises.map(not)] : [],
   );
-  const subject = subjectOf(problem, { invariants: conditions });
+  const subject = subjectOf(problem, {
+    invariants: conditions,
+    labels: problem.reduce ? [] : readsOfLast(problem.model),
+  });
   const meter = new Meter(
     supervisor,
     checks.map(({ check }) => check),
