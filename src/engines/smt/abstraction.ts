@@ -1,6 +1,7 @@
 import type { FlatCommand, FlatState } from "../../system/flat/flat-system";
 import { type FlatTerm, valueIn } from "../../system/flat/terms";
 import type { Formula, Task } from "../solver";
+import type { Samples } from "./samples";
 import { type Cube, clauseOf, otherValues, type StepSolver } from "./step-solver";
 
 export type Outcome =
@@ -27,7 +28,10 @@ export class Abstraction {
   private readonly levels: Level[];
   private isOutside: Formula | undefined;
 
-  constructor(private readonly steps: StepSolver) {
+  constructor(
+    private readonly steps: StepSolver,
+    private readonly samples: Samples,
+  ) {
     this.levels = [steps.isInitial, steps.make.flag()].map((flag) => ({ flag, cubes: [] }));
   }
 
@@ -57,17 +61,20 @@ export class Abstraction {
 
   /** Learns that the cube is not reached in so many steps, or gives the commands that seem to reach it. */
   private *block(cube: Cube, level: number): Task<FlatCommand[] | undefined> {
-    if (this.hasInitial(cube)) return [];
+    if (this.initialIn(cube)) return [];
     while (yield* this.isEntered(cube, level)) {
       const { command } = this.steps.step();
       const earlier = yield* this.block(this.cubeOf(this.steps.state()), level - 1);
       if (earlier) return [...earlier, command];
     }
-    let general = this.needed(cube);
+    // A clause that a sample refutes is true for a few steps at best, and no part of an invariant.
+    const isNew = !this.samples.find(cube);
+    const stateIn = (some: Cube): FlatState | undefined => (isNew ? this.samples.find(some) : this.initialIn(some));
+    let general = this.needed(cube, stateIn);
     for (const literal of general) {
       const smaller = general.filter((other) => other !== literal);
-      if (smaller.length === general.length || this.hasInitial(smaller)) continue;
-      if (!(yield* this.isEntered(smaller, level))) general = this.needed(smaller);
+      if (smaller.length === general.length || stateIn(smaller)) continue;
+      if (!(yield* this.isEntered(smaller, level))) general = this.needed(smaller, stateIn);
     }
     let highest = level;
     while (highest < this.levels.length - 1 && !(yield* this.isEntered(general, highest + 1))) highest++;
@@ -83,12 +90,12 @@ export class Abstraction {
     return steps.enters(cube, [this.levels[level - 1].flag, this.isOutside]);
   }
 
-  /** After `isEntered` has said no: the literals that this took, and those that keep the initial states out. */
-  private needed(cube: Cube): Cube {
+  /** After `isEntered` has said no: the literals that this took, and those that keep some states out. */
+  private needed(cube: Cube, stateIn: (cube: Cube) => FlatState | undefined): Cube {
     const kept = new Set(this.steps.blocking(cube));
-    for (const state of this.steps.system.initial) {
-      const isFalse = (literal: FlatTerm): boolean => valueIn(state, literal) === 0;
-      if (![...kept].some(isFalse)) kept.add(cube.find(isFalse) as FlatTerm);
+    for (let state = stateIn([...kept]); state; state = stateIn([...kept])) {
+      const inside = state;
+      kept.add(cube.findLast((literal) => !valueIn(inside, literal)) as FlatTerm);
     }
     return cube.filter((literal) => kept.has(literal));
   }
@@ -101,8 +108,8 @@ export class Abstraction {
     this.steps.exclude(cube, this.levels[level].flag);
   }
 
-  private hasInitial(cube: Cube): boolean {
-    return this.steps.system.initial.some((state) => cube.every((literal) => valueIn(state, literal)));
+  private initialIn(cube: Cube): FlatState | undefined {
+    return this.steps.system.initial.find((state) => cube.every((literal) => valueIn(state, literal)));
   }
 
   private cubeOf(state: FlatState): Cube {

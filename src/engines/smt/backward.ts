@@ -1,10 +1,10 @@
 import { checkpoint } from "../../base/limits";
-import { entry } from "../../base/memo";
 import type { FlatCommand, FlatState } from "../../system/flat/flat-system";
 import { type FlatTerm, isTruth, partsOf, slotsRead, valueIn } from "../../system/flat/terms";
 import type { Formula, Task } from "../solver";
 import { boundsOf } from "./atoms";
 import { successor } from "./open-system";
+import type { Samples } from "./samples";
 import { type Cube, clauseOf, otherValues, type StepSolver } from "./step-solver";
 import type { Walker } from "./walker";
 
@@ -28,14 +28,12 @@ interface Lemma {
  */
 export class BackwardSearch {
   private lemmas: Lemma[] = [];
-  /** For each literal a bit for each of the first `count` samples, which is set where it is true. */
-  private readonly truths = new Map<FlatTerm, { bits: bigint; count: number }>();
 
-  /** @param samples Reachable states, the initial ones among them. More are added. */
+  /** @param samples The initial states are among them. More are added. */
   constructor(
     private readonly steps: StepSolver,
     private readonly walker: Walker,
-    private readonly samples: FlatState[],
+    private readonly samples: Samples,
   ) {}
 
   /** Clauses that, with the solver's facts, are inductive and exclude the bad states. Undefined if it gives up. */
@@ -55,13 +53,13 @@ export class BackwardSearch {
       const [state, step] = [steps.state(), lemma && steps.step()];
       const conditions = step && lemma ? [step.command.guard, ...lemma.cube.map(step.before)] : [steps.bad];
       const { cube, inputs } = this.around(state, conditions);
-      const reached = this.samplesIn(cube);
-      yield 10 * this.samples.length;
-      if (reached === 0n) {
+      const reached = this.samples.find(cube);
+      yield 10 * this.samples.states.length;
+      if (!reached) {
         const wider = this.widened(cube);
         this.lemmas.push({ cube: wider, flag: steps.exclude(wider), parent: lemma });
       } else if (step) {
-        this.goOn(this.samples[reached.toString(2).length - 1], inputs, step.command);
+        this.goOn(reached, inputs, step.command);
         checked = -1;
       } else return undefined;
     }
@@ -72,10 +70,10 @@ export class BackwardSearch {
   private goOn(sample: FlatState, inputs: ReadonlyMap<number, FlatTerm>, command: FlatCommand): void {
     const from = sample.slice();
     for (const [slot, value] of inputs) from[slot] = valueIn(sample, value);
-    for (const { state } of this.walker.walk(successor(from, command), WALK_LENGTH)) this.samples.push(state);
+    for (const { state } of this.walker.walk(successor(from, command), WALK_LENGTH)) this.samples.states.push(state);
     const dropped = new Set<Lemma | undefined>();
     for (const lemma of this.lemmas) {
-      if (dropped.has(lemma.parent) || this.samplesIn(lemma.cube) !== 0n) dropped.add(lemma);
+      if (dropped.has(lemma.parent) || this.samples.find(lemma.cube)) dropped.add(lemma);
     }
     for (const lemma of dropped) if (lemma) this.steps.retire(lemma.flag);
     this.lemmas = this.lemmas.filter((lemma) => !dropped.has(lemma));
@@ -134,22 +132,8 @@ export class BackwardSearch {
     let kept = cube;
     for (const literal of cube.toSorted((a, b) => partsOf([b]).length - partsOf([a]).length)) {
       const others = kept.filter((other) => other !== literal);
-      if (this.samplesIn(others) === 0n) kept = others;
+      if (!this.samples.find(others)) kept = others;
     }
     return kept;
-  }
-
-  private samplesIn(cube: Cube): bigint {
-    const { samples } = this;
-    let common = (1n << BigInt(samples.length)) - 1n;
-    for (const literal of cube) {
-      const known = entry(this.truths, literal, () => ({ bits: 0n, count: 0 }));
-      const digits = samples.slice(known.count).map((state) => valueIn(state, literal));
-      checkpoint(1 + (digits.length >> 4));
-      if (digits.length > 0) known.bits |= BigInt(`0b${digits.reverse().join("")}`) << BigInt(known.count);
-      known.count = samples.length;
-      common &= known.bits;
-    }
-    return common;
   }
 }

@@ -15,6 +15,7 @@ import { Algebra } from "./linear";
 import { type OpenSystem, termsOf, type Visit } from "./open-system";
 import { originsOf } from "./origins";
 import { type Conclusion, type Round, refine } from "./refinement";
+import { Samples } from "./samples";
 import { upTo } from "./shorten";
 import { StepSolver } from "./step-solver";
 import { Support } from "./support";
@@ -59,7 +60,7 @@ export class Prover {
   private readonly make: Formulas;
   private readonly algebra: Algebra;
   private readonly guessing: Guessing;
-  private readonly samples: FlatState[] = [];
+  private readonly samples = new Samples();
   /** The strongest inductive invariant so far. */
   private facts: readonly FlatTerm[] = [];
   private now = 0;
@@ -84,8 +85,8 @@ export class Prover {
   run(onTurn: () => void): void {
     const { methods } = this;
     try {
-      for (let walk = 0; walk < SAMPLES.walks; walk++) this.samples.push(...this.walk(SAMPLES.length));
-      this.startOnFacts(SHARES.abstraction, refine);
+      for (let walk = 0; walk < SAMPLES.walks; walk++) this.samples.states.push(...this.walk(SAMPLES.length));
+      this.startOnFacts(SHARES.abstraction, (steps) => refine(steps, this.samples));
       this.now = HEAD_START / 2;
       this.start(this.searchBounded(), SHARES.bounded);
       this.now = HEAD_START;
@@ -177,12 +178,13 @@ export class Prover {
   }
 
   private *searchBackward(steps: StepSolver): Task<Conclusion> {
-    const clauses = yield* new BackwardSearch(steps, this.guessing.walker, [...this.samples]).clauses();
+    const clauses = yield* new BackwardSearch(steps, this.guessing.walker, this.samples).clauses();
     return clauses ? { kind: "safe", clauses, rounds: [] } : { kind: "stuck" };
   }
 
   private *guess(): Task<void> {
-    const { system, algebra, samples } = this;
+    const { system, algebra } = this;
+    const samples = this.samples.states;
     const templates = templatesOf(
       system,
       algebra,
@@ -203,7 +205,7 @@ export class Prover {
         this.start(this.conclude(goal, facts), SHARES.proof, goal.isOpen);
       }
       this.startOnFacts(SHARES.backward, (steps) => this.searchBackward(steps));
-      this.startOnFacts(SHARES.abstraction, refine);
+      this.startOnFacts(SHARES.abstraction, (steps) => refine(steps, this.samples));
       if (isComplete) return;
       yield patience * PATIENCE.growth * SHARES.guessing;
     }

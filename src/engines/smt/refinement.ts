@@ -9,6 +9,7 @@ import type { Formulas } from "./formulas";
 import { Frame } from "./frame";
 import type { Algebra } from "./linear";
 import { type OpenSystem, readsInput, replayed, type Visit } from "./open-system";
+import type { Samples } from "./samples";
 import type { StepSolver } from "./step-solver";
 
 /** A counterexample of the abstraction that the model does not have, and what was learned from it. */
@@ -101,9 +102,9 @@ function predicatesOf(
 }
 
 /** It begins with an abstraction that has no predicate. */
-export function* refine(steps: StepSolver): Task<Conclusion> {
+export function* refine(steps: StepSolver, samples: Samples): Task<Conclusion> {
   const { make, system, algebra, bad } = steps;
-  const abstraction = new Abstraction(steps);
+  const abstraction = new Abstraction(steps, samples);
   const rounds: Round[] = [];
   for (;;) {
     const outcome = yield* abstraction.check();
