@@ -19,7 +19,7 @@ export function complete<Result>(task: Task<Result>): Result {
 }
 
 /** The solver's code, once it is compiled. Claim it with `Supervisor.progress` before loading. */
-export const SOLVER_BYTES = 80 * 2 ** 20;
+export const SOLVER_BYTES = 100 * 2 ** 20;
 /** Z3's heap is 2 GB, and it aborts if that is full. */
 const MOST_HEAP_MEGABYTES = 1500;
 /** A thread can be suspended only between slices, so they last a tenth of a second or so at first. */

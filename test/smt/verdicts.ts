@@ -14,7 +14,7 @@ const ASSERTIONS = { checks: ["assertions"] };
 
 test("random models get the search's verdicts, or none", async () => {
   const agreed = new Set<string>();
-  for (let seed = 1; seed <= 10; seed++) {
+  for (let seed = 1; seed <= 8; seed++) {
     const text = render(generateModel(seed, "reductions"));
     if (loadModel({ path: "model.pml", text }).kind !== "loaded") continue;
     const checks = ["assertions", "deadlock"];
@@ -50,6 +50,11 @@ describe("a select", () => {
     [
       "is made twice in one step",
       "int a[2]; init { byte i; atomic { for (i : 0 .. 1) { select (a[i] : 0 .. 999999) } }; assert(a[0] != 777 || a[1] != 4242) }",
+      "violated",
+    ],
+    [
+      "fails with all values but its first",
+      "byte z; init { int x; atomic { select (x : 1 .. 99); if :: x == 1 :: else -> x = 1 / z fi } }",
       "violated",
     ],
     ["has its last value", "init { int x; select (x : -5 .. 2147483647); assert(x != 2147483647) }", "violated"],

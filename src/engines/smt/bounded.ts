@@ -1,9 +1,13 @@
+import { checkpoint } from "../../base/limits";
 import { type FlatCommand, NO_PROCESS } from "../../system/flat/flat-system";
 import type { FlatTerm } from "../../system/flat/terms";
 import type { Formula, Solver, Task } from "../solver";
 import type { Formulas } from "./formulas";
 import { Frame, renamed } from "./frame";
 import { type OpenSystem, replayed, type Visit } from "./open-system";
+
+/** Each takes the solver some tens of kilobytes, which the other methods need too. */
+const MAX_FIRINGS = 10_000;
 
 /**
  * Bounded model checking (Biere, Cimatti, Clarke and Zhu, 1999). In a round each command in turn may fire or not, as in
@@ -32,11 +36,16 @@ export class BoundedSearch {
     this.solver.assert(make.any(system.initial.map((state) => this.first.is(state))));
   }
 
+  get hasRoom(): boolean {
+    return this.firings.length + this.order.length <= MAX_FIRINGS && this.rounds < MAX_FIRINGS;
+  }
+
   addRound(): void {
     const { make } = this;
     const constraints: Formula[] = [];
     let frame = new Frame(make, this.system, this.last.values);
     for (const command of this.order) {
+      checkpoint(frame.values.size >> 4);
       const flag = make.flag();
       constraints.push(make.implies(flag, frame.truth(command.guard)));
       this.firings.push({ frame, command, flag });

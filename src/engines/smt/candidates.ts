@@ -27,6 +27,7 @@ class Summary {
     features: readonly FlatTerm[],
     private readonly isTelling: (sum: Linear) => boolean,
   ) {
+    checkpoint(features.length);
     this.hull = new AffineHull(algebra.terms.true, features);
     this.lows = new Float64Array(templates.measures.length).fill(Infinity);
     this.highs = new Float64Array(templates.measures.length).fill(-Infinity);

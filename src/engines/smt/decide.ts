@@ -29,7 +29,8 @@ class Session {
   private readonly started = performance.now();
   private readonly decided = new Set<SafetyCheck>();
   private readonly invariants: readonly SafetyCheck[];
-  private readonly subject: Subject;
+  private readonly subjectWith: (hasInputs: boolean) => Subject;
+  private subject: Subject;
   private depth = 0;
 
   constructor(
@@ -40,17 +41,21 @@ class Session {
   ) {
     const invariants = checks.filter((check) => check.kind === "invariant");
     this.invariants = invariants;
-    this.subject = new Subject(
-      problem,
-      invariants.map(({ invariant }) => invariant),
-    );
+    const conditions = invariants.map(({ invariant }) => invariant);
+    this.subjectWith = (hasInputs) => new Subject(problem, conditions, hasInputs);
+    this.subject = this.subjectWith(true);
   }
 
   run(): void {
-    const { subject, supervisor, z3 } = this;
+    const { supervisor, z3 } = this;
     this.tryStateEquation();
     while (this.checks.some((check) => this.isOpen(check))) {
+      const { subject } = this;
       const system = subject.system();
+      if (!system) {
+        this.subject = this.subjectWith(false);
+        continue;
+      }
       if (system.initial.length === 0 || system.failsAtStart) this.judgeStart(system);
       if (system.initial.length === 0) return;
       const prover = new Prover(
@@ -150,7 +155,7 @@ class Session {
 async function decide(problem: Problem, supervisor: Supervisor): Promise<void> {
   const checks = problem.checks.filter(isSafety);
   const names = checks.map(({ check }) => check);
-  if (supervisor.maxBytes < 1.25 * SOLVER_BYTES) {
+  if (supervisor.maxBytes < SOLVER_BYTES) {
     supervisor.report({ results: names.map((check) => unsearched(check, "memory-limit")), warnings: [] });
     return;
   }

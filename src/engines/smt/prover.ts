@@ -28,6 +28,8 @@ const SAMPLES = { walks: 12, length: 200 };
 const LONGEST_WALK = 6400;
 /** About a quarter of a second for one guess. If that drops any and no proof follows, it is tried with more. */
 const PATIENCE = { first: 700_000, growth: 8 };
+/** Each term is watched at each location. A model with more of those pairs is large by its control, not its data. */
+const MAX_GUESSES = 500_000;
 /** Abstraction gets this much work before any guessing, since its invariants are the smaller. */
 const HEAD_START = 800_000;
 /** The shares of the work. */
@@ -139,7 +141,7 @@ export class Prover {
     const search = new BoundedSearch(this.bitVectors, this.system);
     try {
       // To show that a round has no violation can be far harder than to find one in the next.
-      for (let patience = PATIENCE.first; ; ) {
+      for (let patience = PATIENCE.first; search.hasRoom; ) {
         search.addRound();
         yield 100 * this.system.commands.length;
         let isCovered = true;
@@ -191,6 +193,10 @@ export class Prover {
       this.open.map(({ bad }) => bad),
       samples,
     );
+    if (templates.indicators.length * templates.measures.length > MAX_GUESSES) {
+      this.startOnFacts(SHARES.backward, (steps) => this.searchBackward(steps));
+      return;
+    }
     for (let patience = PATIENCE.first; ; patience *= PATIENCE.growth) {
       const candidates = new Candidates(system, algebra, templates);
       for (const state of samples) {

@@ -5,7 +5,7 @@ import { instancesFor, ModelLowering } from "../../compile/lower/model-lowering"
 import { simplify } from "../../compile/simplify/simplify";
 import type { Choice, Run } from "../../compile/stepper/types";
 import type { Expression } from "../../ir/expression";
-import { type FlatStep, Unsupported } from "../../system/flat/flat-system";
+import type { FlatStep } from "../../system/flat/flat-system";
 import { Flattener } from "../../system/flat/flattener";
 import type { Problem } from "../engine";
 import { choicesOf } from "../flat-runs";
@@ -18,26 +18,32 @@ export class Subject {
   private readonly additions: OpenModel["additions"];
   private readonly firstInput: number;
 
-  constructor({ model, reduce }: Problem, invariants: readonly Expression[]) {
-    const open = withInputs(simplify(model, { observed: invariants, reduce }), invariants);
-    const instances = instancesFor(open.model, { invariants });
-    const inputs = instances.variableOf(instances.bare.globals.cells.get(open.inputs));
-    if (!inputs) throw new Error("the inputs have no variable");
-    [this.instances, this.additions, this.firstInput] = [instances, open.additions, inputs.firstSlot];
+  /** @param hasInputs False leaves each `select` to count a step at a time. */
+  constructor({ model, reduce }: Problem, invariants: readonly Expression[], hasInputs: boolean) {
+    const simplified = simplify(model, { observed: invariants, reduce });
+    const open = hasInputs ? withInputs(simplified, invariants) : undefined;
+    const instances = instancesFor(open?.model ?? simplified, { invariants });
+    this.instances = instances;
+    this.additions = open?.additions ?? new Map();
+    this.firstInput =
+      instances.variableOf(open && instances.bare.globals.cells.get(open.inputs))?.firstSlot ?? Infinity;
     this.flattener = new Flattener(new ModelLowering(instances, { invariants }).system());
   }
 
-  system(): OpenSystem {
+  /**
+   * Undefined if the inputs will not do: where a long atomic sequence runs out of them or is cut between the test of one
+   * and its use, or where no step that moves them comes to its end, so that they were taken for constants.
+   */
+  system(): OpenSystem | undefined {
     const flat = this.flattener.flatten();
+    const isInput = (slot: number): boolean => slot >= this.firstInput && slot < this.firstInput + INPUT_COUNT;
+    if (this.additions.size > 0 && flat.slots.filter(isInput).length < INPUT_COUNT) return undefined;
     for (const { steps } of [...flat.commands, ...flat.faults]) {
       const kinds = steps.map(({ transition }) => this.additions.get(transition)?.kind);
-      // A cut between the two would give the test and the count different inputs.
       const isTorn = kinds.some((kind, at) => kind === "count" && kinds[at - 1] !== "test");
-      if (isTorn || kinds.filter((kind) => kind === "test").length > INPUT_COUNT) {
-        throw new Unsupported("a very long atomic sequence with wide selects");
-      }
+      if (isTorn || kinds.filter((kind) => kind === "test").length > INPUT_COUNT) return undefined;
     }
-    return opened(flat, (slot) => slot >= this.firstInput && slot < this.firstInput + INPUT_COUNT);
+    return opened(flat, isInput);
   }
 
   /** The statements of the path, and then the further ones, which are taken in its last state. */

@@ -5,8 +5,9 @@ import { entry } from "../../base/memo";
 import { simplify } from "../../compile/simplify/simplify";
 import { createStepper } from "../../compile/stepper/stepper";
 import { countingLoops } from "../../ir/counting-loop";
-import type { Variable } from "../../ir/expression";
+import type { Expression, Variable } from "../../ir/expression";
 import type { Model } from "../../ir/model";
+import { someExpression, systemExpressions } from "../../ir/traverse";
 import type { Problem, Prospect } from "../engine";
 import { Xorshift } from "./xorshift";
 
@@ -14,6 +15,9 @@ import { Xorshift } from "./xorshift";
 const FEW_VALUES = 48;
 /** Enough for a counter that moves once in fifty steps. */
 const WALK = { steps: 3000, stepsBetweenLooks: 10 };
+
+/** Whoever writes such a number expects a variable to get there. */
+const isLarge = (part: Expression): boolean => part.kind === "constant" && Math.abs(part.value) > 2 ** 15;
 
 function hasWideSelect(model: Model): boolean {
   const loops = model.processTypes.flatMap((type) => countingLoops(model, type));
@@ -56,5 +60,6 @@ export function prospectOf({ model, checks }: Problem): Prospect {
         action.kind === "assign" && action.value.kind === "binary" && action.target && isWide(action.target.variable),
     ),
   );
-  return counts ? "slight" : "none";
+  if (!counts) return "none";
+  return systemExpressions(model).some((expression) => someExpression(expression, isLarge)) ? "good" : "slight";
 }
