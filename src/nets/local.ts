@@ -5,6 +5,7 @@ import type { Run } from "../compile/stepper/types";
 import { ctlVerdict, explain } from "../engines/ctl/explanation";
 import { NormalForm } from "../engines/ctl/normal-form";
 import type { Verdict } from "../engines/result";
+import type { CtlFormula } from "../ir/formula";
 import { type Condition, truth } from "../ir/net";
 import { translate } from "../ltl2ba/translate";
 import { LocalCtl } from "./local-ctl";
@@ -22,11 +23,18 @@ const FIRST_WORK = 100_000;
 /** As many as there are strategies. */
 const ATTEMPTS_OF_ONE_SIZE = 10;
 const LONGEST_ATTEMPTS = 3;
-/** About 20 ms, and 5,000 markings of a small net. */
-const SMALL_WORK = 10_000_000;
+/** About 50 ms, and 15,000 markings of a small net. */
+const SMALL_WORK = 30_000_000;
 const INNER_SHARES = [1 / 8, 1 / 64, 1 / 4096];
 
 const BY_STRUCTURE = "That follows from the initial state and from what the state equation says of all reachable ones.";
+
+/** The searches that start from the initial marking. */
+function searchesIn(formula: CtlFormula): number {
+  if (/^[AE]/.test(formula.kind)) return 1;
+  if ("left" in formula) return searchesIn(formula.left) + searchesIn(formula.right);
+  return "operand" in formula ? searchesIn(formula.operand) : 0;
+}
 
 export class LocalSearch {
   /** By check, how many attempts it has had. */
@@ -58,7 +66,14 @@ export class LocalSearch {
       const innerShare = INNER_SHARES[attempt % INNER_SHARES.length];
       const { markings, equation } = this;
       const [ctl, form] = [
-        new LocalCtl(atoms, { markings, equation, strategy, number: attempt, work: length, innerShare }),
+        new LocalCtl(atoms, {
+          markings,
+          equation,
+          strategy,
+          number: attempt,
+          work: length / Math.max(1, searchesIn(question.formula) / 2),
+          innerShare,
+        }),
         new NormalForm(),
       ];
       const value = ctl.holds(form.of(question.formula, true), 0);

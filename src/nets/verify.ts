@@ -29,11 +29,16 @@ import { Simplifier } from "./simplify";
 import { StateEquation } from "./state-equation";
 import { completed } from "./walks";
 
-/** The engines' time in the first round. The net's own methods get about half of that. */
-const FIRST_MILLISECONDS = 1000;
-const WORK_PER_MILLISECOND = 200_000;
+/** The engines' time in the first round, which must pay for generating their code. */
+const FIRST_MILLISECONDS = 2000;
 /** From round to round. Engines start afresh in each, which so costs at most a third more. */
 const GROWTH = 4;
+/** For each of the engines' milliseconds. The searches and the state equation then take about a third as long. */
+const WORK_PER_MILLISECOND = 50_000;
+/** The searches of reduced nets share this part of the engines' time, and the solver gets it too. */
+const SIDE_SHARE = 1 / 8;
+/** Less than this would be over before a search had begun. */
+const LEAST_MILLISECONDS = { reduced: 250, solver: 2000 };
 /** Only luck decides a check on an unbounded net, so without a time limit it gets no more rounds than this. */
 const UNBOUNDED_ROUNDS = 2;
 /** A reduced net is worth searches of its own if it has at most this share of the transitions. */
@@ -83,19 +88,20 @@ export class NetVerifier {
   async verify(): Promise<Verification> {
     const { deadline = Infinity } = this.options;
     for (let round = 0; this.isWorthGoingOn(round); round++) {
-      const milliseconds = FIRST_MILLISECONDS * GROWTH ** round;
-      const work = WORK_PER_MILLISECOND * Math.min(milliseconds, Math.max(0, deadline - Date.now()) / 2);
-      if (!this.decided.has("bounded")) this.run(() => this.pump(work / 8));
+      const [planned, left] = [FIRST_MILLISECONDS * GROWTH ** round, Math.max(0, deadline - Date.now())];
+      // A further round that was cut short would be wasted.
+      const isLast = left < GROWTH * planned;
+      const milliseconds = isLast ? left : planned;
+      const work = WORK_PER_MILLISECOND * milliseconds;
+      if (!this.decided.has("bounded")) this.run(() => this.pump(work / 4));
       if (this.isFree) {
         // The engines find the shortest runs, and say what is vacuous.
         if (round === 0 && this.run(() => this.local.isSmall())) await this.askAll(Infinity);
         await this.searchLocally(work);
-        await this.askReduced(milliseconds / GROWTH);
-        if (round > 0) await this.askSolver(FIRST_MILLISECONDS + milliseconds / 8);
+        await this.askReduced(SIDE_SHARE * milliseconds);
+        if (round > 0) await this.askSolver(Math.max(SIDE_SHARE * milliseconds, LEAST_MILLISECONDS.solver));
       }
-      // A last round that is cut short would be wasted.
-      const isLast = deadline - Date.now() < (GROWTH - 1) * milliseconds || (!this.isFree && this.isBounded);
-      await this.askAll(isLast ? Infinity : milliseconds);
+      await this.askAll(isLast || (!this.isFree && this.isBounded) ? Infinity : milliseconds);
     }
     return {
       results: this.checks.map((check) => this.resultOf(check)),
@@ -177,7 +183,7 @@ export class NetVerifier {
         : [];
     });
     for (const { question, reduction } of jobs)
-      await this.ask([question], reduction, Math.max(milliseconds / jobs.length, FIRST_MILLISECONDS / GROWTH));
+      await this.ask([question], reduction, Math.max(milliseconds / jobs.length, LEAST_MILLISECONDS.reduced));
   }
 
   /** It splits cases far better than `StateEquation`, and knows traps, but takes half a second to start. */
