@@ -41,13 +41,14 @@ const SIDE_SHARE = 1 / 8;
 const LEAST_MILLISECONDS = { reduced: 250, solver: 2000 };
 /** Only luck decides a check on an unbounded net, so without a time limit it gets no more rounds than this. */
 const UNBOUNDED_ROUNDS = 2;
-/** A reduced net is worth searches of its own if it has at most this share of the transitions. */
-const TELLING_REDUCTION = 0.8;
+/** No explicit search of so many markings could be complete. */
+const TOO_MANY_TO_LIST = 1e9;
 const MAX_LOCAL_BYTES = 2 ** 30;
 
 /**
  * Decides a net's checks in rounds of growing length. Each round simplifies the questions by the state equation, tries
- * them by short searches, gives the engines a reduced net for each goal, and then the whole net for all that is left.
+ * them by short searches, and gives the engines what is left. Later rounds also try each goal on a net that is reduced
+ * for it, and with the solver.
  */
 export class NetVerifier {
   private readonly limits: Limits;
@@ -90,18 +91,24 @@ export class NetVerifier {
     for (let round = 0; this.isWorthGoingOn(round); round++) {
       const [planned, left] = [FIRST_MILLISECONDS * GROWTH ** round, Math.max(0, deadline - Date.now())];
       // A further round that was cut short would be wasted.
-      const isLast = left < GROWTH * planned;
-      const milliseconds = isLast ? left : planned;
+      const isLast = round > 0 && left < GROWTH * planned;
+      const milliseconds = isLast ? left : Math.min(planned, left / 2);
       const work = WORK_PER_MILLISECOND * milliseconds;
       if (!this.decided.has("bounded")) this.run(() => this.pump(work / 4));
-      if (this.isFree) {
-        // The engines find the shortest runs, and say what is vacuous.
-        if (round === 0 && this.run(() => this.local.isSmall())) await this.askAll(Infinity);
-        await this.searchLocally(work);
-        await this.askReduced(SIDE_SHARE * milliseconds);
-        if (round > 0) await this.askSolver(Math.max(SIDE_SHARE * milliseconds, LEAST_MILLISECONDS.solver));
+      if (!this.isFree) {
+        await this.askAll(isLast || this.isBounded ? Infinity : milliseconds);
+        continue;
       }
-      await this.askAll(isLast || (!this.isFree && this.isBounded) ? Infinity : milliseconds);
+      // The explicit engine finds the shortest runs.
+      if (round === 0 && this.run(() => this.local.isSmall())) await this.askAll(Infinity);
+      await this.searchLocally(work);
+      if (round > 0) {
+        await this.askReduced(SIDE_SHARE * milliseconds);
+        await this.askSolver(Math.max(SIDE_SHARE * milliseconds, LEAST_MILLISECONDS.solver));
+      }
+      // Diagrams suit most nets, and the short searches have done what the explicit engine's hunt would.
+      const isVast = [...this.failures.values()].some(({ states }) => states > TOO_MANY_TO_LIST);
+      await this.askAll(isLast ? Infinity : milliseconds, round === 0 || isVast ? "symbolic" : "auto");
     }
     return {
       results: this.checks.map((check) => this.resultOf(check)),
@@ -171,19 +178,15 @@ export class NetVerifier {
     }
   }
 
+  /** A search for one goal at a time also has the smallest stubborn sets. */
   private async askReduced(milliseconds: number): Promise<void> {
-    const jobs = [...this.open.values()].flatMap((question) => {
-      const goal = goalOf(question);
-      const observed = new Set(
-        question.atoms.flatMap(({ condition }) => sumsIn(condition).flatMap((sum) => [...sum.keys()])),
-      );
-      const reduction = goal && this.run(() => reduce(this.net, question.check === "deadlock" ? undefined : observed));
-      return reduction && reduction.sequences.length <= TELLING_REDUCTION * this.net.transitions.length
-        ? { question, reduction }
-        : [];
-    });
-    for (const { question, reduction } of jobs)
-      await this.ask([question], reduction, Math.max(milliseconds / jobs.length, LEAST_MILLISECONDS.reduced));
+    const goals = [...this.open.values()].filter(goalOf);
+    for (const question of goals) {
+      const places = question.atoms.flatMap(({ condition }) => sumsIn(condition).flatMap((sum) => [...sum.keys()]));
+      const reduction = this.run(() => reduce(this.net, question.check === "deadlock" ? undefined : new Set(places)));
+      if (reduction)
+        await this.ask([question], reduction, Math.max(milliseconds / goals.length, LEAST_MILLISECONDS.reduced));
+    }
   }
 
   /** It splits cases far better than `StateEquation`, and knows traps, but takes half a second to start. */
@@ -192,9 +195,9 @@ export class NetVerifier {
     if (this.bounds.every(Number.isFinite)) await this.ask(goals, unreduced(this.net), milliseconds, "smt");
   }
 
-  private askAll(milliseconds: number): Promise<void> {
+  private askAll(milliseconds: number, engine = this.options.engine): Promise<void> {
     const questions = [...this.open.values()].filter(({ check }) => !this.hopeless.has(check));
-    return this.ask(questions, unreduced(this.net), milliseconds);
+    return this.ask(questions, unreduced(this.net), milliseconds, engine);
   }
 
   private async ask(
@@ -204,7 +207,7 @@ export class NetVerifier {
     engine = this.options.engine,
   ): Promise<void> {
     const { model, net, bounds, options } = this;
-    const isWhole = reduction.net === net && engine === options.engine;
+    const isWhole = reduction.net === net && (engine !== "smt" || !this.isFree);
     const asksBounded =
       isWhole && !this.decided.has("bounded") && !this.hopeless.has("bounded") && this.checks.includes("bounded");
     if (this.isOver || (questions.length === 0 && !asksBounded)) return;
@@ -222,11 +225,8 @@ export class NetVerifier {
       if (verdict.kind !== "inconclusive") this.enter(result);
       else if (isWhole) {
         if (result.states >= (this.failures.get(check)?.states ?? 0) || !this.isOver) this.failures.set(check, result);
-        if (
-          (milliseconds === Infinity && !this.isOver) ||
-          !["time-limit", "cancelled", "skipped"].includes(verdict.reason)
-        )
-          this.hopeless.add(check);
+        const isCutShort = this.isOver || (milliseconds < Infinity && verdict.reason === "time-limit");
+        if (!isCutShort && (engine === options.engine || result.states > TOO_MANY_TO_LIST)) this.hopeless.add(check);
       }
     }
     this.warnings.push(...(found?.warnings ?? []));
