@@ -108,6 +108,14 @@ describe("anonymous processes", () => {
       "chan c = [0] of {bit}; proctype R() { end: c?_ } active proctype S() { if :: c!0 :: else -> assert(false) fi } init { run R(); run R() }",
     ],
     [
+      "with a child that takes over at a rendezvous",
+      "byte x; chan c = [0] of {byte}; proctype W() { c?x } proctype M() { atomic { run W(); c!1 } } active proctype R() { assert(x == 1) } init { run M() }",
+    ],
+    [
+      "with a child that takes over on its parent's channel",
+      "byte x; proctype W(chan c) { atomic { c?_; x = 1 } } proctype M() { chan c = [0] of {bit}; atomic { skip; run W(c); if :: c!1 :: else fi } } active proctype R() { assert(x == 1) } init { run M() }",
+    ],
+    [
       "with a grandchild",
       "byte x; proctype W() { x = 1 } proctype M() { run W() } proctype R() { assert(x == 0) } init { run R(); run M() }",
     ],

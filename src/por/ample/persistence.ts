@@ -134,6 +134,7 @@ export class PersistenceAnalysis {
       if (held.size > MAX_SEQUENCE_LOCATIONS || this.contestedAt(source).some(isLost)) return FALSE;
       graph.stepsAt(source).forEach(follow);
     }
+    if (this.mayMeetChild([opening, ...[...held].flatMap((source) => graph.stepsAt(source))])) return FALSE;
     if ([...held].every((source) => this.contestedAt(source).length === 0)) return condition;
     for (const [source, before] of this.followChanges(opening)) {
       for (const { access, transition } of this.contestedAt(source)) {
@@ -142,6 +143,18 @@ export class PersistenceAnalysis {
       }
     }
     return condition;
+  }
+
+  /**
+   * A condition rules out the partners that exist or that others can start. One that the sequence itself starts would
+   * take over at the rendezvous, and its accesses would be part of the step.
+   */
+  private mayMeetChild(sequence: readonly Transition[]): boolean {
+    const { graph, process } = this.effects;
+    return (
+      sequence.some((step) => step.action.kind === "run" && keepsControl(process.type, step)) &&
+      sequence.some(({ action }) => action.kind === "send" && graph.mayMeet(action))
+    );
   }
 
   /** The accesses from a location inside an atomic sequence that are not safe in every state. */
