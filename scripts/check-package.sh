@@ -17,6 +17,7 @@ grep -q chevrotain node_modules/whorl/dist/THIRD-PARTY-NOTICES.txt
 
 npx --no -- whorl --version
 npx --no -- whorl-spin -V
+npx --no -- whorl playground --html playground.html
 npx --no -- whorl test $models/needham-schroeder.pml
 # Large enough to start a thread.
 npx --no -- whorl verify $models/combination-lock.pml --check deadlock --reduce none --workers 2 --engine explicit
