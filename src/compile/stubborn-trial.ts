@@ -15,6 +15,9 @@ import type { StateCodec } from "./layout/codec";
 const FIRST_ANALYSIS_STEPS = 10_000;
 /** For each unit of the search's work: the steps of the analysis, and the work of a sample. Each takes about 5%. */
 const SHARE = { analysis: 1 / 5000, sample: 1 / 100 };
+/** Their memory is not the search's to count, so neither grows beyond what takes some tens of megabytes. */
+const MOST = { analysis: 2_000_000, sample: 10_000_000 };
+/** A smaller sample finishes too few levels to compare. */
 const LEAST_SAMPLE = 300_000;
 const WALK_STEPS = 256;
 /**
@@ -120,7 +123,9 @@ export class StubbornTrial {
 
   /** The plan with which a search that has done this much work should go on, if any. It may throw `Outgrown`. */
   review(incumbent: Incumbent, work: number): StubbornPlan | undefined {
-    const steps = this.isLikely ? Number.POSITIVE_INFINITY : FIRST_ANALYSIS_STEPS + work * SHARE.analysis;
+    const steps = this.isLikely
+      ? Number.POSITIVE_INFINITY
+      : Math.min(MOST.analysis, FIRST_ANALYSIS_STEPS + work * SHARE.analysis);
     const plan = withinWork(steps, () => this.plan()) ?? incumbent.plan;
     if (!plan || this.isSure) return plan;
     if (!incumbent.plan) {
@@ -131,7 +136,11 @@ export class StubbornTrial {
     }
     const depthWith = (tried: StubbornPlan | undefined): number => {
       const machine = tried === incumbent.plan ? incumbent.machine : incumbent.machineWith(tried);
-      return depthWithin(Math.max(LEAST_SAMPLE, work * SHARE.sample), machine, plan.tables.groupCount);
+      return depthWithin(
+        Math.max(LEAST_SAMPLE, Math.min(MOST.sample, work * SHARE.sample)),
+        machine,
+        plan.tables.groupCount,
+      );
     };
     return depthWith(plan) >= (incumbent.plan ? 1 : LEAST_GAIN) * Math.max(1, depthWith(undefined)) ? plan : undefined;
   }

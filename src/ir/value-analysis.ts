@@ -1,3 +1,4 @@
+import { entry } from "../base/memo";
 import type { Expression, Reference } from "./expression";
 import { type Cell, type ChannelInstance, type ProcessInstance, type System, scopeOf } from "./instance";
 import {
@@ -14,6 +15,9 @@ import {
   type Values,
 } from "./intervals";
 import { MAX_PROCESSES } from "./model";
+
+/** Every process asks after the same few channels. */
+const channelsByValues = new WeakMap<System, Map<string, readonly ChannelInstance[]>>();
 
 /** Interval analysis of expressions as one process evaluates them, given that the shape is true. */
 export class ValueAnalysis {
@@ -48,9 +52,12 @@ export class ValueAnalysis {
   }
 
   /** The channels that an expression can name. */
-  channels(expression: Expression): ChannelInstance[] {
+  channels(expression: Expression): readonly ChannelInstance[] {
     const values = this.of(expression);
-    return this.system.channels.filter(({ number }) => mayBe(values, number));
+    const known = entry(channelsByValues, this.system, () => new Map<string, readonly ChannelInstance[]>());
+    return entry(known, `${values.min} ${values.max} ${values.only}`, () =>
+      this.system.channels.filter(({ number }) => mayBe(values, number)),
+    );
   }
 
   private compute(expression: Expression): Values {

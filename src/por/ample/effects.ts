@@ -3,13 +3,44 @@ import { keepsControl, mayBlock } from "../../ir/control-flow";
 import { type Expression, isTimeout } from "../../ir/expression";
 import type { ProcessInstance, System } from "../../ir/instance";
 import { oneOf } from "../../ir/intervals";
-import type { Action, Transition } from "../../ir/model";
+import type { Action, Model, Transition } from "../../ir/model";
 import { overridingAt } from "../../ir/offers";
 import { actionExpressions, someExpression, typesRunBy } from "../../ir/traverse";
-import { type Access, only, unconditional } from "./access";
+import { type Access, conflictKey, only, unconditional } from "./access";
+import { TRUE } from "./conditions";
 import { Footprint } from "./footprint";
 import type { ProcessGraph } from "./process-graph";
 import { RemoteVisibility } from "./remote-references";
+
+/** What a `run` touches, which is the same whoever makes it. */
+export class Starts {
+  private readonly known = new Map<number, readonly Access[]>();
+
+  /** @param isAnonymous See the function of that name. */
+  constructor(
+    private readonly model: Model,
+    readonly isAnonymous: boolean,
+    private readonly processes: () => readonly Effects[],
+  ) {}
+
+  of(processType: number): readonly Access[] {
+    return entry(this.known, processType, () => {
+      const descendants = new Set([processType]);
+      for (const type of descendants)
+        for (const child of typesRunBy(this.model.processTypes[type])) descendants.add(child);
+      const plain = { elements: only(0), write: false, when: TRUE };
+      const start: Access = { ...plain, space: "starts", elements: oneOf([...descendants]) };
+      if (!this.isAnonymous)
+        return [start, { ...plain, space: "births", write: true }, { ...plain, space: "everything" }];
+      // An anonymous process takes no pid that matters, so its start touches only what it reads and waits for.
+      const children = this.processes().filter(({ process }) => process.processType === processType);
+      const accesses = children.flatMap((child) => [...child.atBirth(), ...child.ofArrival(child.process.type.start)]);
+      const keyOf = (access: Access): string =>
+        `${typeof access.space === "string" ? access.space : access.space.id} ${conflictKey(access)}`;
+      return [start, ...new Map(accesses.map(unconditional).map((access) => [keyOf(access), access])).values()];
+    });
+  }
+}
 
 /** What the steps of one process touch. */
 export class Effects {
@@ -17,17 +48,14 @@ export class Effects {
   private readonly visibility: RemoteVisibility;
   private readonly arrivals = new Map<number, readonly Access[]>();
 
-  /**
-   * @param mayStrand Tells the sends that can fail, if it matters where a run stops at a failure.
-   * @param instancesOf Given only if processes are anonymous: see `isAnonymous`.
-   */
+  /** @param mayStrand Tells the sends that can fail, if it matters where a run stops at a failure. */
   constructor(
     private readonly system: System,
     readonly graph: ProcessGraph,
     remoteReferences: readonly Expression[],
     private readonly fair: boolean,
     private readonly mayStrand: (send: Action) => boolean,
-    private readonly instancesOf?: (processType: number) => readonly Effects[],
+    private readonly starts: Starts,
   ) {
     this.process = graph.process;
     this.visibility = new RemoteVisibility(graph.process, remoteReferences);
@@ -40,8 +68,8 @@ export class Effects {
     const footprint = this.footprint();
     if (type.provided) footprint.truth(type.provided, undefined);
     footprint.action(action, blockingShows);
-    if (action.kind === "run") this.start(footprint, action.processType);
-    if (action.kind === "exit" && !this.instancesOf) {
+    if (action.kind === "run") for (const access of this.starts.of(action.processType)) footprint.accesses.push(access);
+    if (action.kind === "exit" && !this.starts.isAnonymous) {
       // Only the highest pid can be removed, so two removals never compete.
       footprint.touch("deaths", true, { stored: only(0) });
       footprint.touch("births", false);
@@ -74,7 +102,7 @@ export class Effects {
   atBirth(): Access[] {
     const footprint = this.footprint();
     for (const { values } of this.process.type.locals.initializers) for (const value of values) footprint.value(value);
-    if (!this.instancesOf) footprint.replaceChannels(this.process.channels);
+    if (!this.starts.isAnonymous) footprint.replaceChannels(this.process.channels);
     return footprint.accesses;
   }
 
@@ -92,23 +120,6 @@ export class Effects {
       if (action.kind === "run" || action.kind === "exit") footprint.value({ kind: "system", value: "processCount" });
     }
     return footprint.accesses;
-  }
-
-  /** An anonymous process takes no pid that matters, so its start touches only what it reads and waits for. */
-  private start(footprint: Footprint, processType: number): void {
-    const { processTypes } = this.system.model;
-    const descendants = new Set([processType]);
-    for (const type of descendants) for (const child of typesRunBy(processTypes[type])) descendants.add(child);
-    footprint.touch("starts", false, { elements: oneOf([...descendants]) });
-    if (!this.instancesOf) {
-      footprint.touch("births", true);
-      footprint.touch("everything", false);
-      return;
-    }
-    for (const child of this.instancesOf(processType)) {
-      const accesses = [...child.atBirth(), ...child.ofArrival(child.process.type.start)];
-      for (const access of accesses) footprint.accesses.push(unconditional(access));
-    }
   }
 
   /**

@@ -6,29 +6,20 @@ import { oneOf, type Values } from "../../ir/intervals";
 import { keyOf } from "../../ir/key";
 import { actionExpressions } from "../../ir/traverse";
 import { ValueAnalysis } from "../../ir/value-analysis";
+import { once } from "../../system/lazy";
 import { type Access, conflictKey, only, type Space } from "./access";
 import { compare, overlap } from "./comparisons";
 import { and, binary, FALSE, not, or, TRUE, withTruth } from "./conditions";
 import type { Effects } from "./effects";
 import { Footprint } from "./footprint";
+import { addUse, type Conflict, listOf, type Rival, SpaceUses, type Threat, type Use } from "./uses";
 
 /** A condition that waits for more processes than this is seldom true and slow to test. */
 const MAX_AWAITED_PROCESSES = 3;
-const MAX_SELECTED_ELEMENTS = 32;
-/** Past these sizes a process's accesses are lumped together, which keeps the analysis near-linear. */
-const MAX_DISTINCT_USES = 64;
+/** A longer process is taken to be always near all of its accesses, which keeps the analysis near-linear. */
 const MAX_FOLLOWED_LOCATIONS = 1024;
 /** The place of what a process touches while it is being created. */
 const BIRTH = -1;
-
-/** Like accesses of one process to one space. */
-interface Use {
-  readonly access: Access;
-  readonly atBirthOrExit: boolean;
-  readonly places: number[];
-}
-
-type Conflict = (other: Access) => boolean;
 
 function observerAccesses(system: System, observed: readonly Expression[]): Access[] {
   const analysis = new ValueAnalysis(system, undefined);
@@ -43,14 +34,6 @@ function observerAccesses(system: System, observed: readonly Expression[]): Acce
   return footprint.accesses;
 }
 
-function addUse(uses: Map<string, Use>, access: Access, place: number, atBirthOrExit = false): void {
-  const { space, write, when } = access;
-  const keyFor = (one: Access): string => `${conflictKey(one)} ${atBirthOrExit}`;
-  const isLumped = uses.size >= MAX_DISTINCT_USES && !uses.has(keyFor(access));
-  const kept = isLumped ? { space, write, when, elements: { min: 0, max: Number.POSITIVE_INFINITY } } : access;
-  entry(uses, keyFor(kept), (): Use => ({ access: kept, atBirthOrExit, places: [] })).places.push(place);
-}
-
 function conflictsWithWrite({ stored }: Access, other: Access): boolean {
   if (!stored) return true;
   if (other.write)
@@ -61,11 +44,11 @@ function conflictsWithWrite({ stored }: Access, other: Access): boolean {
 
 /** Knows what every process and property touches, and so when one access is safe from all the others. */
 export class Interference {
-  private readonly uses = new Map<Space, Map<Effects, Map<string, Use>>>();
+  private readonly uses = new Map<Space, SpaceUses>();
   private readonly observed = new Map<Space, Map<string, Use>>();
   private readonly created = new Set<number>();
   private readonly distances = new Map<Use, ReadonlySet<number>>();
-  private readonly answers = new Map<Space, Map<string, Expression>>();
+  private readonly answers = new Map<readonly Rival[], Map<ProcessInstance, Expression>>();
 
   constructor(
     system: System,
@@ -80,15 +63,9 @@ export class Interference {
       // A `provided` clause is evaluated, and can fail, even while the exit has to wait.
       const { final, provided } = effects.process.type;
       const record = (accesses: readonly Access[], place: number): void => {
-        for (const access of accesses) {
-          const byProcess = entry(this.uses, access.space, () => new Map());
-          addUse(
-            entry(byProcess, effects, () => new Map()),
-            access,
-            place,
-            place === BIRTH || (place === final && !provided),
-          );
-        }
+        const atBirthOrExit = place === BIRTH || (place === final && !provided);
+        for (const access of accesses)
+          entry(this.uses, access.space, () => new SpaceUses()).add(effects, access, place, atBirthOrExit);
       };
       for (const location of effects.graph.steps.keys()) record(effects.at(location), location);
       if (this.created.has(effects.process.processType)) record(effects.atBirth(), BIRTH);
@@ -109,12 +86,11 @@ export class Interference {
    */
   safety(process: ProcessInstance, access: Access, mustPass: boolean): Expression {
     const { elements, selector, when } = access;
-    const count = elements.only?.length ?? elements.max - elements.min + 1;
     const safeAt = (values: Values): Expression => this.elementSafety(process, access, values, mustPass);
     const everywhere = safeAt(elements);
-    if (everywhere === TRUE || !selector || count === 1 || count > MAX_SELECTED_ELEMENTS)
-      return or(not(when), everywhere);
-    const better = (elements.only ?? Array.from({ length: count }, (_, offset) => elements.min + offset))
+    const listed = everywhere !== TRUE && listOf(elements);
+    if (!listed || !selector || listed.length === 1) return or(not(when), everywhere);
+    const better = listed
       .map((element) => ({ element, safe: safeAt(only(element)) }))
       .filter(({ safe }) => keyOf(safe) !== keyOf(everywhere))
       .map(({ element, safe }) => and(binary("==", selector, constant(element)), safe));
@@ -125,12 +101,12 @@ export class Interference {
     const unseen = this.invisibility(access, elements);
     if (unseen === FALSE) return FALSE;
     const key = conflictKey({ ...access, elements });
-    const avoid = (variant: string, conflict: Conflict): Expression =>
-      entry(
-        entry(this.answers, access.space, () => new Map()),
-        `${process.key} ${key} ${variant}`,
-        () => this.absence(process, access.space, (other) => overlap(elements, other.elements) && conflict(other)),
-      );
+    const avoid = (variant: string, conflict: Conflict): Expression => {
+      const rivals = this.rivalsFor(access.space, elements, `${key} ${variant}`, conflict);
+      if (rivals.length === 0) return TRUE;
+      const answers = entry(this.answers, rivals, () => new Map<ProcessInstance, Expression>());
+      return entry(answers, process, () => this.absence(process, access.space, rivals));
+    };
     if (access.write)
       return and(
         unseen,
@@ -171,36 +147,51 @@ export class Interference {
    * process of that run, with the same arguments and at some pid, or else it leaves the bounds and is done again. Any
    * known instance may therefore stand for an unborn process, the asking one included.
    */
-  private absence(process: ProcessInstance, space: Space, conflict: Conflict): Expression {
+  private absence(process: ProcessInstance, space: Space, rivals: readonly Rival[]): Expression {
     const conditions: Expression[] = [];
     const unborn = new Set<number>();
-    for (const [other, uses] of this.uses.get(space) ?? []) {
-      const { pid, processType, type } = other.process;
+    for (const { effects, alive, orUnborn } of rivals) {
+      const { pid, processType, type } = effects.process;
       if (pid === process.pid && !this.anonymous) continue;
       // While a process lives, none with a lower pid is created or removed, and nor are the channels that it owns.
       const mayBeBorn = this.anonymous || pid > process.pid;
-      const conflicting = [...uses.values()].filter((use) => conflict(use.access) && (mayBeBorn || !use.atBirthOrExit));
-      if (conflicting.length === 0) continue;
+      const threat = mayBeBorn ? orUnborn : alive;
+      if (!threat) continue;
       if (type.locations.length > MAX_FOLLOWED_LOCATIONS) return FALSE;
-      const near = new Set(conflicting.flatMap((use) => [...this.leadingTo(other, use)]));
-      if (mayBeBorn && this.created.has(processType) && (near.has(type.start) || near.has(BIRTH)))
-        unborn.add(processType);
-      const locations = other.graph.stops.filter((location) => near.has(location));
+      const { locations, isFromBirth } = threat();
+      if (mayBeBorn && isFromBirth && this.created.has(processType)) unborn.add(processType);
       if (pid === process.pid || locations.length === 0) continue;
-      if (conditions.length === MAX_AWAITED_PROCESSES || locations.length === other.graph.stops.length) return FALSE;
+      if (conditions.length === MAX_AWAITED_PROCESSES || locations.length === effects.graph.stops.length) return FALSE;
       conditions.push(not({ kind: "remoteLabel", processType, pid: constant(pid), locations }));
     }
     if (unborn.size > 0 && space !== "starts") {
-      const types = oneOf([...unborn]);
-      conditions.push(this.absence(process, "starts", ({ elements }) => overlap(elements, types)));
+      const parents = this.rivalsFor("starts", oneOf([...unborn]), `${[...unborn]}`, () => true);
+      conditions.push(this.absence(process, "starts", parents));
     }
     return and(...conditions);
   }
 
-  private leadingTo({ graph }: Effects, use: Use): ReadonlySet<number> {
-    return entry(this.distances, use, () => {
-      const near = graph.leadingTo(use.places.filter((place) => place !== BIRTH));
-      return use.places.includes(BIRTH) ? near.add(BIRTH) : near;
-    });
+  /** The processes with a conflicting use of these elements. They are the same whoever asks with this key. */
+  private rivalsFor(space: Space, elements: Values, key: string, conflict: Conflict): readonly Rival[] {
+    const uses = this.uses.get(space);
+    if (!uses) return [];
+    return entry(uses.rivals, key, () =>
+      uses.overlapping(elements, conflict).map(([effects, all]) => {
+        const threatOf = (some: Use[]): Rival["alive"] =>
+          some.length > 0 ? once(() => this.threat(effects, some)) : undefined;
+        return { effects, orUnborn: threatOf(all), alive: threatOf(all.filter((use) => !use.atBirthOrExit)) };
+      }),
+    );
+  }
+
+  private threat({ graph, process }: Effects, uses: readonly Use[]): Threat {
+    const near = uses.map((use) =>
+      entry(this.distances, use, () => graph.leadingTo(use.places.filter((place) => place !== BIRTH))),
+    );
+    const isNear = (location: number): boolean => near.some((locations) => locations.has(location));
+    return {
+      locations: graph.stops.filter(isNear),
+      isFromBirth: isNear(process.type.start) || uses.some(({ places }) => places.includes(BIRTH)),
+    };
   }
 }

@@ -7,7 +7,7 @@ import { buildAmpleGraph, type Node } from "./ample-graph";
 import { isAnonymous } from "./anonymity";
 import { TRUE } from "./conditions";
 import { chooseCuts } from "./cuts";
-import { Effects } from "./effects";
+import { Effects, Starts } from "./effects";
 import { Interference } from "./interference";
 import { type Persistence, PersistenceAnalysis } from "./persistence";
 import { ProcessGraph } from "./process-graph";
@@ -83,11 +83,11 @@ export function planAmpleSets(system: System, options: ReductionOptions & { read
   const graphs = system.processes.map((process) => new ProcessGraph(system, process));
   const rendezvous = new RendezvousFailures(system, graphs);
   const anonymous = isAnonymous(system.model, options);
-  const instancesOf = (type: number): Effects[] => processes.filter(({ process }) => process.processType === type);
+  const starts = new Starts(system.model, anonymous, () => processes);
   const processes: Effects[] = graphs.map((graph) => {
     // Only a claim can tell a run that stops at a failure from one that goes on.
     const mayStrand = (send: Action): boolean => hasClaim && rendezvous.mayFail(graph, send);
-    return new Effects(system, graph, references, fair, mayStrand, anonymous ? instancesOf : undefined);
+    return new Effects(system, graph, references, fair, mayStrand, starts);
   });
   const interference = new Interference(system, processes, observed, anonymous);
   const plans = processes.map((effects): ProcessPlan => {

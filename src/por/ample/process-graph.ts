@@ -62,7 +62,7 @@ export class ProcessGraph {
   }
 
   /** The channels that a send or receive can use. */
-  channelsOf(action: Action): ChannelInstance[] {
+  channelsOf(action: Action): readonly ChannelInstance[] {
     return action.kind === "send" || action.kind === "receive" ? this.analysis.channels(action.channel) : [];
   }
 
