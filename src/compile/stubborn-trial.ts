@@ -22,7 +22,7 @@ const LEAST_SAMPLE = 300_000;
 const WALK_STEPS = 256;
 /**
  * Shares of the enabled groups. Sets that take more than the first save too few states to pay for themselves. Those
- * that take less than the second, even with all that the proviso may add, have always paid.
+ * that take less than the second, even with all that the proviso may add, save nearly all.
  */
 const TAKEN = { hopeless: 0.6, sure: 0.3 };
 /** Otherwise, to be taken up they must get a search this many times as deep for the same work. To be kept, as deep. */
