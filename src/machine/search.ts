@@ -67,6 +67,8 @@ export interface SearchStatistics {
   readonly bytes: number;
   /** The union of the `Status` of all expanded states. */
   readonly statusSeen: number;
+  /** The states that wait to be expanded, if the search keeps them in a queue. */
+  readonly queued?: number;
 }
 
 /** Estimates, not bounds, of the share of the reachable states that a search has seen. */

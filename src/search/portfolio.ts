@@ -50,7 +50,8 @@ export class Portfolio implements Strategy {
   }
 
   statistics(): SearchStatistics {
-    return combined(this.leader.statistics(), this.hunted);
+    const own = this.leader.statistics();
+    return { ...combined(own, this.hunted), queued: own.queued };
   }
 
   sample(): Sample | undefined {

@@ -69,7 +69,9 @@ export function answerOf(
   const answer = { check, fairness, verdict: verdict.kind };
   if (verdict.kind === "holds") return check === "assertions" && !reduce ? { ...answer, states } : answer;
   const confirmation = confirmViolation(model, check, fairness, verdict.run);
-  if (confirmation.kind === "confirmed") return answer;
+  // No one run refutes every formula of CTL.
+  if (confirmation.kind === "confirmed" || (confirmation.kind === "executed" && check.startsWith("ctl:")))
+    return answer;
   return { ...answer, flaw: confirmation.kind === "rejected" ? confirmation.reason : "it shows no violation" };
 }
 

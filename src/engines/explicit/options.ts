@@ -28,7 +28,7 @@ export interface SearchOptions {
     readonly narrowFrom?: number;
     /** Generated code for safety checks follows stubborn sets, whether or not they pay. */
     readonly forcesStubbornSets?: boolean;
-    /** Look for symmetry once generated code has stored this many states. */
+    /** Look for symmetry once a search on generated code has this size. */
     readonly symmetryFrom?: number;
     /** See `GenerateOptions`. */
     readonly maxEagerLocations?: number;

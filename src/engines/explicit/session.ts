@@ -95,11 +95,11 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
       return within(limits, () => compiler.improve());
     }
     const { compiled } = latest();
-    for (let states = 0, dueAt = job.symmetry?.dueAt(compiled) ?? Infinity; ; ) {
+    for (let { statistics } = latest(), dueAt = job.symmetry?.dueAt(compiled) ?? Infinity; ; ) {
       const reason = await interruption();
       if (reason) return { kind: "stopped", reason };
-      if (job.symmetry && states >= dueAt) {
-        if (await job.symmetry.review(compiler, states, limits)) return undefined;
+      if (job.symmetry && statistics.states >= dueAt) {
+        if (await job.symmetry.review(compiler, statistics, limits)) return undefined;
         dueAt = job.symmetry.dueAt(compiled);
       }
       const { reviewAt } = compiler;
@@ -109,8 +109,7 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
         return undefined;
       }
       if (end) return end.kind === "out-of-memory" && (await improve()) ? undefined : end;
-      const statistics = search.statistics();
-      states = statistics.states;
+      statistics = search.statistics();
       if (options.failFast && [...search.findings.values()].some(job.isViolation ?? Boolean)) return SKIPPED;
       reportEarly(latest());
       supervisor.progress(checks, statistics);
@@ -128,7 +127,7 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
   }
 
   function conclude(tried: Attempt<Finding>, end: End): Result {
-    const amended = job.symmetry?.amend(tried.compiled, tried.statistics, end.kind === "complete");
+    const amended = job.symmetry?.amend(tried.compiled, tried.statistics);
     return within(explainingLimits, () => job.conclude({ ...tried, ...amended, end, seconds: seconds(), cause }));
   }
 

@@ -7,25 +7,27 @@ import type { Fairness, Search, SearchSettings, SearchStatistics } from "../../m
 import type { SymmetryAnalysis, SymmetryOptions } from "../../symmetry/analysis";
 
 /**
- * By the number of processes of one type, the states at which symmetry is looked for. By then the analysis and a fresh
- * start cost a small share of the time so far, and the less there is to gain, the smaller that must be.
+ * By the number of processes of one type, the size of search at which symmetry is looked for. The analysis and a fresh
+ * start take as long as some 300,000 states, and the less there is to gain, the smaller a share that must be.
  */
-const DUE_AT = [Infinity, Infinity, 600_000, 150_000, 50_000];
+const DUE_AT = [Infinity, Infinity, 3_000_000, 1_200_000, 600_000];
+/** A search's size counts each state in its queue this many times more, for those that are yet to come of it. */
+const QUEUE_WEIGHT = 7;
+/** The size is looked at whenever the states have grown by this share of it. */
+const STRIDE = 1 / 8;
 /** Under fairness symmetry serves only to prove, so the hunt for a cycle gets this much longer first. */
-const FAIR_DELAY = 4;
-/** The steps of a proof, for each state that the search has stored. */
-const WORK_PER_STATE = 4;
-/** A proof that ran out of work is tried again when the search has grown by this factor. */
-const RETRY_FACTOR = 6;
-/** A search of this many states is long enough for advice on how to shorten it. */
-const HINT_FROM = 200_000;
+const FAIR_DELAY = 2;
+/** A proof may take a step for each unit of that size. If it runs out, the size is multiplied by this. */
+const RETRY_FACTOR = 4;
 
 /** Decides when a search looks for symmetry. Until then none of the analysis is even loaded. */
 export class SymmetryReview {
   private analysis: SymmetryAnalysis | undefined;
-  private retryAt: number | undefined;
+  /** The size at which to look next. */
+  private size = Infinity;
+  private lookedAt = 0;
 
-  /** @param from Replaces the usual number of states. */
+  /** @param from Replaces the usual size. */
   constructor(
     private readonly source: PromelaSource,
     private readonly options: SymmetryOptions,
@@ -43,17 +45,22 @@ export class SymmetryReview {
       for (const type of new Set(types)) counts.set(type, (counts.get(type) ?? 0) + 1);
     }
     const usual = DUE_AT[Math.min(DUE_AT.length - 1, Math.max(0, ...counts.values()))];
-    return this.retryAt ?? this.from ?? (this.fairness === "none" ? usual : FAIR_DELAY * usual);
+    if (!this.analysis) this.size = this.from ?? (this.fairness === "none" ? usual : FAIR_DELAY * usual);
+    return this.lookedAt + STRIDE * this.size;
   }
 
   /** Whether the compiler now has a better machine. */
-  async review(compiler: Compiler, states: number, limits: Limits): Promise<boolean> {
+  async review(compiler: Compiler, { states, queued = 0 }: SearchStatistics, limits: Limits): Promise<boolean> {
+    const { size } = this;
+    this.lookedAt = states;
+    if (states + QUEUE_WEIGHT * queued < size) return false;
     const { SymmetryAnalysis } = await import("../../symmetry/analysis");
     return within(limits, () => {
       this.analysis ??= new SymmetryAnalysis(this.source, this.options);
-      this.analysis.maxWork = WORK_PER_STATE * Math.max(states, DUE_AT[this.from === undefined ? 4 : 2]);
+      this.analysis.maxWork = size || DUE_AT[2];
       const isBetter = compiler.divide(this.analysis);
-      this.retryAt = this.analysis.wasCutShort ? RETRY_FACTOR * Math.max(states, DUE_AT[4]) : Infinity;
+      this.size = this.analysis.wasCutShort ? RETRY_FACTOR * this.analysis.maxWork : Infinity;
+      if (isBetter) this.lookedAt = 0;
       return isBetter;
     });
   }
@@ -66,16 +73,11 @@ export class SymmetryReview {
   }
 
   /** Adds what the user should know, and counts as seen what only a permuted run might see. */
-  amend(
-    { isQuotient }: Compiled,
-    statistics: SearchStatistics,
-    isComplete: boolean,
-  ): { statistics: SearchStatistics; notes: string[] } {
+  amend({ isQuotient }: Compiled, statistics: SearchStatistics): { statistics: SearchStatistics; notes: string[] } {
     const { summary, hint, unevenStatus = 0 } = this.analysis ?? {};
-    const isLong = statistics.states >= (this.from ?? HINT_FROM) || !isComplete;
     return {
       statistics: isQuotient ? { ...statistics, statusSeen: statistics.statusSeen | unevenStatus } : statistics,
-      notes: [isQuotient && summary, isLong && hint].filter((note) => typeof note === "string"),
+      notes: [isQuotient && summary, hint].filter((note) => typeof note === "string"),
     };
   }
 }

@@ -70,6 +70,7 @@ export class BreadthFirstSearch implements Strategy {
   statistics(): SearchStatistics {
     return {
       states: this.store.roots.keyCount,
+      queued: this.store.roots.idCount - Math.max(this.levelStart, this.expandedBelow),
       transitions: this.counters.reduce((sum, own) => sum + own[Counter.Transitions], 0),
       depth: Math.max(0, this.levels.count - 2),
       bytes: Math.ceil(this.budget.used - this.allocator.spareBytes - (this.graphAllocator?.spareBytes ?? 0)),
