@@ -16,10 +16,12 @@ import { goalOf, goalVerdict, type Question, runOf } from "./questions";
 import type { Firings, StateEquation } from "./state-equation";
 import { strategyFor } from "./strategies";
 import { findNearest, findPump } from "./tree-search";
-import { realise } from "./walks";
+import { realise, walkInRounds } from "./walks";
 
 /** The work of the shortest attempts: some hundred steps in a small net. */
 const FIRST_WORK = 100_000;
+/** In a large net, less would not pay for setting an attempt up. */
+const LEAST_WORK_PER_NODE = 500;
 /** As many as there are strategies. */
 const ATTEMPTS_OF_ONE_SIZE = 10;
 const LONGEST_ATTEMPTS = 3;
@@ -109,7 +111,7 @@ export class LocalSearch {
     if (solution === "none") return solution;
     const { markings } = this;
     const nearest = findNearest(markings, goal, Math.min(work / 4, SMALL_WORK));
-    return nearest ?? (solution && realise(markings.net, solution, goal));
+    return nearest ?? (solution && realise(markings.net, solution, goal)) ?? walkInRounds(markings.net, goal, work / 4);
   }
 
   /** Tries every strategy briefly, then ten times as long, and so on. */
@@ -119,7 +121,9 @@ export class LocalSearch {
     once: (attempt: number, length: number) => Result | undefined,
   ): Result | undefined {
     const { markings } = this;
-    for (let length = FIRST_WORK, isLast = false; !isLast; length *= ATTEMPTS_OF_ONE_SIZE) {
+    const { initial, transitions } = markings.net;
+    const least = Math.max(FIRST_WORK, LEAST_WORK_PER_NODE * (initial.length + transitions.length));
+    for (let length = least, isLast = work < least && least > FIRST_WORK; !isLast; length *= ATTEMPTS_OF_ONE_SIZE) {
       isLast = 2 * ATTEMPTS_OF_ONE_SIZE * length > work;
       for (let count = 0; count < (isLast ? LONGEST_ATTEMPTS : ATTEMPTS_OF_ONE_SIZE); count++) {
         const attempt = this.attempts.get(key) ?? 0;

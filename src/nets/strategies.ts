@@ -30,6 +30,8 @@ type Rank = (transition: number, last: number) => number;
  * them all does not depend on their order.
  */
 const SORTED = 4;
+/** For one step. Beyond it, a hundred blind steps are the better use of the time. */
+const MAX_GREEDY_WORK = 1_000_000;
 
 /** Those that come closest to the guide go first if `isGreedy`. Firings that the state equation suggests outrank all. */
 export function strategyFor(markings: Markings, attempt: number, firings?: Firings): Strategy {
@@ -58,7 +60,10 @@ export function strategyFor(markings: Markings, attempt: number, firings?: Firin
     sort(enabled, id, last, guide): void {
       if (last >= 0) firedAt[last] = clock++;
       if (last >= 0 && remaining) remaining[last]--;
-      const marking = isGreedy && guide && !remaining && enabled.length > 1 ? markings.at(id) : undefined;
+      const marking =
+        isGreedy && guide && guide.work * enabled.length < MAX_GREEDY_WORK && !remaining && enabled.length > 1
+          ? markings.at(id)
+          : undefined;
       for (const transition of enabled) {
         keys[transition] = rank(transition, last) - (remaining && remaining[transition] > 0 ? 1 : 0);
         if (!marking || !guide) continue;

@@ -2,10 +2,20 @@
 
 import { checkpoint } from "../base/limits";
 import type { Run } from "../compile/stepper/types";
-import { type Condition, distanceTo, fire, isEnabled, markingAfter, type Net } from "../ir/net";
+import {
+  type Condition,
+  distanceTo,
+  enabledTransitions,
+  fire,
+  isEnabled,
+  MAX_TOKENS,
+  markingAfter,
+  type Net,
+} from "../ir/net";
 import { scrambled } from "./markings";
 import { runOf, transitionsOf } from "./questions";
 import type { Firings } from "./state-equation";
+import { guideTo } from "./strategies";
 
 /** A longer run would take seconds to confirm. */
 const MAX_FIRINGS = 2 ** 21;
@@ -47,6 +57,35 @@ export function completed(net: Net, run: Run): Run | undefined {
       steps.push(id);
       if (marking.every((tokens, place) => tokens === saved[place])) return runOf(steps, savedAt);
       if ((count & (count - 1)) === 0) [saved, savedAt] = [marking.slice(), steps.length];
+    }
+  }
+  return undefined;
+}
+
+/**
+ * Fires in each round all that is enabled at its start, in a random order, and only then looks for the goal. In a wide
+ * net a firing so costs next to nothing, and parts that run side by side keep in step, as many deadlocks need.
+ */
+export function walkInRounds(net: Net, goal: Condition, work: number): Run | undefined {
+  const guide = guideTo(goal);
+  const cost = 100 + guide.work + 20 * net.transitions.length;
+  let draws = work;
+  for (let [left, rounds] = [work, 4]; left > 0; rounds *= 2) {
+    const [marking, steps] = [Float64Array.from(net.initial), [] as number[]];
+    for (let round = 0, length = -1; round < rounds && left > 0 && steps.length > length; round++, left -= cost) {
+      ({ length } = steps);
+      checkpoint(cost / 256);
+      const enabled = enabledTransitions(net, marking);
+      for (let count = enabled.length; count > 0; count--) {
+        const at = (scrambled(draws++) >>> 0) % count;
+        const id = enabled[at];
+        enabled[at] = enabled[count - 1];
+        if (!isEnabled(net.transitions[id], marking)) continue;
+        fire(net.transitions[id], marking);
+        if (steps.push(id) > MAX_FIRINGS || net.transitions[id].some(({ place }) => marking[place] > MAX_TOKENS))
+          return undefined;
+      }
+      if (guide.distance(marking) === 0) return runOf(steps);
     }
   }
   return undefined;
