@@ -1,7 +1,7 @@
 import { entry } from "../base/memo";
 import { baseName, statementPosition } from "../base/span";
 import type { Explainer } from "../compile/explainer";
-import { Events } from "../compile/lower/events";
+import { UNDECIDED } from "../compile/lower/events";
 import type { PromelaSource } from "../compile/lower/promela-source";
 import type { Quotient, QuotientSource } from "../compile/quotient";
 import type { Expression } from "../ir/expression";
@@ -85,7 +85,8 @@ export class SymmetryAnalysis implements QuotientSource {
     const weight = attempt ? weightOf(attempt) : 0;
     if (!attempt || weight <= (incumbent ? this.weight : 0)) return undefined;
     const quotient = new SymmetryQuotient(this.source, this.processes, attempt);
-    this.markAsRun(attempt.unevenEvents);
+    // A representative may lack an event of its real state, or have one that no real state has.
+    for (const event of attempt.unevenEvents) this.options.marks[event] ||= UNDECIDED;
     this.unevenStatus = this.unevenPremises(attempt);
     [this.weight, this.escapes, this.summary] = [weight, attempt.region.escapes, this.summaryOf(attempt)];
     return quotient;
@@ -112,16 +113,6 @@ export class SymmetryAnalysis implements QuotientSource {
 
   private get processes(): readonly ProcessInstance[] {
     return this.population?.processes ?? [];
-  }
-
-  /** No statement is called unreachable because only a permuted run executes it. */
-  private markAsRun(uneven: ReadonlySet<number>): void {
-    const { model } = this.source.instances;
-    const events = new Events(model);
-    for (const [type, { transitions }] of model.processTypes.entries()) {
-      const own = transitions.map((transition) => events.numberOf(type, transition, "ran"));
-      for (const event of own) if (uneven.has(event)) this.options.marks[event] = 1;
-    }
   }
 
   private unevenPremises({ bounds, generators, proverFor }: Attempt): number {

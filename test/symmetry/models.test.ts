@@ -203,6 +203,18 @@ test("a statement that only a permuted run executes is not called unreachable", 
   expect(unreached.map(({ text }) => text)).toEqual(["bed > 1", "assert(false)"]);
 });
 
+test.each([0, 1, 2])("no warning is about a statement that only a permuted run executes: %i", async (chosen) => {
+  const { warnings, among } = await reduced(`bit up[3]; byte top = 255, n;
+    proctype P(byte i) { end: do :: atomic { up[i] -> up[i] = 1; n = (n + 1) % 3 } od }
+    init { up[${chosen}] = 1; atomic { run P(0); run P(1); run P(2) }; n == 1; if
+      :: atomic { up[0] -> top++ }
+      :: atomic { up[1] -> top++ }
+      :: atomic { up[2] -> top++ }
+    fi; assert(top == 0) }`);
+  expect(among).toBe("3 of P");
+  expect(warnings.filter(({ line }) => line !== 4 + chosen)).toEqual([]);
+});
+
 test("a small search, and one without reductions, look for no symmetry", async () => {
   const states = async (options) => (await check(LOCK, options)).first.states;
   expect(await states({})).toBeGreaterThan(2 * (await states({ tuning: WITH_SYMMETRY })));

@@ -5,6 +5,9 @@ import type { Model, Transition } from "../../ir/model";
 const KINDS = ["ran", "blocked", "cut", "fitted"] as const;
 export type EventKind = (typeof KINDS)[number];
 
+/** In the place of an event's mark, which is otherwise 0 or 1: generated code is not to say whether it happens. */
+export const UNDECIDED = 2;
+
 /** Numbers what can happen to a transition or a channel, alike under every simplification of the model. */
 export class Events {
   readonly count: number;

@@ -35,7 +35,7 @@ export class Experience {
   }
 
   get warnings(): Diagnostic[] {
-    return eventWarnings(this.model, (event) => this.marks[event] !== 0);
+    return eventWarnings(this.model, (event) => this.marks[event] === 1);
   }
 
   /** Listings and random runs are of real states, and fairness needs the whole graph. */
