@@ -9,8 +9,8 @@ import type { Prospect } from "../engines/engine";
 const LARGE = { states: 10_000, time: 300 };
 /** The rivals' part of all cores for as long as the leader is known to need, and so about the most that they cost it. */
 const RIVAL_SHARE = { ofOne: 0.12, ofSeveral: 0.08 };
-/** With a core to spare, a rival gets this much at once, since V8 takes most of it to optimise its code. */
-const TRIAL = 300;
+/** With a core to spare, a rival gets this much at once: enough to start, and to show where it is far ahead. */
+const TRIAL = 230;
 /** On one core a rival gets at most this much. Reductions make its forecast less sure: the leader may skip more states. */
 const MOST_OF_ONE_CORE = { reduced: 1 / 2, unreduced: 7 / 8 };
 /** Saturation finds most states in its last moments. So a rival keeps up while it is at most this many times slower. */

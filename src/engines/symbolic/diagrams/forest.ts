@@ -63,7 +63,7 @@ export class Forest {
   ) {
     const words = Math.min(maxBytes / 4, 2 ** 31);
     const cacheWords = Math.max(FIRST_WORDS, 2 ** Math.floor(Math.log2(words / 4)));
-    this.cache = new Cache(cacheWords, onProgress);
+    this.cache = new Cache(cacheWords, () => this.end, onProgress);
     this.maxUniqueWords = Math.max(FIRST_WORDS, cacheWords / 2);
     // While a table grows, the old one is still there.
     this.maxWords = Math.max(FIRST_WORDS, Math.floor(words - 1.5 * cacheWords - this.maxUniqueWords));
