@@ -24,8 +24,8 @@ const OVERTIME = { least: 1000, most: 30_000, timesLeader: 3 };
 
 /** A rival that counts no states gets this much at the leader's pace, and then its share. Most proofs take far less. */
 const UNJUDGED_TIME = 20_000;
-/** It goes first until it has had this much, which is what loading a solver and an easy proof take. */
-const UNJUDGED_HEAD_START = 3000;
+/** It goes first for as long as loading a solver and an easy proof take, and then gets so many turns to another's one. */
+const UNJUDGED_LEAD = { time: 1500, turns: 4 };
 /** One with a slight prospect joins after this much of the leader's time. */
 const LATE_START = 8000;
 
@@ -62,7 +62,7 @@ export class Shares {
 
   /** The rival with the least gets the next turn. */
   priority({ time, prospect }: RivalRecord): number {
-    return prospect ? time - UNJUDGED_HEAD_START : time;
+    return prospect ? (time - UNJUDGED_LEAD.time) / UNJUDGED_LEAD.turns : time;
   }
 
   keepsUp(rival: RivalRecord): boolean {
