@@ -15,6 +15,8 @@ const FIRST_LOAN_BYTES = 48 * 2 ** 20;
 /** The leader tries again if it ran out of memory while this much of it was lent. */
 const TELLING_LOAN = 1 / 8;
 const MILLISECONDS_BETWEEN_PAUSES = 50;
+/** A leader that has not paused for this long makes way for a rival with a good prospect, and tries again after it. */
+const STUCK_MILLISECONDS = 1500;
 
 interface Rival extends RivalRecord {
   readonly engine: Engine;
@@ -70,7 +72,16 @@ export class Portfolio {
       waiting = [];
     };
     try {
-      await supervise(leader, this.problem, this.supervisorOf(leader, admit));
+      // One step with billions of successors, as of a wide `select` in an atomic sequence, never comes to a pause.
+      let isStuck: boolean | undefined;
+      const limits: Limits = () => {
+        if (isStuck === undefined && waiting.length > 0 && Date.now() - this.lastPause > STUCK_MILLISECONDS) {
+          isStuck = waiting.some((engine) => this.prospectOf(engine) === "good");
+          this.leader.wasCramped ||= isStuck;
+        }
+        return this.limits() ?? (isStuck ? "memory-limit" : undefined);
+      };
+      await supervise(leader, this.problem, { ...this.supervisorOf(leader, admit), limits });
       this.leader.bytes = 0;
       const overtime = this.shares.overtime((this.options.deadline ?? Infinity) < Infinity);
       if (this.board.memoryBound(leader.name).length === 0) return;
