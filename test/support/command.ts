@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, dirname, join, resolve } from "node:path";
 import { afterAll, beforeAll } from "vitest";
 
 export interface Outcome {
@@ -24,6 +24,9 @@ export function useSandbox(): Sandbox {
   const directory = join(root, "work");
   beforeAll(() => {
     execFileSync(process.execPath, ["scripts/build.mjs", root]);
+    // The solver is in no bundle.
+    mkdirSync(join(root, "node_modules"));
+    symlinkSync(resolve("node_modules/z3-solver"), join(root, "node_modules/z3-solver"));
     cpSync("models", join(directory, "models"), { recursive: true });
     writeFileSync(join(root, "whorl"), '#!/bin/sh\nexec node "$(dirname "$0")/dist/whorl.cjs" "$@"\n', { mode: 0o755 });
   }, 60_000);
