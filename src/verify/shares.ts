@@ -11,6 +11,8 @@ const LARGE = { states: 10_000, time: 300 };
 const RIVAL_SHARE = { ofOne: 0.12, ofSeveral: 0.08 };
 /** With a core to spare, a rival gets this much at once: enough to start, and to show where it is far ahead. */
 const TRIAL = 230;
+/** The trial goes on, up to this, until the rival has begun to count. It is given only so far ahead. */
+const LONG_TRIAL = { most: 1000, ahead: 150 };
 /** On one core a rival gets at most this much. Reductions make its forecast less sure: the leader may skip more states. */
 const MOST_OF_ONE_CORE = { reduced: 1 / 2, unreduced: 7 / 8 };
 /** Saturation finds most states in its last moments. So a rival keeps up while it is at most this many times slower. */
@@ -43,6 +45,7 @@ export class Shares {
   isLarge = false;
   private readonly started: number;
   private waited = 0;
+  private smallFor = 0;
   /** The leader's best, in states per millisecond. */
   private rate = 1;
 
@@ -51,6 +54,7 @@ export class Shares {
   }
 
   noteLeader(states: number, time: number): void {
+    if (!this.isLarge) this.smallFor = this.leaderTime;
     this.isLarge ||= states >= LARGE.states && time >= LARGE.time;
     if (time > 0) this.rate = Math.max(this.rate, states / time);
   }
@@ -85,7 +89,8 @@ export class Shares {
       const since = leaderTime - (rival.prospect === "good" ? 0 : LATE_START);
       return since < 0 ? 0 : Math.max(share, Math.min(since + TRIAL, UNJUDGED_TIME));
     }
-    if (cores > 1) return Math.max(TRIAL, share, LAG_FOR_A_CORE * forecast);
+    const trial = rival.states === 0 ? leaderTime - this.smallFor + LONG_TRIAL.ahead : 0;
+    if (cores > 1) return Math.max(TRIAL, Math.min(trial, LONG_TRIAL.most), share, LAG_FOR_A_CORE * forecast);
     const most = MOST_OF_ONE_CORE[reduce ? "reduced" : "unreduced"];
     return Math.min(share, (leaderTime * most) / (1 - most) / rivals);
   }
