@@ -3,6 +3,7 @@ import { fingerprint } from "../base/fingerprint";
 import { attempt, Interrupted, type Limits, throwIfReached, withGrace, within } from "../base/limits";
 import type { SourceFile } from "../base/span";
 import { type CheckResult, unsearched, type Verification } from "../engines/result";
+import type { Net } from "../ir/net";
 import {
   buildReport,
   EMPTY_REPORT,
@@ -43,8 +44,10 @@ interface Call {
   readonly reportingLimits: Limits;
 }
 
-/** A run that moves thousands of tokens can have a million firings, and a file has many formulas. Trails keep all. */
-const MAX_FIRINGS_SHOWN = 5000;
+/** A net's run can have a million firings, and describing one takes time for every place. Trails keep all. */
+function firingsShown({ initial }: Net): number {
+  return Math.max(100, Math.min(5000, Math.floor(2_000_000 / initial.length)));
+}
 
 export async function verify(
   host: Host,
@@ -111,7 +114,7 @@ async function searched({ model, checks, refinement }: Subject, call: Call): Pro
   const { host, options, search, reportingLimits } = call;
   const trails = call.trails?.writerFor(model);
   const { onProgress, onViolation } = options;
-  const maxSteps = model.net ? Math.min(options.maxSteps ?? Infinity, MAX_FIRINGS_SHOWN) : options.maxSteps;
+  const maxSteps = model.net ? Math.min(options.maxSteps ?? Infinity, firingsShown(model.net)) : options.maxSteps;
   const room = (): number => Math.min(search.maxBytes ?? Infinity, host.heapRoom?.() ?? Infinity);
   const reporting: ReportOptions = { maxSteps, room, deadline: search.deadline, known: new Map() };
   const describe = (verification: Verification, paths?: ReportOptions["trails"]): Report =>

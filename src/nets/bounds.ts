@@ -6,6 +6,8 @@ import { capacitiesOf, type StateEquation } from "./state-equation";
 const WORK = 40_000_000;
 /** A weight that has grown beyond this is taken to grow for ever. */
 const MAX_WEIGHT = 2 ** 20;
+/** It fits every window, so a closer bound for each place would gain little. */
+const SMALL_TOTAL = 2 ** 16;
 const MAX_PASSES = 50;
 
 /**
@@ -44,7 +46,7 @@ export function placeBounds(net: Net, equation: StateEquation): number[] {
   const total = Number.isSafeInteger(weighted)
     ? weighted
     : equation.maximum(new Map(initial.map((_, place) => [place, 1])), WORK);
-  const lastWork = equation.work + WORK;
+  const lastWork = equation.work + ((total ?? Infinity) <= SMALL_TOTAL ? 0 : WORK);
   return capacitiesOf(net).map((capacity, place) => {
     const own =
       equation.work < lastWork ? equation.maximum(new Map([[place, 1]]), lastWork - equation.work) : undefined;

@@ -36,7 +36,7 @@ const GROWTH = 4;
 /** For each of the engines' milliseconds. The searches and the state equation then take about a third as long. */
 const WORK_PER_MILLISECOND = 50_000;
 /** The searches of reduced nets share this part of the engines' time, and the solver gets it too. */
-const SIDE_SHARE = 1 / 8;
+const SIDE_SHARE = 1 / 6;
 /** Less than this would be over before a search had begun. */
 const LEAST_MILLISECONDS = { reduced: 250, solver: 2000 };
 /** Only luck decides a check on an unbounded net, so without a time limit it gets no more rounds than this. */

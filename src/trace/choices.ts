@@ -12,7 +12,9 @@ export function isValidEnd({ processes, monitor }: Snapshot): boolean {
 }
 
 /** Whatever follows a run calls this at each step, and so keeps the limits. */
-export function findMove({ moves, countOn }: Moves, choice: Choice): Move | undefined {
+export function findMove(offered: Moves, choice: Choice): Move | undefined {
+  if (offered.find) return offered.find(choice);
+  const { moves, countOn } = offered;
   checkpoint(moves.length);
   const move = moves.find(
     ({ pid, transition, partner }) =>

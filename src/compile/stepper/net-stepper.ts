@@ -2,9 +2,9 @@ import { checkpoint } from "../../base/limits";
 import { applyBinary, applyUnary } from "../../ir/arithmetic";
 import type { Expression } from "../../ir/expression";
 import type { Model, ProcessType, Transition } from "../../ir/model";
-import { type Condition, distanceTo, enabledTransitions, fire, type Marking, type Net } from "../../ir/net";
+import { type Condition, distanceTo, enabledTransitions, fire, isEnabled, type Marking, type Net } from "../../ir/net";
 import { TOO_MANY_TOKENS } from "../lower/faults";
-import type { Failure, Move, Moves, Snapshot, Stepper, StepState, Walker } from "./types";
+import type { Choice, Failure, Move, Moves, Snapshot, Stepper, StepState, Walker } from "./types";
 
 const OVERFLOW: Failure = { kind: "run-time error", message: TOO_MANY_TOKENS.describe(0) };
 
@@ -53,6 +53,36 @@ class Firing implements Move {
   }
 }
 
+function enabledIn(net: Net, marking: Marking): number[] {
+  checkpoint(1 + (net.transitions.length >> 6));
+  return enabledTransitions(net, marking);
+}
+
+/** Following a run needs only one of them at each step. */
+class Firings implements Moves {
+  readonly exclusive = false;
+  private all: readonly Move[] | undefined;
+
+  constructor(
+    private readonly net: Net,
+    private readonly marking: Float64Array,
+    private readonly type: ProcessType,
+  ) {}
+
+  get moves(): readonly Move[] {
+    const { net, marking, type } = this;
+    this.all ??= enabledIn(net, marking).map((id) => new Firing(net, marking, type, type.transitions[id]));
+    return this.all;
+  }
+
+  find({ pid, transition, partner, upTo }: Choice): Move | undefined {
+    const { net, marking, type } = this;
+    checkpoint(1 + (marking.length >> 8));
+    const arcs = pid === 0 && !partner && upTo === undefined ? net.transitions[transition] : undefined;
+    return arcs && isEnabled(arcs, marking) ? new Firing(net, marking, type, type.transitions[transition]) : undefined;
+  }
+}
+
 function evaluator(expression: Expression, atoms: ReadonlyMap<Expression, Condition>): (marking: Marking) => number {
   const condition = atoms.get(expression);
   if (condition) {
@@ -92,9 +122,7 @@ export class NetStepper implements Stepper {
   }
 
   moves(state: StepState): Moves {
-    const [marking, [type]] = [markingOf(state), this.model.processTypes];
-    const moves = this.enabled(marking).map((id) => new Firing(this.net, marking, type, type.transitions[id]));
-    return { moves, exclusive: false };
+    return new Firings(this.net, markingOf(state), this.model.processTypes[0]);
   }
 
   walk<Result>(state: StepState, use: (walker: Walker) => Result): Result {
@@ -107,7 +135,7 @@ export class NetStepper implements Stepper {
       hasFailed: false,
       state: () => stateOf(marking.slice()),
       step: (_: number, fraction: number): boolean => {
-        const enabled = this.enabled(marking);
+        const enabled = enabledIn(this.net, marking);
         if (enabled.length === 0) return false;
         const id = enabled[Math.floor(fraction * enabled.length)];
         walker.actor = { pid: 0, type, transition: type.transitions[id] };
@@ -135,10 +163,5 @@ export class NetStepper implements Stepper {
 
   claimState(): [] {
     return [];
-  }
-
-  private enabled(marking: Marking): number[] {
-    checkpoint(1 + (this.net.transitions.length >> 6));
-    return enabledTransitions(this.net, marking);
   }
 }

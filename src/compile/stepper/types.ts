@@ -42,6 +42,8 @@ export interface Moves {
   readonly moves: readonly Move[];
   /** One process keeps control, so a search does not store this state and no property sees it. */
   readonly exclusive: boolean;
+  /** Where that is much cheaper than listing them all. */
+  find?(choice: Choice): Move | undefined;
   /** One of the moves as a choice with `upTo` means it, if it can be made so. */
   countOn?(move: Move, upTo: number): Move | undefined;
 }
