@@ -94,13 +94,14 @@ export class Vocabulary {
 
   property(model: Model, kind: "ltl" | "ctl", check: string, { text, span }: Word, read: NetFormula): Property {
     const atoms: Atom[] = [];
-    const numbers = new Map<string, number>();
+    const numbers = new Map<string | Condition, number>();
     const convert = (part: NetFormula): object => {
       if (part.kind === "condition") {
         const value = truthOf(part.condition);
         if (value !== undefined) return { kind: String(value) };
         const add = (): number => atoms.push(netAtom(model, part.condition, part.text, part.span)) - 1;
-        return { kind: "atom", index: entry(numbers, part.text, add) };
+        // A place may be named 'deadlock' too.
+        return { kind: "atom", index: entry(numbers, part.condition === this.dead ? this.dead : part.text, add) };
       }
       const [left, right] = part.operands.map(convert);
       if (part.kind !== "EX" && part.kind !== "AX")

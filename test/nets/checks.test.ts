@@ -12,6 +12,13 @@ test("a dead marking repeats in LTL, and has no successor in CTL", async () => {
   expect(await verdicts(dead, { ctl: ["EX p", "AX !p", "EG p", "AF q"] })).toBe("violated holds holds violated");
 });
 
+test("a place named deadlock is not taken for a dead marking", async () => {
+  const text = pnml("deadlock=1 q", "t: deadlock -> q");
+  expect(await verdicts(text, { ctl: ["AX deadlock", "EX !deadlock", "deadlock && EX q"] })).toBe(
+    "violated holds holds",
+  );
+});
+
 test("formulas take keywords, quoted names and long numbers", async () => {
   const text = pnml("full=5000000000 m1-busy F", "go-on: full !m1-busy -> m1-busy");
   const ltl = ['[] full + "m1-busy" == 5000000000', '[] (fireable("go-on") <-> !"m1-busy")', "F F > 0"];
