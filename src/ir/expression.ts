@@ -84,9 +84,13 @@ export type Expression =
   | { readonly kind: "messageField"; readonly channel: Expression; readonly message: number; readonly field: number }
   /**
    * `_pid`, `_nr_pr`, `_last` and `timeout`. Only the check `acceptance` reads "acceptParity", a bit that changes with
-   * each step that comes to an accept label inside an atomic sequence or d_step, where no state would show it.
+   * each step that comes to an accept label inside an atomic sequence or d_step, where no state would show it, and
+   * "diverged", which is true once a step has gone on for ever.
    */
-  | { readonly kind: "system"; readonly value: "pid" | "processCount" | "last" | "timeout" | "acceptParity" }
+  | {
+      readonly kind: "system";
+      readonly value: "pid" | "processCount" | "last" | "timeout" | "acceptParity" | "diverged";
+    }
   /** Whether some process, or the trace block, is at a label of this kind: `np_` is the negation of "progress". */
   | { readonly kind: "anyProcessAt"; readonly mark: "accept" | "progress" }
   /** `enabled(pid)`, `pc_value(pid)` and `get_priority(pid)`; 0 if there is no such process. `enabled(_pid)` is an error. */

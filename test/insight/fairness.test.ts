@@ -195,6 +195,9 @@ test.each([
   ["do :: d_step { x = 1; accept1: x = 2; accept2: x = 0 } od", "violated"],
   ["atomic { x = 1; accept: x = 0 }; do :: x = 1 - x od", "holds"],
   ["atomic { x = 1; accept: x = 0 }; false", "holds"],
+  ["atomic { x = 1; do :: x = 1; accept: x = 0 od }", "inconclusive"],
+  ["d_step { x = 1; do :: x = 1; accept: x = 0 od }", "inconclusive"],
+  ["atomic { x = 1; do :: x < 3 -> accept: x++ :: else -> break od }", "holds"],
 ])("an accept label counts inside a step: %s", async (body, verdict) => {
   const text = `byte x; active proctype P() { ${body} }`;
   for (const options of [{}, { onCode() {} }, { engine: "symbolic" }] as const) {

@@ -235,6 +235,8 @@ export class ExpressionLowering {
         return this.instances.last ? read(this.instances.last) : ZERO;
       case "acceptParity":
         return this.instances.acceptParity ? read(this.instances.acceptParity.bit) : ZERO;
+      case "diverged":
+        return read(this.instances.diverged);
       case "timeout":
         return this.timeout;
     }

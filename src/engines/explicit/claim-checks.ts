@@ -33,6 +33,8 @@ export interface ClaimCheck {
   readonly obligations?: readonly Obligation[];
   /** They deny the formula's premises. */
   readonly invariants?: readonly Expression[];
+  /** A search that finds no violation is a proof only if this is true in all of its states. */
+  readonly proviso?: { readonly invariant: Expression; readonly otherwise: string };
   /** All that the claim and its invariants read. */
   readonly observed: readonly Expression[];
   /** Why the claim can tell apart runs that partial-order reduction takes for the same. */
@@ -100,7 +102,8 @@ function searchProduct<Result>(
   const fairness = isCyclic ? (options.fairness ?? "none") : "none";
   const fair = fairness !== "none";
   const cycles = { fairness, weak: cycleClasses(check.body).weak, verdictOnly: adviceLimit !== undefined };
-  const { invariants, assumptions, obligations } = check;
+  const { assumptions, obligations } = check;
+  const invariants = (check.invariants ?? []).concat(check.proviso?.invariant ?? []);
   const obstacle = obligations?.length ? () => FAIR_STEP_OBSTACLE : check.obstacle;
   const { source, notes } = within(supervisorOf(options).limits, () => {
     const { model, ample, notes } = reduceFor(experience.model, { ...check, obstacle, fair }, options);
@@ -131,12 +134,15 @@ function searchProduct<Result>(
 }
 
 function explained(experience: Experience, claim: ClaimCheck, searched: Searched): Attempt {
-  const { check, invariants = [] } = claim;
-  const { outcome, path, notes } = searched;
+  const { check, invariants = [], proviso } = claim;
+  const { outcome, path } = searched;
   const explainer = path && outcome.compiled.explainer();
-  const verdict: Verdict = explainer ? { kind: "violated", run: explainer.run(path) } : verdictWithoutFinding(outcome);
+  const found: Verdict = explainer ? { kind: "violated", run: explainer.run(path) } : verdictWithoutFinding(outcome);
   const unseen = (_: Expression, index: number): boolean =>
     (outcome.statistics.statusSeen & (Status.FirstInvariant << index)) === 0;
+  const isUnproved = found.kind === "holds" && proviso && !unseen(proviso.invariant, invariants.length);
+  const verdict: Verdict = isUnproved ? { kind: "inconclusive", reason: "unsupported" } : found;
+  const notes = isUnproved ? [...searched.notes, proviso.otherwise] : searched.notes;
   return {
     check: claim,
     verification: { results: [resultOf(check, verdict, outcome, notes)], warnings: experience.warnings },
