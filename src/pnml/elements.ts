@@ -33,6 +33,17 @@ const LABELS: Readonly<Record<string, readonly string[]>> = {
 };
 const COMMON_LABELS = ["name", "toolspecific", "description"];
 
+/** The labels whose absence has a meaning too, so that one which cannot be read must not pass for empty. */
+const VALUED = ["initialMarking", "marking", "capacity", "priority", "timed", "inscription", "type", "arctype"];
+
+/** An element in the label that says something. A `structure` is refused where it is read. */
+function contentOf({ children }: Element): Element | undefined {
+  return children
+    .filter(({ name }) => name !== "toolspecific" && name !== "structure")
+    .flatMap((child) => (labelText(child) === "" ? (contentOf(child) ?? []) : child))
+    .at(0);
+}
+
 function checkLabel(label: Element, owner: string, problems: Problems): void {
   const { name } = label;
   const refusal = owner === "place" && name === "type" && childOf(label, "structure") ? COLOURS : UNSUPPORTED.get(name);
@@ -40,6 +51,9 @@ function checkLabel(label: Element, owner: string, problems: Problems): void {
   else if ("source" in label.attributes) problems.error(label, `<${name}> is no kind of arc that is supported`);
   else if (!COMMON_LABELS.includes(name) && !LABELS[owner].includes(name))
     problems.warn(label, `<${name}> is no part of a place/transition net, and has no effect here`);
+  const isRead = VALUED.includes(name) && LABELS[owner].includes(name);
+  const unread = isRead && labelText(label) === "" && contentOf(label);
+  if (unread) problems.error(unread, `<${name}>: its value must be in <text>, not in <${unread.name}>`);
   const time = name === "toolspecific" ? childOf(label, "time") : undefined;
   if (time && Number(labelText(time)) > 0)
     problems.warn(time, "this service time is for simulations, and has no effect here");

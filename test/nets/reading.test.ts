@@ -70,6 +70,8 @@ test.each([
   [wrapped(`${P}\n<transition id="t"><delay/></transition>`), 3, "<delay>: time"],
   [arcWith("<arctype><text>reset</text></arctype>"), 2, "type 'reset'"],
   [placeWith("<initialMarking><text>1,5</text></initialMarking>"), 2, "not a whole number"],
+  [placeWith("<initialMarking><count>3</count></initialMarking>"), 2, "not in <count>"],
+  [arcWith('<type><kind value="inhibitor"/></type>'), 2, "not in <kind>"],
   [pnml("p=9007199254740993"), 2, "above the limit"],
   [wrapped(`${P}\n${P}`), 3, "already declared"],
   [wrapped(`${P}${ARC}`), 2, "has the id 't'"],
