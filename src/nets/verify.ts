@@ -35,6 +35,8 @@ const FIRST_MILLISECONDS = 2000;
 const GROWTH = 4;
 /** For each of the engines' milliseconds. The searches and the state equation then take about a third as long. */
 const WORK_PER_MILLISECOND = 50_000;
+/** Work is only an estimate, so they are also stopped at this part of the time. */
+const LOCAL_SHARE = 0.4;
 /** The searches of reduced nets share this part of the engines' time, and the solver gets it too. */
 const SIDE_SHARE = 1 / 6;
 /** Less than this would be over before a search had begun. */
@@ -101,11 +103,11 @@ export class NetVerifier {
       }
       // The explicit engine finds the shortest runs.
       if (round === 0 && this.run(() => this.local.isSmall())) await this.askAll(Infinity);
-      await this.searchLocally(work);
       if (round > 0) {
         await this.askReduced(SIDE_SHARE * milliseconds);
         await this.askSolver(Math.max(SIDE_SHARE * milliseconds, LEAST_MILLISECONDS.solver));
       }
+      await this.searchLocally(work, Date.now() + LOCAL_SHARE * milliseconds);
       // Diagrams suit most nets, and the short searches have done what the explicit engine's hunt would.
       const isVast = [...this.failures.values()].some(({ states }) => states > TOO_MANY_TO_LIST);
       await this.askAll(isLast ? Infinity : milliseconds, round === 0 || isVast ? "symbolic" : "auto");
@@ -145,8 +147,9 @@ export class NetVerifier {
     return { ...(failure ?? unsearched(check, reason)), verdict: { kind: "inconclusive", reason } };
   }
 
-  private run<Result>(work: () => Result): Result | undefined {
-    const result = this.isOver ? undefined : attempt(this.limits, work);
+  private run<Result>(work: () => Result, until = Infinity): Result | undefined {
+    const limits: Limits = () => (Date.now() > until ? "time-limit" : this.limits());
+    const result = this.isOver ? undefined : attempt(limits, work);
     return result instanceof Interrupted ? undefined : result;
   }
 
@@ -156,10 +159,12 @@ export class NetVerifier {
       this.settle("bounded", "explicit", found === "none" ? { kind: "holds" } : { kind: "violated", run: found });
   }
 
-  private async searchLocally(work: number): Promise<void> {
+  private async searchLocally(work: number, end: number): Promise<void> {
     const { markings } = this.local;
     const share = work / Math.max(1, this.open.size);
+    let waiting = this.open.size;
     for (const [check, question] of this.open) {
+      const until = Date.now() + (end - Date.now()) / Math.max(1, waiting-- / 2);
       this.run(() => {
         const dead = this.simplifier.deadTransition(question, markings.wasEnabled, share / 2);
         if (dead)
@@ -172,8 +177,8 @@ export class NetVerifier {
         this.open.set(check, simplified);
         const verdict = this.local.decide(simplified, share);
         if (verdict) this.settle(check, markings.count > 1 ? "explicit" : "structural", verdict);
-        markings.clear();
-      });
+      }, until);
+      markings.clear();
       await new Promise((resolve) => setTimeout(resolve));
     }
   }
