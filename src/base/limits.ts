@@ -72,13 +72,13 @@ export function attempt<Result>(limits: Limits, work: () => Result): Result | In
   }
 }
 
-/** Gives the work up once its checkpoints have counted about this many steps. These calls do not nest. */
+/** Gives the work up once its checkpoints have counted about this many steps, or it fills the stack. Calls do not nest. */
 export function withinWork<Result>(maxSteps: number, work: () => Result): Result | undefined {
   [allowance, steps] = [maxSteps, 0];
   try {
     return work();
   } catch (error) {
-    if (error === OVERRUN) return undefined;
+    if (error === OVERRUN || (error instanceof RangeError && /call stack/i.test(error.message))) return undefined;
     throw error;
   } finally {
     allowance = Number.POSITIVE_INFINITY;

@@ -47,7 +47,7 @@ describe.skipIf(skipsBrowser)("in Chromium", () => {
       "a-expected": `${"// whorl-test: => assertions\n".repeat(12)}${fails}`,
       "b-passes": "init { skip }",
       "c-violated": fails,
-      "d-holds": "// whorl-test: => assertions\n// whorl-test: -D X\ninit { skip }",
+      "d-holds": "// whorl-test: => assertions\n// whorl-test: --reduce none\ninit { skip }",
       "e-broken": "init { x = ; }",
       "f-no-such-check": "// whorl-test: => ltl:p\ninit { skip }",
       "g-bad-option": "// whorl-test: --nonsense\ninit { skip }",

@@ -57,7 +57,12 @@ export function narrowBounds(
   const guesses = (evidence: Evidence, extraBits: number): Upgrade[] =>
     [...families].map(([family, variables]) => {
       const spareBits = 2 ** (misses.get(variables[0].declared) ?? 0) - 1 + (open.has(family) ? extraBits : 0);
-      const domain = guessDomain(variables[0], evidence.of(variables[0]) ?? new Set(), spareBits);
+      // A scratch variable is 0 whenever a step begins, with no assignment that could be checked.
+      const values = new Set([
+        ...(evidence.of(variables[0]) ?? []),
+        ...(variables[0].storage === "scratch" ? [0] : []),
+      ]);
+      const domain = guessDomain(variables[0], values, spareBits);
       const cost = variables.reduce((sum, { count }) => sum + count * bitsOf(domain), 0);
       return { domains: new Map(variables.map((variable) => [variable, domain])), cost };
     });

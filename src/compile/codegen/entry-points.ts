@@ -39,10 +39,11 @@ export class EntryPointPrinter {
       specialiser.command({ kind: "turn", process: NO_MOVER, next: system.initial }),
       "system",
     );
+    // Together they could make a function too large for V8 to optimise.
+    const labelCall = (label: Term): string =>
+      `${program.define(program.nameOf("label", label), [], () => `return ${commands.terms.value(specialiser.term(label))};`)}()`;
     const probe = (): string =>
-      system.labels
-        .map((label, index) => `probes[${index}] = ${commands.terms.value(specialiser.term(label))};`)
-        .join("\n");
+      system.labels.map((label, index) => `probes[${index}] = ${labelCall(label)};`).join("\n");
     this.defineEmitting();
     if (this.stubborn) printStubborn(this.printing, commands, system, this.stubborn);
     return [
