@@ -1,8 +1,8 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
-import { afterAll, beforeAll } from "vitest";
+import { afterAll, beforeAll, inject } from "vitest";
 
 export interface Outcome {
   readonly status: number | null;
@@ -18,12 +18,12 @@ export interface Sandbox {
   write(path: string, text: string): void;
 }
 
-/** Builds the command before the tests of the calling file, and removes everything after them. */
+/** Gives the calling file its own copy of the built command, and removes everything after its tests. */
 export function useSandbox(): Sandbox {
   const root = mkdtempSync(join(tmpdir(), "whorl-test-"));
   const directory = join(root, "work");
   beforeAll(() => {
-    execFileSync(process.execPath, ["scripts/build.mjs", root]);
+    cpSync(inject("build"), root, { recursive: true });
     // The solver is in no bundle.
     mkdirSync(join(root, "node_modules"));
     symlinkSync(resolve("node_modules/z3-solver"), join(root, "node_modules/z3-solver"));
