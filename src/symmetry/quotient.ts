@@ -43,9 +43,13 @@ export class SymmetryQuotient implements Quotient {
     this.bounds = attempt.bounds;
   }
 
-  /** Ample sets are used only if they are as symmetric as the steps are. */
+  /**
+   * Ample sets are used only if they are as symmetric as the steps are. With a claim their choice must also depend on
+   * the system's state alone, which fails where the claim's location helps to choose the representative.
+   */
   reduced(bounds: Bounds): TransitionSystem {
-    const { generators, hold, proverFor } = this.attempt;
+    const { action, generators, hold, proverFor } = this.attempt;
+    if (action.cells.some(({ variable }) => variable === this.system.claim?.location)) return this.system;
     const reduced = this.source.reduced?.(bounds, (plan) => this.evenPlan(plan));
     const prover = proverFor(bounds);
     if (!reduced || !generators.every((generator) => prover.keepsAmpleSets(generator, reduced))) return this.system;
