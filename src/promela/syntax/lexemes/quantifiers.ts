@@ -29,20 +29,39 @@ export function markQuantifiers(lexemes: readonly Lexeme[]): void {
   }
 }
 
-/** The index of the last use of the name that the quantifier at `start` binds, before its expression ends. */
+const ENDINGS = new Set([T.Semicolon, T.Arrow, T.LineEnd, T.Option, T.Comma]);
+
+function endsExpression(lexeme: Lexeme): boolean {
+  return isCloser(lexeme) || ENDINGS.has(lexeme.tokenType);
+}
+
+/** The index of the next such lexeme directly within these brackets. */
+function nextIn(lexemes: readonly Lexeme[], from: number, brackets: Lexeme | undefined, test = isCloser): number {
+  let at = from;
+  for (; at < lexemes.length && !(lexemes[at].enclosing === brackets && test(lexemes[at])); at++) checkpoint();
+  return at;
+}
+
+/**
+ * The index of the last use of the name that the quantifier at `start` binds, before its expression ends. Another
+ * quantifier with that name takes it over to the end of its own expression or, for `count`, of its brackets.
+ */
 export function lastUseOf(lexemes: readonly Lexeme[], start: number): number {
   const { enclosing } = lexemes[start];
   const name = lexemes[start + 2].text;
   let last = start;
   for (let at = start + 3; at < lexemes.length; at++) {
     checkpoint();
-    const current = lexemes[at];
-    if (current.enclosing === enclosing && (isCloser(current) || ENDINGS.has(current.tokenType))) break;
-    if (current.text !== name || [".", "@"].includes(lexemes[at - 1].text)) continue;
-    if (lexemes[at - 1].tokenType === T.RangeStart) break;
-    last = at;
+    const [previous, current] = [lexemes[at - 1], lexemes[at]];
+    if (current.enclosing === enclosing && endsExpression(current)) break;
+    if (current.text !== name || [".", "@"].includes(previous.text) || previous.tokenType === T.RemoteColon) continue;
+    const other = lexemes[at - 2];
+    if (previous.tokenType !== T.RangeStart) last = at;
+    else if (other.tokenType === T.Count) {
+      const body = nextIn(lexemes, at, previous) + 1;
+      at = nextIn(lexemes, body, lexemes[body]);
+    } else if (other.enclosing === enclosing) break;
+    else at = nextIn(lexemes, at, other.enclosing, endsExpression);
   }
   return last;
 }
-
-const ENDINGS = new Set([T.Semicolon, T.Arrow, T.LineEnd, T.Option, T.Comma]);
