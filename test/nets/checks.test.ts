@@ -1,6 +1,12 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { simulate, stats, verify } from "../../src/index";
+import { netOf } from "../../src/ir/net-model";
+import { loadModelSource } from "../../src/library/model-source";
+import { askEngines } from "../../src/nets/engines";
+import { questionOf, transitionsOf } from "../../src/nets/questions";
+import { reduce } from "../../src/nets/reduce";
+import { makeTrail, replayTrail } from "../../src/trace/trail/trail";
 import { pnml } from "./support";
 
 const verdicts = async (text: string, options = {}) =>
@@ -71,4 +77,27 @@ test("a net with more markings than any search could list", async () => {
 test("random runs find a deadlock", async () => {
   const { results } = await simulate({ file: "models/nets/two-locks.pnml" }, { runs: 100, seed: 1 });
   expect(results).toMatchObject([{ end: "deadlock" }]);
+});
+
+test("a run of a reduced net comes back as a firing sequence, which a trail replays", async () => {
+  const text = pnml(
+    "a=1 b c=1 d e g spare=1 f",
+    "t0: a -> b",
+    "t1: b c -> d",
+    "t2: d -> e",
+    "t3: spare -> f",
+    "t4: f g ->",
+  );
+  const loaded = loadModelSource({ readText: () => "" }, { text }, {});
+  const model = loaded.kind === "loaded" ? loaded.model : expect.unreachable();
+  const net = netOf(model);
+  const job = { model, net, bounds: net.initial.map(() => 1), reduction: reduce(net), asksBounded: false };
+  expect(job.reduction.sequences).toContainEqual([0, 1, 2]);
+  const [{ verdict }] = (await askEngines({ ...job, questions: [questionOf(model, net, "deadlock")] }, {})).results;
+  const violation = verdict.kind === "violated" ? verdict : expect.unreachable();
+  expect(transitionsOf(violation.run).sort()).toEqual([0, 1, 2, 3]);
+  const setup = { defines: [], includeDirectories: [], ltl: [], ctl: [], fairness: "none" } as const;
+  const trail = await makeTrail(model, "deadlock", violation, setup);
+  expect(await replayTrail(model, trail)).toMatchObject({ kind: "confirmed" });
+  expect(await replayTrail(model, { ...trail, check: "safe" })).toMatchObject({ kind: "refused" });
 });

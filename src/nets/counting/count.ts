@@ -39,6 +39,8 @@ class Counter {
   private readonly local: LocalSearch;
   private pumpWork = FIRST_PUMP_WORK;
   private isBounded: boolean;
+  /** Each marking that the diagrams find stands for many. */
+  private isWeighted = false;
   /** The result so far. */
   result: CheckResult = unsearched(CENSUS_CHECK, "time-limit");
 
@@ -57,7 +59,7 @@ class Counter {
   async count(): Promise<CheckResult> {
     const { engine = "auto", deadline = Infinity } = this.options;
     const handOver = engine === "auto" ? Date.now() + HAND_OVER.time * (deadline - Date.now()) : Infinity;
-    const isFew = (): boolean => this.result.states <= HAND_OVER.states;
+    const isFew = (): boolean => !this.isWeighted && this.result.states <= HAND_OVER.states;
     const limits: Limits = () => this.limits() ?? (isFew() && Date.now() > handOver ? "time-limit" : undefined);
     const outcome = attempt(
       withGrace(limits),
@@ -90,6 +92,7 @@ class Counter {
     const hasCrowds =
       net.initial.some((tokens) => tokens > 1) && net.initial.reduce((sum, tokens) => sum + tokens) < 2 ** 53;
     const residual: Residual = hasCrowds ? residualOf(net) : { net, gone: new Set(), equations: [], factors: [] };
+    this.isWeighted = residual.factors.length > 0;
     const bounds = hasCrowds ? placeBounds(residual.net, new StateEquation(residual.net)) : this.bounds;
     const narrowed = narrow(residual.net, bounds, labelsOf(model), []);
     const labels = narrowed.model.globals.variables.map(
