@@ -1,8 +1,8 @@
 import type { Diagnostic } from "../base/diagnostic";
+import { Problems } from "../base/problems";
 import type { Atom, Model } from "../ir/model";
 import { checkMessages } from "./check/messages";
 import { type LoweringOptions, lowerProgram } from "./lower/program";
-import { Problems } from "./problems";
 import type { Program } from "./syntax/ast";
 import { type ProgramSource, parseProgram } from "./syntax/parse";
 

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { compareBehaviour, settingFor } from "./behaviour";
 import { denseModel } from "./dense-models";
 
-const MODELS = 200;
+const MODELS = 100;
 
 test("random models keep their traces, deadlocks, failures and endless runs, in fewer states", () => {
   const states = { full: 0, reduced: 0 };

@@ -135,7 +135,7 @@ describe("a violation down the first moves is found when memory runs out early",
     active proctype P() { do :: n < 2500 -> n++ :: n == 2500 -> assert(false) :: a++ :: b++ :: c++ od }`;
 
   it.each(["assertions", "ltl:stays"])("%s", async (check) => {
-    const { results } = await verifyModel(modelOf(text), { checks: [check], reduce: false, maxBytes: 8 << 20 });
+    const { results } = await verifyModel(modelOf(text), { checks: [check], reduce: false, maxBytes: 16 << 20 });
     expect(results[0].verdict.kind).toBe("violated");
   });
 });

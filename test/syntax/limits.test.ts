@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { MAX_BLOCK_NESTING, MAX_ERRORS, MAX_EXPRESSION_DEPTH, MAX_NESTING } from "../../src/promela/limits";
+import { MAX_ERRORS } from "../../src/base/problems";
+import { MAX_BLOCK_NESTING, MAX_EXPRESSION_DEPTH, MAX_NESTING } from "../../src/promela/limits";
 import { parse, repeated, statementsOf } from "./support";
 
 function nested(depth: number, open: string, inside: string, close: string): string {

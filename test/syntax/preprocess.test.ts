@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
+import { Problems } from "../../src/base/problems";
 import { sourceFile } from "../../src/base/span";
 import { Preprocessor } from "../../src/promela/preprocess/preprocessor";
-import { Problems } from "../../src/promela/problems";
 import { parse, programOf, statementsOf } from "./support";
 
 /** The tokens with a space between them, and " | " where gcc would start a new line. */

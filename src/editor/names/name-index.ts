@@ -1,8 +1,8 @@
 import { entry } from "../../base/memo";
+import { Problems } from "../../base/problems";
 import { type SourceFile, type Span, statementSpan } from "../../base/span";
 import { type IncludeAccess, Preprocessor } from "../../promela/preprocess/preprocessor";
 import type { Token } from "../../promela/preprocess/token";
-import { Problems } from "../../promela/problems";
 import { expandInlines } from "../../promela/syntax/lexemes/inlines";
 import { lexemesOf } from "../../promela/syntax/lexemes/lexeme";
 import { type Definition, type Occurrence, Occurrences, Scope } from "./definitions";

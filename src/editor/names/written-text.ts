@@ -1,12 +1,13 @@
 import { entry } from "../../base/memo";
+import { Problems } from "../../base/problems";
 import type { SourceFile } from "../../base/span";
+import { Budget } from "../../promela/budget";
 import { MAX_INCLUDE_DEPTH, MAX_SOURCE_TOKENS } from "../../promela/limits";
 import { includeCandidates } from "../../promela/preprocess/include-path";
 import { readMacro } from "../../promela/preprocess/macro";
 import type { IncludeAccess } from "../../promela/preprocess/preprocessor";
 import type { Token } from "../../promela/preprocess/token";
 import { limitedSourceFile, tokenize } from "../../promela/preprocess/tokenize";
-import { Budget, Problems } from "../../promela/problems";
 import { type Definition, type Occurrences, Scope } from "./definitions";
 import { oneLine, type Word } from "./walker";
 

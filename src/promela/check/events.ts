@@ -1,4 +1,4 @@
-import type { Problems } from "../problems";
+import type { Problems } from "../../base/problems";
 import type { Sequence, Statement } from "../syntax/ast";
 import { statementsWithin } from "../syntax/statements-within";
 

@@ -1,9 +1,9 @@
 import { entry } from "../../base/memo";
+import type { Problems } from "../../base/problems";
 import type { Span } from "../../base/span";
 import type { Expression } from "../../ir/expression";
 import { keyOf } from "../../ir/key";
 import type { Model } from "../../ir/model";
-import type { Problems } from "../problems";
 
 /** An `xr` or `xs`: the promise that no other process receives from the channel, or sends to it. */
 export interface ExclusiveUse {

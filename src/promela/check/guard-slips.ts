@@ -1,5 +1,5 @@
 import { checkpoint } from "../../base/limits";
-import type { Problems } from "../problems";
+import type { Problems } from "../../base/problems";
 import type { Expression, Sequence, Statement } from "../syntax/ast";
 import { expressionText } from "./expression-text";
 

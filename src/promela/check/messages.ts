@@ -1,7 +1,8 @@
 import { checkpoint } from "../../base/limits";
+import type { Problems } from "../../base/problems";
 import type { Expression, Variable } from "../../ir/expression";
 import type { ChannelDeclaration, Model } from "../../ir/model";
-import { counted, type Problems } from "../problems";
+import { counted } from "../budget";
 import { plainlyReachedSteps } from "./reachable-steps";
 import { scopesOf, storesOf, storingActions } from "./stores";
 import { checkFits } from "./value-range";

@@ -1,5 +1,5 @@
+import type { Problems } from "../../base/problems";
 import type { Span } from "../../base/span";
-import type { Problems } from "../problems";
 import type { Name } from "../syntax/ast";
 import type { Storage, Structure } from "./data-types";
 

@@ -1,7 +1,7 @@
+import type { Problems } from "../../base/problems";
 import type { Span } from "../../base/span";
 import { type Expression, type ScalarType, truncate } from "../../ir/expression";
 import type { Model } from "../../ir/model";
-import type { Problems } from "../problems";
 
 /** Warns of a constant outside the range of a type. `holder` names what it is stored in. */
 export function checkFits(value: Expression, type: ScalarType, holder: string, span: Span, problems: Problems): void {

@@ -1,6 +1,6 @@
 import { checkpoint } from "../../base/limits";
+import type { Problems } from "../../base/problems";
 import type { Action, Location, ProcessType, Transition } from "../../ir/model";
-import type { Problems } from "../problems";
 import { type ControlGraph, type ControlNode, type Escape, type Mark, markOf } from "./control-graph";
 import { SKIP } from "./declarations";
 import { JumpFolding } from "./jump-folding";

@@ -1,10 +1,11 @@
+import type { Problems } from "../../base/problems";
 import type { Span } from "../../base/span";
 import type { Reference, Variable } from "../../ir/expression";
 import type { Action, ChannelDeclaration, Initializer } from "../../ir/model";
+import type { Budget } from "../budget";
 import type { Storage } from "../check/data-types";
 import type { ExclusiveUse } from "../check/exclusive";
 import type { Names } from "../check/names";
-import type { Budget, Problems } from "../problems";
 import type { Name } from "../syntax/ast";
 
 /** The globals, or the locals of one process type, as they are collected. */

@@ -1,5 +1,5 @@
 import { entry } from "../../base/memo";
-import type { Problems } from "../problems";
+import type { Problems } from "../../base/problems";
 import type { Name } from "../syntax/ast";
 import type { ControlNode } from "./control-graph";
 

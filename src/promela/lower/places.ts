@@ -1,8 +1,8 @@
+import type { Problems } from "../../base/problems";
 import { constant, type Expression, type Reference } from "../../ir/expression";
 import { cellsOfElement, type Storage, typeSize } from "../check/data-types";
 import { PREDEFINED_NAMES } from "../check/names";
 import { MAX_MESSAGE_VALUES, MAX_PASSED_VALUES } from "../check/size-limits";
-import type { Problems } from "../problems";
 import type * as ast from "../syntax/ast";
 import type { Context, ModelDraft } from "./context";
 

@@ -1,8 +1,8 @@
 import type { Expression } from "../../ir/expression";
 import type { ProcessType, Scope } from "../../ir/model";
+import { counted } from "../budget";
 import { Names } from "../check/names";
 import { checkFits, checkSubtype } from "../check/value-range";
-import { counted } from "../problems";
 import type * as ast from "../syntax/ast";
 import { statementsWithin } from "../syntax/statements-within";
 import { buildAutomaton } from "./automaton";

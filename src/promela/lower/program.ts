@@ -1,10 +1,11 @@
+import type { Problems } from "../../base/problems";
 import type { SourceFile, Span } from "../../base/span";
 import { type Atom, MAX_PROCESSES, type Model, type Property } from "../../ir/model";
+import { Budget } from "../budget";
 import { checkExclusiveUses } from "../check/exclusive";
 import { Names } from "../check/names";
 import { MAX_STATE_VALUES } from "../check/size-limits";
 import { MAX_CONTROL_POINTS, MAX_QUANTIFIED_PARTS } from "../limits";
-import { Budget, type Problems } from "../problems";
 import type * as ast from "../syntax/ast";
 import { checkClaimedGlobals, lowerClaim } from "./claims";
 import { type Context, type ModelDraft, type ProcessSignature, scopeDraft } from "./context";

@@ -1,4 +1,5 @@
 import type { MessageField } from "../../ir/model";
+import { counted } from "../budget";
 import { type DataType, type Member, messageFields, scalarType, structure, typeSize } from "../check/data-types";
 import {
   MAX_CHANNEL_CAPACITY,
@@ -9,7 +10,6 @@ import {
   MAX_UNSIGNED_BITS,
 } from "../check/size-limits";
 import { checkFits, checkSubtype } from "../check/value-range";
-import { counted } from "../problems";
 import type * as ast from "../syntax/ast";
 import type { Context } from "./context";
 import { lowerConstant, lowerCount, lowerExpression } from "./expressions";

@@ -1,5 +1,5 @@
+import type { Problems } from "../../base/problems";
 import { MAX_NESTING } from "../limits";
-import type { Problems } from "../problems";
 import { BINARY_PRECEDENCE } from "./precedence";
 import { type Token, unquote } from "./token";
 

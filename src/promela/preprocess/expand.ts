@@ -1,6 +1,7 @@
+import type { Problems } from "../../base/problems";
 import { statementPosition } from "../../base/span";
+import type { Budget } from "../budget";
 import { MAX_NESTING } from "../limits";
-import type { Budget, Problems } from "../problems";
 import type { Macro } from "./macro";
 import { substitute } from "./substitute";
 import { copyToken, type Token } from "./token";

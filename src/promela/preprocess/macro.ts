@@ -1,4 +1,4 @@
-import type { Problems } from "../problems";
+import type { Problems } from "../../base/problems";
 import type { Token } from "./token";
 
 export interface Macro {

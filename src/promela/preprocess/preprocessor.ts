@@ -1,7 +1,9 @@
 import { type Diagnostic, diagnostic } from "../../base/diagnostic";
+import type { Problems } from "../../base/problems";
 import type { Origin, SourceFile, Span } from "../../base/span";
 import { sourceFile } from "../../base/span";
 import { didYouMean } from "../../base/suggest";
+import { Budget } from "../budget";
 import {
   MAX_EXPANDED_TOKENS,
   MAX_INCLUDE_DEPTH,
@@ -9,7 +11,6 @@ import {
   MAX_SOURCE_CHARACTERS,
   MAX_SOURCE_TOKENS,
 } from "../limits";
-import { Budget, type Problems } from "../problems";
 import { evaluateCondition } from "./condition";
 import { MacroExpander, sourceOf } from "./expand";
 import { includeCandidates } from "./include-path";

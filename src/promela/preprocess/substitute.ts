@@ -1,6 +1,7 @@
+import type { Problems } from "../../base/problems";
 import type { Origin } from "../../base/span";
+import type { Budget } from "../budget";
 import { MAX_BUILT_TOKEN_LENGTH } from "../limits";
-import type { Budget, Problems } from "../problems";
 import type { Macro } from "./macro";
 import { copyToken, spell, type Token, weight } from "./token";
 import { scanToken } from "./tokenize";

@@ -1,6 +1,7 @@
+import type { Problems } from "../../base/problems";
 import { type Origin, type SourceFile, sourceFile } from "../../base/span";
+import type { Budget } from "../budget";
 import { MAX_SOURCE_CHARACTERS } from "../limits";
-import type { Budget, Problems } from "../problems";
 import type { Token, TokenKind } from "./token";
 
 /** For text that counts against the limit on characters. What is cut off lies past it even if all lines end in CRLF. */

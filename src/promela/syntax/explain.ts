@@ -1,5 +1,5 @@
+import type { Problem } from "../../base/problems";
 import { didYouMean } from "../../base/suggest";
-import type { Problem } from "../problems";
 import type { Lexeme } from "./lexemes/lexeme";
 import { KEYWORDS, T } from "./lexemes/vocabulary";
 

@@ -1,5 +1,5 @@
+import type { Problems } from "../../base/problems";
 import type { CtlFormula, LtlFormula } from "../../ir/formula";
-import type { Problems } from "../problems";
 import type { Expression, ReceiveArgument, VariablePath } from "./ast";
 import { BRANCHING_PREFIXES } from "./temporal-operators";
 

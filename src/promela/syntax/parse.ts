@@ -1,9 +1,9 @@
 import type { Diagnostic } from "../../base/diagnostic";
+import { Problems } from "../../base/problems";
 import type { SourceFile } from "../../base/span";
 import { sourceFile } from "../../base/span";
 import { type IncludeAccess, Preprocessor } from "../preprocess/preprocessor";
 import { limitedSourceFile } from "../preprocess/tokenize";
-import { Problems } from "../problems";
 import type { Formula, Program } from "./ast";
 import type { Logic } from "./formula";
 import { readFormula, readModel } from "./reader";

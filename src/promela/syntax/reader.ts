@@ -1,6 +1,6 @@
+import type { Problems } from "../../base/problems";
 import type { SourceFile } from "../../base/span";
 import type { Token } from "../preprocess/token";
-import type { Problems } from "../problems";
 import type { Formula, Program } from "./ast";
 import { checkFormula, type Logic } from "./formula";
 import { PromelaGrammar } from "./grammar/program";

@@ -1,8 +1,8 @@
 import type { Diagnostic } from "../../base/diagnostic";
+import { Problems } from "../../base/problems";
 import { sourceFile } from "../../base/span";
 import type { LtlFormula } from "../../ir/formula";
 import { Preprocessor } from "../preprocess/preprocessor";
-import { Problems } from "../problems";
 import type { Expression } from "./ast";
 import { children, isTemporal, toLtl } from "./formula";
 import { readFormula } from "./reader";

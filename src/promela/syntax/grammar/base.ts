@@ -6,11 +6,11 @@ import {
   type TokenType,
 } from "chevrotain";
 import { checkpoint } from "../../../base/limits";
+import { Problems } from "../../../base/problems";
 import type { Span } from "../../../base/span";
-
+import { Budget } from "../../budget";
 import { MAX_EXPANDED_TOKENS } from "../../limits";
 import { spell } from "../../preprocess/token";
-import { Budget, Problems } from "../../problems";
 import type { Name } from "../ast";
 import { explain } from "../explain";
 import { asWritten, joinSpans, type Lexeme, MAX_FAULTS, spanBetween } from "../lexemes/lexeme";

@@ -1,7 +1,7 @@
+import type { Problems } from "../../../base/problems";
 import type { BinaryOperator, UnaryOperator } from "../../../ir/expression";
 import { MAX_EXPRESSION_DEPTH } from "../../limits";
 import { BINARY_PRECEDENCE } from "../../preprocess/precedence";
-import type { Problems } from "../../problems";
 import type { BoundName, Expression, Quantifier, TemporalBinaryOperator, TemporalUnaryOperator } from "../ast";
 import { type Lexeme, spanBetween } from "../lexemes/lexeme";
 import { lastUseOf } from "../lexemes/quantifiers";

@@ -1,6 +1,6 @@
+import type { Problem } from "../../../base/problems";
 import { lineText, positionOf, type Span } from "../../../base/span";
 import { closestWord } from "../../../base/suggest";
-import type { Problem } from "../../problems";
 import type { Lexeme } from "./lexeme";
 import { CLOSERS, T } from "./vocabulary";
 

@@ -1,7 +1,7 @@
 import { checkpoint } from "../../../base/limits";
+import type { Problems } from "../../../base/problems";
 import { MAX_ERRORS } from "../../../base/problems";
 import { MAX_BLOCK_NESTING, MAX_NESTING } from "../../limits";
-import type { Problems } from "../../problems";
 import { mismatched, unclosed } from "./bracket-faults";
 import { type Lexeme, lexeme, MAX_FAULTS, retype } from "./lexeme";
 import { CLOSERS, T, TYPES_BY_SPELLING } from "./vocabulary";

@@ -1,7 +1,8 @@
+import type { Problems } from "../../../base/problems";
 import type { Origin, Span } from "../../../base/span";
+import { Budget } from "../../budget";
 import { MAX_BLOCK_NESTING, MAX_EXPANDED_TOKENS } from "../../limits";
 import { spell, weight } from "../../preprocess/token";
-import { Budget, type Problems } from "../../problems";
 import { type Lexeme, lexeme, spanBetween } from "./lexeme";
 import { T } from "./vocabulary";
 

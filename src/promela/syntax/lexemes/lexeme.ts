@@ -1,9 +1,9 @@
 import type { IToken, TokenType } from "chevrotain";
 import { checkpoint } from "../../../base/limits";
+import type { Problem, Problems } from "../../../base/problems";
 import { MAX_ERRORS } from "../../../base/problems";
 import type { Span } from "../../../base/span";
 import type { Token } from "../../preprocess/token";
-import type { Problem, Problems } from "../../problems";
 import { NAMED_CONSTANTS, T, TYPES_BY_SPELLING } from "./vocabulary";
 
 /** A preprocessed token as the grammar sees it. The passes in this folder fill in what depends on its context. */

@@ -2,8 +2,6 @@ import { checkpoint } from "../base/limits";
 import type { Problems } from "../base/problems";
 import type { Span } from "../base/span";
 
-export { type Problem, Problems } from "../base/problems";
-
 /** Counts work against a limit, and stops the reading when the limit is passed. */
 export class Budget {
   private spent = 0;
@@ -15,8 +13,7 @@ export class Budget {
   ) {}
 
   spend(amount: number, span: Span, subject = "the model"): void {
-    checkpoint(amount);
-    checkpoint(amount);
+    checkpoint(2 * amount);
     this.spent += amount;
     if (this.spent <= this.limit) return;
     this.problems.fatal(span, `${subject} passes the limit of ${this.limit.toLocaleString("en-US")} ${this.unit}`);
