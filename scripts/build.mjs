@@ -13,7 +13,6 @@ rmSync(dist, { recursive: true, force: true });
 mkdirSync(join(dist, "types"), { recursive: true });
 if (root !== ".") copyFileSync("package.json", join(root, "package.json"));
 
-// Minifying saves no start-up time once there is a code cache, and would cost readable stack traces.
 const { metafile } = await build({
   entryPoints: {
     whorl: "src/cli/bin/whorl.ts",
@@ -30,6 +29,9 @@ const { metafile } = await build({
   bundle: true,
   platform: "node",
   target: "node20",
+  // Reading the bundle is a good part of a short run. Names stay, for readable stack traces.
+  minifyWhitespace: true,
+  lineLimit: 200,
   external: ["z3-solver"],
   // A script that is run from its code cache has `require` but no `import()`.
   supported: { "dynamic-import": false },

@@ -64,12 +64,12 @@ export class Portfolio {
 
   async race(leader: Engine, others: readonly Engine[]): Promise<void> {
     let waiting = others;
-    const admit = (): void => {
-      for (const engine of waiting) {
+    const admit = (isLong = true): void => {
+      for (const engine of waiting.filter(({ prospect }) => isLong || !prospect)) {
         const prospect = this.prospectOf(engine);
         if (prospect !== "none") this.enter(engine, prospect);
       }
-      waiting = [];
+      waiting = waiting.filter(({ prospect }) => !isLong && prospect);
     };
     try {
       // One step with billions of successors, as of a wide `select` in an atomic sequence, never comes to a pause.
@@ -128,7 +128,7 @@ export class Portfolio {
     return rival;
   }
 
-  private supervisorOf(leader: Engine, admit: () => void): Supervisor {
+  private supervisorOf(leader: Engine, admit: (isLong: boolean) => void): Supervisor {
     const { board, maxBytes } = this;
     return {
       ...this.listenerOf(leader),
@@ -149,7 +149,7 @@ export class Portfolio {
       pause: async () => {
         if (Date.now() - this.lastPause < MILLISECONDS_BETWEEN_PAUSES) return;
         await this.nap(0);
-        if (this.shares.isLarge) admit();
+        if (this.shares.isLarge) admit(this.shares.isLong);
         for (const rival of this.inTurn) await this.attend(rival);
         this.lastPause = Date.now();
       },

@@ -5,8 +5,8 @@
 
 import type { Prospect } from "../engines/engine";
 
-/** A search is large once it has stored this many states and lasted this long. Starting a rival takes about 100 ms. */
-const LARGE = { states: 10_000, time: 300 };
+/** A search is large once it has stored this many states and lasted this long. Starting a rival takes a seventh of that. */
+const LARGE = { states: 10_000, time: 700 };
 /** The rivals' part of all cores for as long as the leader is known to need, and so about the most that they cost it. */
 const RIVAL_SHARE = { ofOne: 0.12, ofSeveral: 0.08 };
 /** With a core to spare, a rival gets this much at once: enough to start, and to show where it is far ahead. */
@@ -24,12 +24,12 @@ const LOSING = { lag: 100, time: 2000 };
 /** When the leader is out of memory, a rival gets a last chance. Without a time limit, even a good one must end. */
 const OVERTIME = { least: 1000, most: 30_000, timesLeader: 3 };
 
-/** A rival that counts no states gets this much at the leader's pace, and then its share. Most proofs take far less. */
+/** A rival that counts no states gets this much at the leader's pace, or on one core at half of it, and then its share. Most proofs take far less. */
 const UNJUDGED_TIME = 20_000;
 /** It goes first for as long as loading a solver and an easy proof take, and then gets so many turns to another's one. */
 const UNJUDGED_LEAD = { time: 1500, turns: 4 };
-/** One with a slight prospect joins after this much of the leader's time. */
-const LATE_START = 8000;
+/** It joins after this much of the leader's time. Judging the prospect takes a twentieth of the first. */
+const START = { good: 1500, slight: 8000 };
 
 export interface RivalRecord {
   /** Only for one that counts no states. */
@@ -59,6 +59,11 @@ export class Shares {
     if (time > 0) this.rate = Math.max(this.rate, states / time);
   }
 
+  /** Whether the leader has run long enough to ask what the engines that count no states could do. */
+  get isLong(): boolean {
+    return this.leaderTime >= START.good;
+  }
+
   /** The leader stood still for a rival. */
   noteWait(time: number): void {
     this.waited += time;
@@ -86,8 +91,8 @@ export class Shares {
     const share =
       ((cores > 1 ? RIVAL_SHARE.ofSeveral * cores : RIVAL_SHARE.ofOne) * Math.max(leaderTime, forecast)) / rivals;
     if (rival.prospect) {
-      const since = leaderTime - (rival.prospect === "good" ? 0 : LATE_START);
-      return since < 0 ? 0 : Math.max(share, Math.min(since + TRIAL, UNJUDGED_TIME));
+      const since = leaderTime - (rival.prospect === "good" ? START.good : START.slight);
+      return since < 0 ? 0 : Math.max(share, Math.min(cores > 1 ? since + TRIAL : since / 2, UNJUDGED_TIME));
     }
     const trial = rival.states === 0 ? leaderTime - this.smallFor + LONG_TRIAL.ahead : 0;
     if (cores > 1) return Math.max(TRIAL, Math.min(trial, LONG_TRIAL.most), share, LAG_FOR_A_CORE * forecast);

@@ -4,6 +4,7 @@ import { checkpoint } from "../../base/limits";
 import { entry } from "../../base/memo";
 import { simplify } from "../../compile/simplify/simplify";
 import { createStepper } from "../../compile/stepper/stepper";
+import type { StepState } from "../../compile/stepper/types";
 import { countingLoops } from "../../ir/counting-loop";
 import type { Expression, Variable } from "../../ir/expression";
 import type { Model } from "../../ir/model";
@@ -11,7 +12,7 @@ import { someExpression, systemExpressions } from "../../ir/traverse";
 import type { Problem, Prospect } from "../engine";
 import { Xorshift } from "./xorshift";
 
-/** Indices, locations and the counts of processes stay below this many values. */
+/** Indices and the counts of processes stay below this many values. */
 const FEW_VALUES = 48;
 /** Enough for a counter that moves once in fifty steps. */
 const WALK = { steps: 3000, stepsBetweenLooks: 10 };
@@ -32,20 +33,28 @@ function spreads(model: Model): boolean {
   const start = stepper.initial();
   if ("message" in start) return false;
   const random = new Xorshift();
-  const seen = new Map<number, Set<number>>();
+  const states: StepState[] = [];
   for (let steps = 0; steps < WALK.steps; steps++) {
-    const isWide = stepper.walk(start, (walker) => {
+    stepper.walk(start, (walker) => {
       while (steps < WALK.steps && walker.step(random.bits(), random.fraction()) && !walker.hasFailed) {
         checkpoint(10);
-        if (++steps % WALK.stepsBetweenLooks !== 0) continue;
-        const { words } = walker.state();
-        for (let at = 0; at < words.length; at += 2) entry(seen, words[at], () => new Set()).add(words[at + 1]);
+        if (++steps % WALK.stepsBetweenLooks === 0) states.push(walker.state());
       }
-      return [...seen.values()].some(({ size }) => size > FEW_VALUES);
     });
-    if (isWide) return true;
   }
-  return false;
+  // A long process has many locations, and those are no data.
+  const seen = new Map<Variable, Set<number>>();
+  for (const state of states) {
+    const { globals, processes } = stepper.snapshot(state);
+    for (const [variable, values] of [globals, ...processes.map(({ locals }) => locals)].flatMap((scope) => [
+      ...scope,
+    ])) {
+      checkpoint(values.length);
+      for (const value of variable.type.name === "chan" ? [] : values)
+        entry(seen, variable, () => new Set()).add(value);
+    }
+  }
+  return [...seen.values()].some(({ size }) => size > FEW_VALUES);
 }
 
 export function prospectOf({ model, checks }: Problem): Prospect {
