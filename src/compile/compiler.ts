@@ -75,7 +75,7 @@ const PATIENCE = { first: 300, later: 1000 };
 const MAX_LOOSE_BREACHES = 3;
 const FIRST_MAX_FAN_OUT = 1024;
 /** Stubborn sets are tried when the search has done this much work, and again whenever that has grown by the factor. */
-const TRIAL = { tried: 100e6, likely: 2e6, forced: 0, factor: 4 };
+const TRIAL = { tried: 50e6, likely: 2e6, forced: 0, factor: 4 };
 /** To estimate that work from the states: their successors, and how much dearer stubborn sets make each. */
 const USUAL_SUCCESSORS = 3;
 const STUBBORN_COST = 8;

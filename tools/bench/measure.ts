@@ -72,7 +72,7 @@ export function measureSpin(item: Case, folder: string, runs: number): Measureme
 }
 
 function whorlFlags({ group, ltl, check }: Case): string[] {
-  if (group === "raw") return ["--check", "assertions", "--reduce", "none"];
+  if (group === "raw") return ["--check", "assertions", "--reduce", "none", "--engine", "explicit"];
   if (ltl !== undefined) return ["--ltl", ltl];
   return check === undefined ? ["--check", "assertions", "--check", "deadlock"] : ["--check", check];
 }
