@@ -237,7 +237,7 @@ test("whorl playground serves its page on this machine only, or writes it", asyn
 });
 
 test("the command's own bundle has neither the server nor the playground", () => {
-  const modules = readFileSync(join(dist, "command.cjs"), "utf8").match(/^\/\/ (src|node_modules)\/.*/gm);
-  expect(modules).toContain("// src/cli/editors.ts");
-  expect(modules.filter((name) => /\/(lsp|editor|playground)\b|vscode|codemirror/.test(name))).toEqual([]);
+  const [command, server] = ["command.cjs", "lsp.cjs"].map((name) => readFileSync(join(dist, name), "utf8"));
+  expect(server).toContain("textDocument/hover");
+  expect(command.match(/textDocument\/hover|cm-editor|"src\/(lsp|editor|playground)\//g)).toBeNull();
 });
