@@ -139,3 +139,13 @@ describe("a violation down the first moves is found when memory runs out early",
     expect(results[0].verdict.kind).toBe("violated");
   });
 });
+
+it("finds the end of a deep recursion, whose other runs start ever more processes", async () => {
+  const text = `proctype Sum(byte n; chan back) {
+      chan own = [1] of { short }; short a, b;
+      if :: n < 2 -> back!n :: else -> run Sum(n - 1, own); own?a; run Sum(n - 2, own); own?b; back!a + b fi
+    }
+    init { chan own = [1] of { short }; short v; run Sum(12, own); own?v; assert(v != 144) }`;
+  const { results } = await verifyModel(modelOf(text), { checks: ["assertions"] });
+  expect(results[0].verdict.kind).toBe("violated");
+});

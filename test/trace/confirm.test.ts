@@ -172,3 +172,10 @@ test("the counterexamples of the example models are confirmed", async () => {
   expect(outcomes.length).toBeGreaterThan(5);
   expect(new Set(outcomes)).toEqual(new Set(["confirmed"]));
 });
+
+test("a cycle closes although a queue takes several laps to lose the messages from before it", () => {
+  const model = modelOf(`chan c = [3] of { byte }; bit done; ltl p { <> done }
+    init { c!0; c!0; c!0; do :: c?_; c!1 od }`);
+  const run = scriptedRun(model, "0 0 0 | 0 0");
+  expect(confirmViolation(model, "ltl:p", "none", run)).toMatchObject({ kind: "confirmed" });
+});

@@ -23,7 +23,7 @@ export type HunterFactory = (attempt: Attempt) => Strategy;
 
 /** Two depth-first hunters. They begin at opposite ends of SPIN's order of moves, and go on in random orders. */
 export function depthFirstHunters({ variant }: SearchSettings, create: HunterFactory): HunterFactory[] {
-  return [LAST_FIRST, variant].map(
+  return [variant, LAST_FIRST].map(
     (first) => (attempt) => create(attempt.index === 0 ? { ...attempt, variant: first } : attempt),
   );
 }

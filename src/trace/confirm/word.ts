@@ -58,9 +58,8 @@ export function readWord(executor: Executor, start: StepState, run: Run, rules: 
   const lapStart = letters.length;
   const again = executor.execute(whole.end, lap, { letters, countsEnabled: rules.fairness !== "none" });
   if (typeof again === "number" || !again.last?.next) return "the cycle cannot be repeated";
-  const ignored = rules.ignored();
-  const [first, second] = [whole.end, again.end].map((state) => essence(executor.stepper.snapshot(state), ignored));
-  if (first !== second) return "the cycle does not return to the state at which it began";
+  if (!closes(executor, [whole.end, again.end], lap, rules.ignored()))
+    return "the cycle does not return to the state at which it began";
   const starved = starvedProcess(again, letters.length - lapStart, rules.fairness);
   if (starved !== undefined) return `the cycle is not ${rules.fairness}ly fair to process ${starved}`;
   const step = letters.length > lapStart && rules.neglected?.(whole.end, lap);
@@ -73,6 +72,25 @@ export function readWord(executor: Executor, start: StepState, run: Run, rules: 
 
 export function cannotExecute(index: number): string {
   return `step ${index + 1} cannot be executed`;
+}
+
+/** A forgotten field of a message leaves its queue only after as many laps as the queue is long. */
+function closes(
+  executor: Executor,
+  [start, end]: readonly [StepState, StepState],
+  lap: Iterable<Choice>,
+  ignored: ReadonlySet<Variable>,
+): boolean {
+  const { stepper } = executor;
+  const first = stepper.snapshot(start);
+  let laps = Math.max(0, ...first.channels.map(({ messages }) => messages.length));
+  for (let [before, state] = [essence(first, ignored), end]; ; ) {
+    const after = essence(stepper.snapshot(state), ignored);
+    if (after === before) return true;
+    const further = laps-- > 0 && executor.execute(state, lap);
+    if (typeof further !== "object" || !further.last?.next) return false;
+    [before, state] = [after, further.end];
+  }
 }
 
 function essence({ globals, processes, channels, monitor }: Snapshot, ignored: ReadonlySet<Variable>): string {
