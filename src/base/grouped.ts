@@ -7,3 +7,7 @@ export function grouped(count: number): string {
   // `toLocaleString` would load the locale data, which takes longer than a small search.
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }
+
+export function counted(count: number, noun: string): string {
+  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+}

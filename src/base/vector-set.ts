@@ -1,10 +1,4 @@
-import { sameWords } from "./words";
-
-function grown(array: Int32Array, length: number): Int32Array {
-  const larger = new Int32Array(Math.max(length, 2 * array.length));
-  larger.set(array);
-  return larger;
-}
+import { grown, sameWords } from "./words";
 
 function hashOf(vector: Int32Array, tag: number): number {
   let hash = tag;

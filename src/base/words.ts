@@ -6,3 +6,10 @@ export function sameWords(left: Int32Array, at: number, right: Int32Array, from:
   for (let word = 0; word < words; word++) if (left[at + word] !== right[from + word]) return false;
   return true;
 }
+
+/** A copy with room for at least this many. */
+export function grown(array: Int32Array, length: number): Int32Array {
+  const larger = new Int32Array(Math.max(length, 2 * array.length));
+  larger.set(array);
+  return larger;
+}

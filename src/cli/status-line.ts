@@ -1,7 +1,6 @@
-import { grouped } from "../base/grouped";
+import { counted, grouped } from "../base/grouped";
 import type { Progress } from "../library/options";
 import { printable, shortened } from "../report/text/terminal";
-import { counted } from "../report/words";
 import { terminalOf } from "./output";
 
 const FIRST_AFTER_MILLISECONDS = 500;

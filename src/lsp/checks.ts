@@ -1,5 +1,6 @@
 import { type Command, DiagnosticSeverity, DiagnosticTag, type Location } from "vscode-languageserver";
 import { distinct, type Diagnostic as Problem } from "../base/diagnostic";
+import { counted } from "../base/grouped";
 import { type Span, statementSpan } from "../base/span";
 import type { Analysis } from "../editor/analysis";
 import { Job } from "../editor/job";
@@ -7,7 +8,7 @@ import { StatementSpans } from "../editor/statements";
 import type { Model } from "../ir/model";
 import { spareMemory } from "../node/resources";
 import { type Report, type Result, traceOf } from "../report/report";
-import { counted, REASONS, remarks } from "../report/words";
+import { REASONS, remarks } from "../report/words";
 import { checkNames } from "../verify/checks";
 import { locationOfStretch, type Mark, markAt, marksOf } from "./diagnostics";
 import { startJobThread } from "./job-thread";

@@ -19,7 +19,3 @@ export class Budget {
     this.problems.fatal(span, `${subject} passes the limit of ${this.limit.toLocaleString("en-US")} ${this.unit}`);
   }
 }
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}

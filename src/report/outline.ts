@@ -1,6 +1,6 @@
+import { counted } from "../base/grouped";
 import { sendCounter } from "../trace/abridge";
 import type { Trace, TraceStep } from "../trace/trace";
-import { counted } from "./words";
 
 /** What stands between rows. `index` is the step that it points to. */
 export interface Mark {

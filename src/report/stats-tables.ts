@@ -1,9 +1,9 @@
 /** The wording of `whorl stats`, which the terminal and the page share. */
 
-import { grouped } from "../base/grouped";
+import { counted, grouped } from "../base/grouped";
 import { MAX_VALUES, qualifiedName } from "../system/census";
 import type { Stats } from "./stats";
-import { counted, REASONS } from "./words";
+import { REASONS } from "./words";
 
 export interface Table {
   readonly heads: readonly string[];

@@ -1,6 +1,6 @@
 /** Wording that all formats share. */
 
-import { grouped } from "../base/grouped";
+import { counted, grouped } from "../base/grouped";
 import type { LimitReason } from "../base/limits";
 import { baseName } from "../base/span";
 import type { InconclusiveReason, Proof } from "../engines/result";
@@ -9,10 +9,6 @@ import type { Coverage, CoverageRange } from "../machine/search";
 import type { RandomRunsResult, Simulation, SimulationEnd } from "../trace/simulate/simulate";
 import type { NamedValue, ProcessId, Statement, Trace, TraceStep, Wait } from "../trace/trace";
 import type { Result } from "./report";
-
-export function counted(count: number, noun: string): string {
-  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
 
 export function assignments(values: readonly NamedValue[]): string {
   return values.map(({ name, value }) => `${name} = ${value}`).join(", ");

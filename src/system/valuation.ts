@@ -1,3 +1,4 @@
+import { grown } from "../base/words";
 import type { VariableTable } from "./variable";
 
 /**
@@ -6,10 +7,17 @@ import type { VariableTable } from "./variable";
  */
 export type SparseState = Int32Array;
 
-function grown(array: Int32Array, length: number): Int32Array {
-  const larger = new Int32Array(Math.max(length, 2 * array.length));
-  larger.set(array);
-  return larger;
+/** The slots in which two states differ, in rising order. */
+export function differingSlots(one: SparseState, other: SparseState): number[] {
+  const slots: number[] = [];
+  for (let [left, right] = [0, 0]; left < one.length || right < other.length; ) {
+    const here = left < one.length ? one[left] : Number.MAX_SAFE_INTEGER;
+    const there = right < other.length ? other[right] : Number.MAX_SAFE_INTEGER;
+    if (here !== there || one[left + 1] !== other[right + 1]) slots.push(Math.min(here, there));
+    if (here <= there) left += 2;
+    if (there <= here) right += 2;
+  }
+  return slots;
 }
 
 /** The value of every slot, with a log by which changes are taken back. */

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { Xorshift } from "../../src/base/xorshift";
 import { instancesFor, ModelLowering } from "../../src/compile/lower/model-lowering";
 import { BitVectors } from "../../src/engines/smt/bit-vectors";
 import { certifies } from "../../src/engines/smt/certificate";
@@ -8,7 +9,6 @@ import { Frame } from "../../src/engines/smt/frame";
 import { Integers, isLinear } from "../../src/engines/smt/integers";
 import { Algebra } from "../../src/engines/smt/linear";
 import { opened, termsOf } from "../../src/engines/smt/open-system";
-import { Xorshift } from "../../src/engines/smt/xorshift";
 import { complete, type Formula } from "../../src/engines/solver";
 import type { BinaryOperator } from "../../src/ir/expression";
 import { loadModel } from "../../src/promela/load";

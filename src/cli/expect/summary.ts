@@ -1,9 +1,9 @@
+import { counted } from "../../base/grouped";
 import { checksIn } from "../../report/report";
 import { diagnosticLines } from "../../report/text/diagnostics";
 import { evidenceLines } from "../../report/text/report-view";
 import { paint, printable, type Terminal } from "../../report/text/terminal";
 import { paragraph, type TraceView } from "../../report/text/trace-view";
-import { counted } from "../../report/words";
 import type { JudgedRun } from "./judge";
 
 function titleOf({ run }: JudgedRun): string {

@@ -1,9 +1,9 @@
 import { checkpoint } from "../../base/limits";
+import { Xorshift } from "../../base/xorshift";
 import type { FlatCommand, FlatState } from "../../system/flat/flat-system";
 import { type FlatTerm, valueIn } from "../../system/flat/terms";
 import { boundsOf } from "./atoms";
 import { type OpenSystem, successor, type Visit } from "./open-system";
-import { Xorshift } from "./xorshift";
 
 /** How often inputs are drawn for a command. Each success counts, so a `select` seldom stays at its first value. */
 const DRAWS = 4;

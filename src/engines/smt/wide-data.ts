@@ -2,6 +2,7 @@
 
 import { checkpoint } from "../../base/limits";
 import { entry } from "../../base/memo";
+import { Xorshift } from "../../base/xorshift";
 import { simplify } from "../../compile/simplify/simplify";
 import { createStepper } from "../../compile/stepper/stepper";
 import type { StepState } from "../../compile/stepper/types";
@@ -10,7 +11,6 @@ import type { Expression, Variable } from "../../ir/expression";
 import type { Model } from "../../ir/model";
 import { someExpression, systemExpressions } from "../../ir/traverse";
 import type { Problem, Prospect } from "../engine";
-import { Xorshift } from "./xorshift";
 
 /** Indices and the counts of processes stay below this many values. */
 const FEW_VALUES = 48;

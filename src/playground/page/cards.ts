@@ -1,8 +1,8 @@
+import { counted } from "../../base/grouped";
 /** What stands beside the editor when there are no verdicts. */
 
 import { button, element } from "../../report/html/page/dom";
 import { diagnosticLines } from "../../report/text/diagnostics";
-import { counted } from "../../report/words";
 import type { Checked } from "../services";
 
 type Problem = Checked["problems"][number];

@@ -1,8 +1,8 @@
+import { counted } from "../../base/grouped";
 import { checkpoint } from "../../base/limits";
 import type { Problems } from "../../base/problems";
 import type { Expression, Variable } from "../../ir/expression";
 import type { ChannelDeclaration, Model } from "../../ir/model";
-import { counted } from "../budget";
 import { plainlyReachedSteps } from "./reachable-steps";
 import { scopesOf, storesOf, storingActions } from "./stores";
 import { checkFits } from "./value-range";

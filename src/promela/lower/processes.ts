@@ -1,6 +1,6 @@
+import { counted } from "../../base/grouped";
 import type { Expression } from "../../ir/expression";
 import type { ProcessType, Scope } from "../../ir/model";
-import { counted } from "../budget";
 import { Names } from "../check/names";
 import { checkFits, checkSubtype } from "../check/value-range";
 import type * as ast from "../syntax/ast";

@@ -1,5 +1,5 @@
+import { counted } from "../../base/grouped";
 import type { MessageField } from "../../ir/model";
-import { counted } from "../budget";
 import { type DataType, type Member, messageFields, scalarType, structure, typeSize } from "../check/data-types";
 import {
   MAX_CHANNEL_CAPACITY,

@@ -1,7 +1,7 @@
+import { counted } from "../../base/grouped";
 import { dotText } from "../../ltl2ba/format/dot";
 import { escaped } from "../mermaid";
 import { printable, shortened } from "../text/terminal";
-import { counted } from "../words";
 
 /** A labelled graph, before it has a format. */
 export interface Drawing {

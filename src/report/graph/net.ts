@@ -1,7 +1,7 @@
+import { counted } from "../../base/grouped";
 import type { Snapshot } from "../../compile/stepper/types";
 import type { Model } from "../../ir/model";
 import { labelsOf, netOf } from "../../ir/net-model";
-import { counted } from "../words";
 import type { Drawing, DrawnEdge, DrawnNode } from "./drawing";
 
 export function markedPlaces({ globals }: Snapshot): string[] {

@@ -1,4 +1,5 @@
 import type { Diagnostic } from "../../base/diagnostic";
+import { counted } from "../../base/grouped";
 import type { SourceFile } from "../../base/span";
 import { resultName } from "../../engines/result";
 import { abridge, BRIEF_STEPS } from "../../trace/abridge";
@@ -8,7 +9,7 @@ import { type Case, caseOfResult } from "../ci/cases";
 import { checksIn, type Report, type Result, traceOf, type Unreached } from "../report";
 import { diagnosticLines } from "../text/diagnostics";
 import { printable } from "../text/terminal";
-import { counted, randomRunsOutcome, remarks, simulationOutcome } from "../words";
+import { randomRunsOutcome, remarks, simulationOutcome } from "../words";
 
 /** A page keeps this many steps of each run: the `maxSteps` to build its traces with. */
 export const PAGE_STEPS = BRIEF_STEPS;

@@ -1,11 +1,10 @@
-import { grouped } from "../../base/grouped";
+import { counted, grouped } from "../../base/grouped";
 import { entry } from "../../base/memo";
 import type { SourceFile } from "../../base/span";
 import type { StatementFigures } from "../../system/census";
 import type { Stats } from "../stats";
 import { statsHeadline, statsTables, type Table } from "../stats-tables";
 import { printableOutput } from "../text/terminal";
-import { counted } from "../words";
 import { pageHead } from "./html";
 import statsStyle from "./page/stats.css?raw" with { type: "text" };
 

@@ -1,6 +1,6 @@
 import { type Diagnostic, distinct, unplacedDiagnostic } from "../../base/diagnostic";
+import { counted } from "../../base/grouped";
 import { checksIn, EMPTY_REPORT, type Report, type Result, type Shard } from "../report";
-import { counted } from "../words";
 import { parseReport } from "./shard-report";
 
 export interface ShardFile {

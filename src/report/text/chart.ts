@@ -1,6 +1,6 @@
+import { counted } from "../../base/grouped";
 import type { Trace } from "../../trace/trace";
 import { type ChartEvent, chartOf } from "../events";
-import { counted } from "../words";
 import { Frame, MAX_ROWS } from "./frame";
 import { paint, printable, type Style, type Terminal, widest, wrapped } from "./terminal";
 

@@ -1,6 +1,7 @@
+import { counted } from "../../base/grouped";
 import type { Trace } from "../../trace/trace";
 import { checksIn, type Report, type Result, traceOf, type Unreached } from "../report";
-import { counted, remarks } from "../words";
+import { remarks } from "../words";
 import { diagnosticLines } from "./diagnostics";
 import { padded, paint, printable, type Style, shortened, type Terminal, widest } from "./terminal";
 import { paragraph, type TraceView, traceLines } from "./trace-view";

@@ -1,6 +1,6 @@
-import { grouped } from "../../../base/grouped";
+import { counted, grouped } from "../../../base/grouped";
 import { printable } from "../../text/terminal";
-import { counted, findings, waitSentences } from "../../words";
+import { findings, waitSentences } from "../../words";
 import type { PageEntry, PageGroup } from "../page-data";
 import { SIGNS } from "./check-list";
 import { element, fill } from "./dom";

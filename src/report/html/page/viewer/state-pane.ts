@@ -1,8 +1,8 @@
-import { grouped } from "../../../../base/grouped";
+import { counted, grouped } from "../../../../base/grouped";
 import { stateAfter } from "../../../../trace/state";
 import type { Change, Trace } from "../../../../trace/trace";
 import { changeText } from "../../../events";
-import { counted, labeller } from "../../../words";
+import { labeller } from "../../../words";
 import { button, element, fill, reveal, scroller } from "../dom";
 
 const HEADINGS: Readonly<Record<Change["kind"], string>> = {

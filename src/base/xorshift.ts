@@ -1,4 +1,4 @@
-/** Marsaglia's generator, from a fixed seed, so that a proof is found in the same way each time. */
+/** Marsaglia's generator, from a fixed seed, so that each run takes the same course. */
 export class Xorshift {
   private state = 0x2545f491;
 
