@@ -17,6 +17,7 @@ export function changesBetween(before: Snapshot, after: Snapshot, names: Names):
     else changes.push({ kind, name, value, pid });
   };
   const compare = (old: Values | undefined, current: Values, pid?: number): void => {
+    if (old === current) return;
     const parameters = pid === undefined ? [] : after.processes[pid].type.parameters;
     for (const [variable, values] of current) {
       const oldValues = old?.get(variable);

@@ -7,7 +7,7 @@ import { instancesFor, ModelLowering } from "../lower/model-lowering";
 import { countOn } from "./count-on";
 import { keyOf } from "./enabled";
 import { NetStepper } from "./net-stepper";
-import { takeSnapshot, valuesOf } from "./snapshot";
+import { Snapshots, valuesOf } from "./snapshot";
 import { type Outcome, StatementInterpreter } from "./statement-interpreter";
 import type { Actor, Failure, Move, Moves, Snapshot, Stepper, StepState, Walker } from "./types";
 import { InPlaceWalker } from "./walker";
@@ -26,6 +26,7 @@ class ModelStepper implements Stepper {
   private readonly lowering: ModelLowering;
   private readonly system: TransitionSystem;
   private readonly interpreter: StatementInterpreter;
+  private readonly snapshots: Snapshots;
   private readonly actors = new Map<SourceStep, Actor>();
 
   constructor(model: Model, { probes, claim }: StepperOptions) {
@@ -33,6 +34,7 @@ class ModelStepper implements Stepper {
     this.lowering = new ModelLowering(instancesFor(model, purpose), purpose);
     this.system = this.lowering.system();
     this.interpreter = new StatementInterpreter(this.system.variables);
+    this.snapshots = new Snapshots(this.lowering.instances, this.interpreter.state);
   }
 
   initial(): StepState | Failure {
@@ -65,7 +67,7 @@ class ModelStepper implements Stepper {
 
   snapshot(state: StepState): Snapshot {
     this.interpreter.load(state);
-    return takeSnapshot(this.lowering.instances, this.interpreter.state);
+    return this.snapshots.take(state.words);
   }
 
   probe(state: StepState): (number | undefined)[] {
