@@ -37,6 +37,12 @@ export function fire(arcs: readonly Arc[], marking: Float64Array, times = 1): vo
   for (const { place, change } of arcs) marking[place] += times * change;
 }
 
+/** After a firing: a search must not go on, since its numbers would soon be rounded. */
+export function isTooFull(arcs: readonly Arc[], marking: Marking): boolean {
+  for (const { place } of arcs) if (marking[place] > 16 * MAX_TOKENS) return true;
+  return false;
+}
+
 export function enabledTransitions({ transitions }: Net, marking: Marking): number[] {
   const enabled: number[] = [];
   for (let id = 0; id < transitions.length; id++) if (isEnabled(transitions[id], marking)) enabled.push(id);
@@ -122,6 +128,12 @@ export function mapComparisons(condition: Condition, change: (sum: Sum, least: n
     condition.kind,
     condition.parts.map((part) => mapComparisons(part, change)),
   );
+}
+
+/** Conditions with the same key are the same. */
+export function conditionKey(condition: Condition): string {
+  if (condition.kind === "atLeast") return `${[...condition.sum]}>=${condition.least}`;
+  return `${condition.kind}(${condition.parts.map(conditionKey).join(" ")})`;
 }
 
 export function sumsIn(condition: Condition): Sum[] {

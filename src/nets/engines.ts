@@ -3,7 +3,15 @@
 import type { Run } from "../compile/stepper/types";
 import type { CheckResult, Verdict, Verification } from "../engines/result";
 import type { Model, Property } from "../ir/model";
-import { atLeast, type Condition, mapComparisons, type Net, negation } from "../ir/net";
+import {
+  atLeast,
+  type Condition,
+  enabledTransitions,
+  mapComparisons,
+  markingAfter,
+  type Net,
+  negation,
+} from "../ir/net";
 import { labelsOf, netAtom, netOf } from "../ir/net-model";
 import type { VerifyOptions } from "../verify/options";
 import { verifyModel } from "../verify/verify";
@@ -84,10 +92,15 @@ export async function askEngines(job: EngineJob, options: VerifyOptions): Promis
     return verdict.kind === "violated" && run ? { ...verdict, run } : verdict;
   }
 
+  /** To an engine, a run also stops where each step would leave a window. */
+  const stopsEarly = (run: Run): boolean =>
+    run.cycleStart === run.choices.length &&
+    enabledTransitions(reduction.net, markingAfter(reduction.net, transitionsOf(run))).length > 0;
   /** A run stands by itself. What rests on all of the states needs them to have fitted. */
   const standsAlone = ({ check, verdict }: CheckResult): boolean =>
     verdict.kind === "violated" &&
-    (check === "deadlock" || properties.some((one) => one.check === check && one.kind === "ltl"));
+    (check === "deadlock" || properties.some((one) => one.check === check && one.kind === "ltl")) &&
+    !stopsEarly(verdict.run);
   const open = new Set(byName.keys());
   const done = new AbortController();
   const found = await verifyModel(

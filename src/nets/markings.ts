@@ -1,5 +1,5 @@
 import { checkpoint } from "../base/limits";
-import { enabledTransitions, fire, MAX_TOKENS, type Net } from "../ir/net";
+import { enabledTransitions, fire, isTooFull, type Net } from "../ir/net";
 
 /** Numbers the markings that a search meets, from 0 for the initial one, and counts the search's work. */
 export class Markings {
@@ -73,7 +73,7 @@ export class Markings {
     this.tokens.copyWithin(count * size, id * size, (id + 1) * size);
     const [marking, arcs] = [this.at(count), this.net.transitions[transition]];
     fire(arcs, marking);
-    for (const { place } of arcs) if (marking[place] > 16 * MAX_TOKENS) return undefined;
+    if (isTooFull(arcs, marking)) return undefined;
     return this.enter((this.hashes[id] + this.hashSteps[transition]) | 0);
   }
 

@@ -4,6 +4,7 @@ import type { CtlFormula, LtlFormula } from "../ir/formula";
 import {
   type Condition,
   combined,
+  conditionKey,
   deadness,
   distanceTo,
   NET_CHECKS,
@@ -167,7 +168,7 @@ export class Simplifier {
   private fixedTruth(condition: Condition): boolean | undefined {
     const work = (this.lastWork - this.equation.work) / 2;
     if (work < WORK_PER_COMPARISON * sumsIn(condition).length) return undefined;
-    const key = JSON.stringify(condition, (_, value) => (value instanceof Map ? [...value] : value));
+    const key = conditionKey(condition);
     if (this.settled.has(key)) return this.settled.get(key);
     const value = distanceTo(condition)(this.net.initial) === 0;
     const solution = this.equation.solve(value ? negation(condition) : condition, work);

@@ -8,7 +8,7 @@ import {
   enabledTransitions,
   fire,
   isEnabled,
-  MAX_TOKENS,
+  isTooFull,
   markingAfter,
   type Net,
 } from "../ir/net";
@@ -32,6 +32,7 @@ export function realise({ initial, transitions }: Net, firings: Firings, goal: C
     for (const id of wanted) {
       if (!isEnabled(transitions[id], marking)) continue;
       fire(transitions[id], marking);
+      if (isTooFull(transitions[id], marking)) return undefined;
       remaining[id]--;
       steps.push(id);
     }
@@ -54,6 +55,7 @@ export function completed(net: Net, run: Run): Run | undefined {
       const id = order.find((one) => isEnabled(net.transitions[one], marking));
       if (id === undefined) return runOf(steps, steps.length);
       fire(net.transitions[id], marking);
+      if (isTooFull(net.transitions[id], marking)) break;
       steps.push(id);
       if (marking.every((tokens, place) => tokens === saved[place])) return runOf(steps, savedAt);
       if ((count & (count - 1)) === 0) [saved, savedAt] = [marking.slice(), steps.length];
@@ -82,8 +84,7 @@ export function walkInRounds(net: Net, goal: Condition, work: number): Run | und
         enabled[at] = enabled[count - 1];
         if (!isEnabled(net.transitions[id], marking)) continue;
         fire(net.transitions[id], marking);
-        if (steps.push(id) > MAX_FIRINGS || net.transitions[id].some(({ place }) => marking[place] > MAX_TOKENS))
-          return undefined;
+        if (steps.push(id) > MAX_FIRINGS || isTooFull(net.transitions[id], marking)) return undefined;
       }
       if (guide.distance(marking) === 0) return runOf(steps);
     }

@@ -3,7 +3,7 @@ import type { Problems } from "../base/problems";
 import type { Span } from "../base/span";
 import type { CtlFormula, LtlFormula } from "../ir/formula";
 import type { Atom, Model, Property } from "../ir/model";
-import { type Condition, combined, deadness, fireable, negation, truthOf } from "../ir/net";
+import { type Condition, combined, conditionKey, deadness, fireable, negation, truthOf } from "../ir/net";
 import { netAtom } from "../ir/net-model";
 import type { Node, ReadNet } from "./read-net";
 
@@ -94,14 +94,15 @@ export class Vocabulary {
 
   property(model: Model, kind: "ltl" | "ctl", check: string, { text, span }: Word, read: NetFormula): Property {
     const atoms: Atom[] = [];
-    const numbers = new Map<string | Condition, number>();
+    const numbers = new Map<string, number>();
     const convert = (part: NetFormula): object => {
       if (part.kind === "condition") {
         const value = truthOf(part.condition);
         if (value !== undefined) return { kind: String(value) };
         const add = (): number => atoms.push(netAtom(model, part.condition, part.text, part.span)) - 1;
-        // A place may be named 'deadlock' too.
-        return { kind: "atom", index: entry(numbers, part.condition === this.dead ? this.dead : part.text, add) };
+        // Texts may look alike, and the key of a deadlock is as long as the net.
+        const key = part.condition === this.dead ? "" : `${conditionKey(part.condition)} ${part.text}`;
+        return { kind: "atom", index: entry(numbers, key, add) };
       }
       const [left, right] = part.operands.map(convert);
       if (part.kind !== "EX" && part.kind !== "AX")

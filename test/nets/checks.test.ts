@@ -1,16 +1,23 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { simulate, stats, verify } from "../../src/index";
+import { truth } from "../../src/ir/net";
 import { netOf } from "../../src/ir/net-model";
 import { loadModelSource } from "../../src/library/model-source";
 import { askEngines } from "../../src/nets/engines";
 import { questionOf, transitionsOf } from "../../src/nets/questions";
 import { reduce } from "../../src/nets/reduce";
+import { realise } from "../../src/nets/walks";
 import { makeTrail, replayTrail } from "../../src/trace/trail/trail";
-import { pnml } from "./support";
+import { pnml, wrapped } from "./support";
 
 const verdicts = async (text: string, options = {}) =>
   (await verify({ text }, { workers: 1, ...options })).results.map(({ verdict }) => verdict).join(" ");
+
+function modelOf(text: string) {
+  const loaded = loadModelSource({ readText: () => "" }, { text }, {});
+  return loaded.kind === "loaded" ? loaded.model : expect.unreachable();
+}
 
 test("a dead marking repeats in LTL, and has no successor in CTL", async () => {
   const dead = pnml("p=1 q", "t: q ->");
@@ -23,6 +30,11 @@ test("a place named deadlock is not taken for a dead marking", async () => {
   expect(await verdicts(text, { ctl: ["AX deadlock", "EX !deadlock", "deadlock && EX q"] })).toBe(
     "violated holds holds",
   );
+});
+
+test("names that differ only in their spaces are different atoms", async () => {
+  const text = wrapped('<place id="a b"/><place id="a  b"><initialMarking><text>1</text></initialMarking></place>');
+  expect(await verdicts(text, { ltl: ['"a b" U "a  b"'] })).toBe("holds");
 });
 
 test("formulas take keywords, quoted names and long numbers", async () => {
@@ -45,6 +57,17 @@ test.each(["auto", "explicit", "symbolic"] as const)("tokens do not wrap under -
   expect(await verdicts(leaps, { engine, ltl: ["[] big < 4294967296"] })).toBe(
     engine === "auto" ? "violated" : "inconclusive",
   );
+});
+
+test.each(["explicit", "symbolic"] as const)("a run does not stop where --engine %s cannot count", async (engine) => {
+  const text = pnml("fuel=1 big", "t: fuel -> 2147483648*big");
+  expect(await verdicts(text, { engine, ltl: ["<> big"] })).toBe("inconclusive");
+});
+
+test("no walk goes on to numbers that are rounded", () => {
+  const net = netOf(modelOf(pnml("fuel=64 big=1", `t: fuel -> ${2 ** 48 - 1}*big`)));
+  expect(realise(net, [2], truth(true))?.choices).toHaveLength(2);
+  expect(realise(net, [64], truth(true))).toBeUndefined();
 });
 
 test("an unbounded net gives the run that pumps, and still gets verdicts", async () => {
@@ -88,8 +111,7 @@ test("a run of a reduced net comes back as a firing sequence, which a trail repl
     "t3: spare -> f",
     "t4: f g ->",
   );
-  const loaded = loadModelSource({ readText: () => "" }, { text }, {});
-  const model = loaded.kind === "loaded" ? loaded.model : expect.unreachable();
+  const model = modelOf(text);
   const net = netOf(model);
   const job = { model, net, bounds: net.initial.map(() => 1), reduction: reduce(net), asksBounded: false };
   expect(job.reduction.sequences).toContainEqual([0, 1, 2]);
