@@ -7,6 +7,8 @@ export interface ReductionOptions {
   /** What the properties evaluate in stored states. */
   readonly observed: readonly Expression[];
   readonly fair: boolean;
+  /** Only the runs need be kept that a model would have if pids and channel numbers never ran out. */
+  readonly assumesRoom?: boolean;
 }
 
 function findObstacle(model: Model, { observed, fair }: ReductionOptions): string | undefined {

@@ -27,11 +27,11 @@ export function lazyCases<Branch>(create: (value: number) => Branch): Cases<Bran
   };
 }
 
-/** The items from `size() - 1` down to 0. A list that has been handed out never changes. */
-export function growingList<Item>(size: () => number, create: (index: number) => Item): List<Item> {
+/** The items from `size() - 1` down to 0, or the other way. A list that has been handed out never changes. */
+export function growingList<Item>(size: () => number, create: (index: number) => Item, rises = false): List<Item> {
   let items: readonly Item[] = [];
   return () => {
-    while (items.length < size()) items = [create(items.length), ...items];
+    while (items.length < size()) items = items.toSpliced(rises ? items.length : 0, 0, create(items.length));
     return items;
   };
 }

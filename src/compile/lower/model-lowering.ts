@@ -38,11 +38,15 @@ import { MonitorLowering } from "./monitor";
 import { ProcessLowering } from "./process-lowering";
 import { ProcessTable } from "./process-table";
 
+/** Says which stops are deadlocks, given a way to ask where processes are, and the usual answer. */
+export type InvalidEnd = (someProcess: (test: (place: Place) => boolean) => Term, usual: Term) => Term;
+
 /** What is asked of a model. */
 export interface Purpose {
   readonly claim?: { readonly body: ProcessType; readonly stutter?: boolean };
   readonly invariants?: readonly Expression[];
   readonly labels?: readonly Expression[];
+  readonly invalidEnd?: InvalidEnd;
   /** For a claim, and in the place of `labels`: only the runs count that meet these, and the obligations. */
   readonly assumptions?: readonly (readonly [request: Expression, response: Expression])[];
   /** They allow no ample sets. */
@@ -132,12 +136,17 @@ export class ModelLowering implements Environment {
       kind: "choice",
       options: table.forEachPid((pid) => this.turn(pid, timeout)),
     });
-    const isInvalid = ({ process, location }: Place): Term =>
-      constant(Number(!process.type.locations[location].validEnd));
+    const someProcess = (test: (place: Place) => boolean): Term =>
+      table.sum((pid) => table.atPlace(pid, (place) => constant(Number(test(place)))));
+    const isInvalid = ({ process, location }: Place): boolean => !process.type.locations[location].validEnd;
     const invalidEnd = binary(
       "||",
-      table.sum((pid) => table.atPlace(pid, isInvalid)),
-      binary("&&", table.atLocation(instances.monitor, isInvalid), table.isTaken(0)),
+      someProcess(isInvalid),
+      binary(
+        "&&",
+        table.atLocation(instances.monitor, (place) => constant(Number(isInvalid(place)))),
+        table.isTaken(0),
+      ),
     );
     const { acceptParity } = instances;
     // Even a 0 is assigned, so that it is checked against the bounds.
@@ -150,7 +159,7 @@ export class ModelLowering implements Environment {
         ? this.firings()
         : perform(wipe, first([round(false), this.usesTimeout ? round(true) : BLOCKED])),
       neverWraps: instances.model.net !== undefined,
-      validEnd: not(invalidEnd),
+      validEnd: not(purpose.invalidEnd?.(someProcess, invalidEnd) ?? invalidEnd),
       diverged: instances.diverged,
       invariants: (purpose.invariants ?? []).map((invariant) => observer.term(invariant)),
       labels: [

@@ -122,11 +122,12 @@ export class ProcessTable {
       entry(this.ownerNumbers, process, () => this.ownerList.push(process));
     const owns = ({ channelBase, channels }: ProcessInstance): boolean =>
       number > channelBase && number <= channelBase + channels.length;
+    const ask = (pid: number): Term =>
+      this.atPlace(pid, ({ process }) => (owns(process) ? constant(numberOf(process)) : ZERO));
+    // Channels are handed down, so the owner is soonest found from the oldest process on.
     return entry(this.owners, number, () => ({
       kind: "any",
-      terms: this.forEachPid((pid) =>
-        this.atPlace(pid, ({ process }) => (owns(process) ? constant(numberOf(process)) : ZERO)),
-      ),
+      terms: growingList(() => this.instances.pidCount, ask, true),
     }));
   }
 }

@@ -48,10 +48,18 @@ export interface Moves {
   countOn?(move: Move, upTo: number): Move | undefined;
 }
 
+export interface Favourite {
+  readonly pid: number;
+  readonly fraction: number;
+}
+
 /** Takes random steps, overwriting one state. */
 export interface Walker {
-  /** False if there is no move. The 32 `bits` choose a process, each that can move being as likely, and the fraction its move. */
-  step(bits: number, fraction: number): boolean;
+  /**
+   * False if there is no move. The first of the `favourites` that can move does so. Otherwise the 32 `bits` choose a
+   * process, each that can move being as likely. The fraction chooses its move.
+   */
+  step(bits: number, fraction: number, favourites?: readonly Favourite[]): boolean;
   /** These describe the latest step. After a failure, the state is of no use. */
   readonly kind: Action["kind"];
   readonly actor: Actor;

@@ -2,7 +2,7 @@ import type { Action } from "../../ir/model";
 import type { Command, SourceStep } from "../../system/command";
 import type { ModelLowering } from "../lower/model-lowering";
 import type { StatementInterpreter } from "./statement-interpreter";
-import type { Actor, StepState, Walker } from "./types";
+import type { Actor, Favourite, StepState, Walker } from "./types";
 
 /** Counts a process's moves and then makes one of them in place, so that a step costs the same however wide the state. */
 export class InPlaceWalker implements Walker {
@@ -36,10 +36,11 @@ export class InPlaceWalker implements Walker {
     return this.interpreter.current();
   }
 
-  step(bits: number, fraction: number): boolean {
+  step(bits: number, fraction: number, favourites?: readonly Favourite[]): boolean {
     const { interpreter, lowering } = this;
     const { instances } = lowering;
     if (interpreter.control !== 0 && this.move(interpreter.continuation(interpreter.control), fraction)) return true;
+    if (favourites?.some((one) => this.move(lowering.turn(one.pid, false), one.fraction))) return true;
     let processes = instances.pidCount;
     while (processes > 0 && interpreter.state.get(instances.counterAt(processes - 1).firstSlot) === 0) processes--;
     // A linear congruential sequence names processes until one can move. After many misses, all are asked.

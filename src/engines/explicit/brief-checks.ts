@@ -24,7 +24,7 @@ export class BriefChecks {
     const kinds = new Map<Check, Verdict["kind"]>();
     const [safety, branching] = [checks.filter(isSafety), checks.filter((check) => check.kind === "ctl")];
     if (safety.length > 0) {
-      const { results } = await within(limits, () => checkSafety(experience, safety, options, maxStates));
+      const { results } = await within(limits, () => checkSafety(experience, safety, options, { maxStates }));
       for (const [at, check] of safety.entries()) kinds.set(check, results[at].verdict.kind);
     }
     if (branching.length > 0) {

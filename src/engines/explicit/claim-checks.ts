@@ -198,7 +198,7 @@ async function isVacuous(
     (invariant) => ({ kind: "invariant", check, span, invariant, premises: [] }) as const,
   );
   const { results } = await within(supervisorOf(options).limits, () =>
-    checkSafety(experience, checks, forAdvice(options), adviceStates(found)),
+    checkSafety(experience, checks, forAdvice(options), { maxStates: adviceStates(found) }),
   );
   return results.some(({ verdict }) => verdict.kind === "holds");
 }

@@ -1,5 +1,7 @@
 import { Interrupted, throwIfReached, withGrace, within } from "../../base/limits";
+import type { Model } from "../../ir/model";
 import { MAX_INVARIANTS } from "../../machine/machine";
+import { mayRunOutOfPids } from "../../por/ample/anonymity";
 import { type Check, isSafety, type SafetyCheck } from "../check";
 import type { Engine, Problem, Supervisor } from "../engine";
 import { unsearched, type Verification } from "../result";
@@ -30,6 +32,19 @@ function safetyPasses(checks: readonly Check[]): SafetyCheck[][] {
   return passes;
 }
 
+/** Only a search that is to prove something has a use for the model without its limit on pids. */
+function hasPidLimit(model: Model, checks: readonly SafetyCheck[], options: ExplicitOptions): boolean {
+  const { reduce, listing, randomRuns, store = "exact" } = options;
+  const observed = checks.flatMap((check) => (check.kind === "invariant" ? [check.invariant, ...check.premises] : []));
+  return (
+    reduce !== false &&
+    !listing &&
+    !randomRuns &&
+    store === "exact" &&
+    mayRunOutOfPids(model, { observed, fair: false })
+  );
+}
+
 /** The safety checks first, then a search for each claim, and one for all CTL formulas. */
 async function decide(problem: Problem, supervisor: Supervisor, search: SearchOptions): Promise<void> {
   const { model, checks, fairness, reduce } = problem;
@@ -57,7 +72,17 @@ async function decide(problem: Problem, supervisor: Supervisor, search: SearchOp
     }
   }
 
-  for (const pass of safetyPasses(checks)) await attend(pass, (wanted) => checkSafety(experience, wanted, options));
+  for (const pass of safetyPasses(checks)) {
+    let open = pass;
+    if (pass.length > 0 && hasPidLimit(model, pass, options)) {
+      const { checkAroundPidLimit } = await import("./pid-limit/checks");
+      await attend(pass, async (wanted) => {
+        open = await checkAroundPidLimit(experience, wanted, options);
+        return undefined;
+      });
+    }
+    await attend(open, (wanted) => checkSafety(experience, wanted, options));
+  }
   const linear = checks.filter((check) => check.kind === "ltl" || check.kind === "never");
   await attend(linear, async (wanted) => {
     const planned = wanted.map((check) => claimCheckOf(model, check));

@@ -20,14 +20,14 @@ export function reduceFor(
   property: ReductionOptions & { readonly obstacle?: () => string | undefined },
   { reduce = true }: ExplicitOptions,
 ): Reduced {
-  const { observed, fair } = property;
+  const { observed, fair, assumesRoom } = property;
   const simplified = simplify(model, { observed, reduce });
   // Ample sets choose among processes, and a net is only one.
   if (!reduce || model.net) return { model: simplified, notes: [] };
   const obstacle = property.obstacle?.() ?? reductionObstacle(simplified, { observed, fair });
   return obstacle
     ? { model: simplified, notes: [obstacle] }
-    : { model: simplified, ample: { observed, fair }, notes: [] };
+    : { model: simplified, ample: { observed, fair, assumesRoom }, notes: [] };
 }
 
 /** For a safety search without a claim, which looks for these `Status` bits. */

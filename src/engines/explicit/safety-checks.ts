@@ -1,8 +1,11 @@
+import type { Purpose } from "../../compile/lower/model-lowering";
 import { PromelaSource } from "../../compile/lower/promela-source";
 import type { Run } from "../../compile/stepper/types";
 import type { Expression } from "../../ir/expression";
 import { MAX_INVARIANTS, Status } from "../../machine/machine";
 import type { Path } from "../../machine/search";
+import { channelsSuffice } from "../../por/ample/process-count";
+import type { ReductionOptions } from "../../por/obstacles";
 import { createRandomRuns } from "../../search/hunt/random-runs";
 import type { Target } from "../../search/hunt/width-search";
 import { createSafetySearch } from "../../search/safety-search";
@@ -13,10 +16,8 @@ import type { Experience } from "./experience";
 import { hasCounters, targetsOf } from "./hunt/targets";
 import { listStates } from "./listing";
 import type { ExplicitOptions } from "./options";
-
 import { reduceFor, stubbornFor } from "./reductions";
 import { resultOf, verdictWithoutFinding } from "./results";
-
 import { type Outcome, runJob } from "./session";
 
 function unreachedIn(experience: Experience): Verification["unreached"] {
@@ -26,13 +27,22 @@ function unreachedIn(experience: Experience): Verification["unreached"] {
     .map(({ type, transition: { span, text } }) => ({ process: type.name, span, text }));
 }
 
+export interface SafetyScope extends Pick<ReductionOptions, "assumesRoom">, Pick<Purpose, "invalidEnd"> {
+  readonly maxStates?: number;
+}
+
+export interface SafetyVerification extends Verification {
+  /** The search may have run out of pids or channel numbers. */
+  readonly hasMetLimit: boolean;
+}
+
 /** Decides the checks, of which at most `MAX_INVARIANTS` are invariants, in one pass. */
 export function checkSafety(
   experience: Experience,
   checks: readonly SafetyCheck[],
   options: ExplicitOptions,
-  maxStates?: number,
-): Promise<Verification> {
+  { maxStates, assumesRoom, invalidEnd }: SafetyScope = {},
+): Promise<SafetyVerification> {
   const { model } = experience;
   const invariants: Expression[] = [];
   const bitFor = (invariant: Expression): number => Status.FirstInvariant << (invariants.push(invariant) - 1);
@@ -49,7 +59,7 @@ export function checkSafety(
           .map(bitFor)
       : [],
   );
-  const reduced = reduceFor(model, { observed: invariants, fair: false }, options);
+  const reduced = reduceFor(model, { observed: invariants, fair: false, assumesRoom }, options);
 
   // A violation that has been reported keeps its run, unless the search has since found a shorter one.
   const explained = new Map<number, { readonly length: number; readonly run: Run }>();
@@ -62,7 +72,7 @@ export function checkSafety(
     return explained.get(goal)?.run;
   }
 
-  function conclude(outcome: Outcome<Path>): Verification {
+  function conclude(outcome: Outcome<Path>): SafetyVerification {
     const warnings = experience.warnings;
     const results = checks.map((check, index) => {
       const run = runTo(goals[index], outcome);
@@ -73,13 +83,17 @@ export function checkSafety(
       return resultOf(check.check, verdict, outcome, reduced.notes, goals[index]);
     });
     const exhausted = results.some(({ verdict }) => verdict.kind === "holds");
-    return { results, warnings, unreached: exhausted && !model.net ? unreachedIn(experience) : undefined };
+    const unreached = exhausted && !model.net ? unreachedIn(experience) : undefined;
+    const hasMetLimit =
+      experience.transitionsWith("blocked", true).length > 0 ||
+      ((outcome.statistics.statusSeen & Status.RunTimeError) !== 0 && !channelsSuffice(model));
+    return { results, warnings, unreached, hasMetLimit };
   }
 
   const isPremise = (index: number): boolean => !goals.includes(Status.FirstInvariant << index);
   const allGoals = goals.reduce((all, goal) => all | goal, 0);
   const labels = options.reduce === false ? readsOfLast(model) : [];
-  const source = new PromelaSource(reduced.model, { invariants, labels }, reduced.ample);
+  const source = new PromelaSource(reduced.model, { invariants, labels, invalidEnd }, reduced.ample);
   const { randomRuns, listing } = options;
   // Where the invariants need several passes, each makes the same runs.
   if (randomRuns) Object.assign(randomRuns.tally, { runs: 0, steps: 0, cutOff: 0 });

@@ -3,7 +3,7 @@ import type { Expression } from "../../ir/expression";
 import { writtenVariables } from "../../ir/inputs";
 import type { Action, Model, ProcessType, Transition } from "../../ir/model";
 import { actionExpressions, operands, someExpression, systemExpressions, typesRunBy } from "../../ir/traverse";
-import type { ReductionOptions } from "../obstacles";
+import { type ReductionOptions, reductionObstacle } from "../obstacles";
 import { staysWithinLimits } from "./process-count";
 import { isRemote } from "./remote-references";
 
@@ -86,7 +86,7 @@ function pidsMayVary({ processTypes, initialProcesses }: Model): boolean {
  * a `run` commutes with every other, so it can be an ample step, and so can a removal. The search then meets one order
  * of starts and removals in the place of all.
  */
-export function isAnonymous(model: Model, { observed, fair }: ReductionOptions): boolean {
+export function isAnonymous(model: Model, { observed, fair, assumesRoom }: ReductionOptions): boolean {
   return (
     !fair &&
     !model.eventMonitor &&
@@ -94,6 +94,15 @@ export function isAnonymous(model: Model, { observed, fair }: ReductionOptions):
     model.processTypes.every(endsPlainly) &&
     ![...systemExpressions(model), ...observed].some((expression) => someExpression(expression, asksAboutProcesses)) &&
     hidesChannelNumbers(model, observed) &&
-    staysWithinLimits(model)
+    (assumesRoom || staysWithinLimits(model))
+  );
+}
+
+/** Whether only the limits on pids and channels keep the processes from being anonymous. */
+export function mayRunOutOfPids(model: Model, options: ReductionOptions): boolean {
+  return (
+    isAnonymous(model, { ...options, assumesRoom: true }) &&
+    !reductionObstacle(model, options) &&
+    !staysWithinLimits(model)
   );
 }

@@ -61,12 +61,14 @@ class ProcessCounter {
   constructor(
     private readonly model: Model,
     private readonly takes: (type: ProcessType) => number,
+    private readonly generations = Infinity,
   ) {}
 
   /** A bound on what a process and all its descendants ever take. */
   count(processType: number, values: readonly (number | undefined)[], depth = 0): number {
     if (depth > MAX_PROCESSES) return Infinity;
     const type = this.model.processTypes[processType];
+    if (depth === this.generations) return this.takes(type);
     const { parameters, locals } = type;
     const known = new Map<Variable, number>();
     for (const variable of locals.variables) this.set(known, variable, 0);
@@ -123,22 +125,40 @@ class ProcessCounter {
   }
 }
 
-const answers = new WeakMap<Model, boolean>();
+function zerosFor({ processTypes }: Model, processType: number): number[] {
+  return processTypes[processType].parameters.map(() => 0);
+}
 
-/** Whether pids and channel numbers are sure not to run out, even if no finished process is ever removed. */
+function total(model: Model, takes: (type: ProcessType) => number): number {
+  const counter = new ProcessCounter(model, takes);
+  return model.initialProcesses.reduce(
+    (sum, { processType }) => sum + counter.count(processType, zerosFor(model, processType)),
+    0,
+  );
+}
+
+const pids = new WeakMap<Model, number>();
+
+function mostPids(model: Model): number {
+  return entry(pids, model, () => total(model, () => 1));
+}
+
+/** A bound on the processes that one of the initial ones starts itself. */
+export function mostChildren(model: Model, processType: number): number {
+  return new ProcessCounter(model, () => 1, 1).count(processType, zerosFor(model, processType)) - 1;
+}
+
+const verdicts = new WeakMap<Model, boolean>();
+
+/** Whether channel numbers are sure not to run out, even if no finished process is ever removed. */
+export function channelsSuffice(model: Model): boolean {
+  const own = ({ locals }: ProcessType): number => locals.channels.length;
+  const room = MAX_CHANNELS - model.globals.channels.length;
+  const most = Math.min(mostPids(model), MAX_PROCESSES) * Math.max(...model.processTypes.map(own));
+  return most <= room || entry(verdicts, model, () => total(model, own) <= room);
+}
+
+/** The same of both pids and channel numbers. */
 export function staysWithinLimits(model: Model): boolean {
-  return entry(answers, model, () => {
-    const total = (takes: (type: ProcessType) => number): number => {
-      const counter = new ProcessCounter(model, takes);
-      const zeros = (processType: number): number[] => model.processTypes[processType].parameters.map(() => 0);
-      return model.initialProcesses.reduce(
-        (sum, { processType }) => sum + counter.count(processType, zeros(processType)),
-        0,
-      );
-    };
-    const pids = total(() => 1);
-    const most = Math.max(...model.processTypes.map(({ locals }) => locals.channels.length));
-    const room = MAX_CHANNELS - model.globals.channels.length;
-    return pids <= MAX_PROCESSES && (pids * most <= room || total(({ locals }) => locals.channels.length) <= room);
-  });
+  return mostPids(model) <= MAX_PROCESSES && channelsSuffice(model);
 }
