@@ -29,7 +29,7 @@ export type NetLoad = { readonly warnings: Diagnostic[] } & (
 
 /** No Promela text begins with `<`. */
 export function isNet({ path, text }: SourceFile): boolean {
-  return /^\s*</.test(text) || path.toLowerCase().endsWith(".pnml");
+  return /^\s*</.test(text) || /\.(pnml|xml)$/i.test(path);
 }
 
 /** From PNML to the intermediate representation. */

@@ -68,18 +68,25 @@ class NetReader {
 
   /** As in a stochastic net, immediate transitions go before timed ones, whose rates do not change what can happen. */
   private cases(transitions: readonly Element[], arcs: readonly Arc[][]): (readonly Arc[])[][] {
-    const isTimed = (transition: Element): boolean =>
-      transition.children.some((label) => label.name === "timed" && labelText(label) === "true");
-    const priorities = transitions.map((one) => (isTimed(one) ? -1 : (this.number(one, "priority") ?? 1)));
+    const priorities = transitions.map((one) => (this.isTimed(one) ? -1 : (this.number(one, "priority") ?? 1)));
     const odd = transitions[priorities.findIndex((priority) => priority !== priorities[0])];
     if (!odd || this.elements.places.size === 0) return arcs.map((one) => [one]);
-    const label = (isTimed(odd) || isTimed(transitions[0]) ? childOf(odd, "timed") : childOf(odd, "priority")) ?? odd;
+    const label = childOf(odd, priorities.includes(-1) ? "timed" : "priority") ?? odd;
     const rule = "a transition fires only while none with a higher <priority> is enabled, and <timed> ones come last";
     this.problems.warn(label, `the net has priorities: ${rule}`);
     return (
       withoutPriorities(arcs, priorities) ??
       this.problems.fatal(label, `priorities are supported only as far as they make ${grouped(MAX_CASES)} cases`)
     );
+  }
+
+  private isTimed(transition: Element): boolean {
+    const label = childOf(transition, "timed");
+    const text = label ? labelText(label) : "";
+    if (/^(true|1)$/i.test(text)) return true;
+    if (label && !/^(false|0|)$/i.test(text))
+      this.problems.error(label, `<timed>: '${text.slice(0, 40)}' is neither true nor false`);
+    return false;
   }
 
   /** By transition, and then by place. */

@@ -57,17 +57,21 @@ test.each([
   expect(netIn(text).transitions).toEqual([[{ place: 0, needs, below, change }]]);
 });
 
-test.each(["<priority><value>0</value></priority>", "<timed><value>true</value></timed>"])("%s yields", (label) => {
-  const text = pnml("a=2 b=1 c", "slow: a -> c", "quick: a b ->").replace('"slow"/>', `"slow">${label}</transition>`);
-  expect(graphOf(netIn(text))?.markings.map((marking) => marking.join(""))).toEqual(["210", "100", "001"]);
-  expect(load(text).warnings).toMatchObject([{ message: expect.stringContaining("priorities") }]);
-});
+test.each(["<priority><value>0</value></priority>", "<timed><value>true</value></timed>", "<timed>TRUE</timed>"])(
+  "%s yields",
+  (label) => {
+    const text = pnml("a=2 b=1 c", "slow: a -> c", "quick: a b ->").replace('"slow"/>', `"slow">${label}</transition>`);
+    expect(graphOf(netIn(text))?.markings.map((marking) => marking.join(""))).toEqual(["210", "100", "001"]);
+    expect(load(text).warnings).toMatchObject([{ message: expect.stringContaining("priorities") }]);
+  },
+);
 
 test.each([
   [wrapped(P, "http://www.pnml.org/version-2009/grammar/symmetricnet"), 1, "colours"],
   [placeWith("\n<hlinitialMarking/>"), 3, "<hlinitialMarking>: colours"],
   [placeWith("<initialMarking><value>Red,1,Blue,1</value></initialMarking>"), 2, "both 'Red' and 'Blue'"],
   [wrapped(`${P}\n<transition id="t"><delay/></transition>`), 3, "<delay>: time"],
+  [wrapped(`${P}\n<transition id="t"><timed>yes</timed></transition>`), 3, "neither true nor false"],
   [arcWith("<arctype><text>reset</text></arctype>"), 2, "type 'reset'"],
   [placeWith("<initialMarking><text>1,5</text></initialMarking>"), 2, "not a whole number"],
   [placeWith("<initialMarking><count>3</count></initialMarking>"), 2, "not in <count>"],
