@@ -1,6 +1,6 @@
 import { entry } from "../base/memo";
 import type { Run } from "../compile/stepper/types";
-import type { Subformula } from "../engines/ctl/normal-form";
+import { operandsOf, type Subformula } from "../engines/ctl/normal-form";
 import { mainReason, type PathFormula, type Reasons, type Stage } from "../engines/ctl/reasons";
 import { type Condition, combined, negation, truth, truthOf } from "../ir/net";
 import type { Markings } from "./markings";
@@ -95,9 +95,8 @@ export class LocalCtl {
       }
       case "and":
       case "or": {
-        const { left, right } = subformula;
         const decisive = subformula.kind === "or";
-        const [first, second] = right.kind === "atom" ? [right, left] : [left, right];
+        const [first, second] = operandsOf(subformula);
         const one = this.holds(first, marking);
         const other = one === decisive ? one : this.holds(second, marking);
         return other === decisive || one === other ? other : undefined;

@@ -5,8 +5,10 @@ import { type Diagram, EMPTY, Forest } from "../../src/engines/symbolic/diagrams
 import { EVERYWHERE } from "../../src/engines/symbolic/diagrams/images";
 import { countOf, singleton } from "../../src/engines/symbolic/diagrams/tuples";
 import { candidateOrders } from "../../src/engines/symbolic/order/candidates";
+import { saturatedPath } from "../../src/engines/symbolic/paths";
+import { movesOf, Product } from "../../src/engines/symbolic/product";
 import { StateSpace } from "../../src/engines/symbolic/state-space";
-import type { FlatSystem, Rule } from "../../src/system/flat/flat-system";
+import type { FlatCommand, FlatSystem, Rule } from "../../src/system/flat/flat-system";
 import { type FlatTerm, slotsRead, Terms, valueIn } from "../../src/system/flat/terms";
 
 const SLOTS = [0, 1, 2, 3];
@@ -130,6 +132,33 @@ describe("against plain sets", () => {
       expectSet(space.closure(...operands), plainClosure(rules, direction, start, bound));
     });
     fc.assert(property, { ...SEEDED, numRuns: 80 });
+  });
+
+  test("a path by saturation follows the rules and the automaton", () => {
+    let long = 0;
+    const barred = fc.array(anySet(80), { minLength: 3, maxLength: 3 });
+    const property = fc.property(anyOrder, anyRules, anySet(3), barred, (order, rules, start, barred) => {
+      const { space, forest, diagramOf } = spaceIn(order);
+      const edges = barred.map((tuples, index) => ({
+        ...{ from: index >> 1, to: (index + 1) >> 1 },
+        set: diagramOf(ALL.filter((tuple) => !tuples.includes(tuple))),
+      }));
+      const [product, moves] = [new Product(space, 2, edges), movesOf(space, rules as FlatCommand[])];
+      const from = product.join([diagramOf(start)]);
+      const within = product.closure("forward", moves, from, EVERYWHERE);
+      const near = forest.union(from, product.step("forward", moves, from, EVERYWHERE));
+      const goals = product.map(forest.difference(within, near), (part, location) => (location ? part : EMPTY));
+      fc.pre(goals !== EMPTY);
+      const path = saturatedPath(product, { moves, from, within, goalsIn: (set) => forest.intersection(set, goals) });
+      long += Number(path.length > 3);
+      expect([product.has(from, path[0]), product.has(goals, path[path.length - 1])]).toEqual([true, true]);
+      for (const [index, visit] of path.slice(1).entries()) {
+        expect(visit.command).toBeDefined();
+        expect(product.has(product.step("forward", moves, product.setOf(path[index]), within), visit)).toBe(true);
+      }
+    });
+    fc.assert(property, { ...SEEDED, numRuns: 40 });
+    expect(long).toBeGreaterThan(3);
   });
 
   test("a saturation that is suspended at every chance has only reachable tuples, and in the end all", () => {

@@ -22,6 +22,23 @@ type Operator =
   /** A statement about all paths: the existential `operand` fails. */
   | { readonly kind: "not"; readonly operand: Subformula };
 
+const costs = new WeakMap<Subformula, number>();
+
+/** The number of fixpoints in it, of which a greatest one counts double. */
+function costOf(part: Subformula | undefined): number {
+  if (!part || part.kind === "constant" || part.kind === "atom") return 0;
+  const { left, right, goal, along, operand }: Partial<Record<string, Subformula>> = part as object;
+  const own = { EX: 0.25, EU: 1, EG: 2, and: 0, or: 0, not: 0 }[part.kind];
+  const cost = costs.get(part) ?? [left, right, goal, along, operand].reduce((sum, one) => sum + costOf(one), own);
+  costs.set(part, cost);
+  return cost;
+}
+
+/** The easier one first, since it may settle the connective. */
+export function operandsOf({ left, right }: Subformula & { kind: "and" | "or" }): [Subformula, Subformula] {
+  return costOf(right) < costOf(left) ? [right, left] : [left, right];
+}
+
 /** Makes each subformula once, so that the normal form stays linear in the size of the formulas. */
 export class NormalForm {
   private readonly known = [new Map<CtlFormula, Subformula>(), new Map<CtlFormula, Subformula>()];

@@ -1,6 +1,7 @@
+import { entry } from "../../base/memo";
 import type { Run } from "../../compile/stepper/types";
 import type { Observation } from "../../system/flat/flat-system";
-import type { Subformula } from "../ctl/normal-form";
+import { operandsOf, type Subformula } from "../ctl/normal-form";
 import { mainReason, type Reasons, type Stage } from "../ctl/reasons";
 import { type Diagram, EMPTY } from "./diagrams/forest";
 import { Region } from "./diagrams/region";
@@ -25,6 +26,8 @@ export class Labelling {
   private readonly cycles: FairCycles;
   private readonly sure = new Map<Subformula, Diagram>();
   private readonly possible: Map<Subformula, Diagram>;
+  private readonly sureAtStart = new Map<Subformula, boolean>();
+  private readonly possibleAtStart: Map<Subformula, boolean>;
 
   constructor(
     private readonly structure: Structure,
@@ -39,10 +42,11 @@ export class Labelling {
     this.cycles = new FairCycles(this.product, obligations, stored);
     this.faulty = this.product.join([space.where(space.system.terms.any(atoms.map(({ fails }) => fails)), stored)]);
     this.possible = this.faulty === EMPTY ? this.sure : new Map();
+    this.possibleAtStart = this.faulty === EMPTY ? this.sureAtStart : new Map();
   }
 
   holdsAtStart(subformula: Subformula): boolean {
-    return this.product.has(this.label(subformula, true), this.start());
+    return this.decide(subformula, true);
   }
 
   /** For a subformula that holds at the start. */
@@ -50,12 +54,15 @@ export class Labelling {
     const { product, moves } = this;
     const path = [this.start()];
     const stages: Stage[] = [];
-    const holdsAtEnd = (part: Subformula): boolean => product.has(this.label(part, true), path[path.length - 1]);
+    const holdsAtEnd = (part: Subformula): boolean =>
+      stages.length === 0
+        ? this.sureAtStart.get(part) === true
+        : product.has(this.label(part, true), path[path.length - 1]);
     let current = mainReason(subformula, holdsAtEnd);
     for (; current && current.kind !== "not"; current = mainReason(current.goal, holdsAtEnd)) {
       const { length } = path;
-      const within = this.withInner(this.label(current, true));
       if (current.kind === "EG") {
+        const within = this.ahead(path[length - 1], this.label(current.along, true));
         const from = product.setOf(path[length - 1]);
         const lasso = this.cycles.lasso(from, moves, within, this.cycles.hullOf(within, moves));
         const run = runOf([...path, ...lasso.path.slice(1)], length - 1 + lasso.cycleStart);
@@ -64,7 +71,7 @@ export class Labelling {
       }
       const goal = this.label(current.goal, true);
       if (current.kind === "EX") advance(product, path, moves, this.approach(goal));
-      extend(product, path, moves, goal, current.kind === "EX" ? this.withInner(goal) : within);
+      extend(product, path, moves, goal, this.withInner(current.kind === "EX" ? goal : this.passable(current, true)));
       stages.push({ subformula: current, moves: path.slice(length).some(({ command }) => command) });
     }
     return { stages, remainder: current, run: runOf(path) };
@@ -78,6 +85,38 @@ export class Labelling {
 
   private start(): Visit {
     return { location: 0, state: this.structure.space.system.initial[0] };
+  }
+
+  /** In the initial state, one operand often settles a connective, and a search forwards sees fewer states. */
+  private decide(subformula: Subformula, surely: boolean): boolean {
+    const { product } = this;
+    return entry(surely ? this.sureAtStart : this.possibleAtStart, subformula, () => {
+      if (subformula.kind === "not") return !this.decide(subformula.operand, !surely);
+      if (subformula.kind === "and" || subformula.kind === "or") {
+        const holds = (part: Subformula): boolean => this.decide(part, surely);
+        return subformula.kind === "and" ? operandsOf(subformula).every(holds) : operandsOf(subformula).some(holds);
+      }
+      if (subformula.kind === "EG")
+        return this.cycles.hullOf(this.ahead(this.start(), this.label(subformula.along, surely)), this.moves) !== EMPTY;
+      if (subformula.kind !== "EU") return product.has(this.label(subformula, surely), this.start());
+      const goal = this.label(subformula.goal, surely);
+      if (goal === EMPTY || product.has(goal, this.start())) return goal !== EMPTY;
+      const reached = this.ahead(this.start(), this.passable(subformula, surely));
+      return product.space.forest.intersection(reached, goal) !== EMPTY;
+    });
+  }
+
+  /** The states, inner ones too, that paths within the set lead to. */
+  private ahead(visit: Visit, set: Diagram): Diagram {
+    const { product } = this;
+    const within = this.withInner(set);
+    if (set === this.stored && product.space.system.initial.every((state) => state === visit.state)) return within;
+    return product.has(set, visit) ? product.closure("forward", this.moves, product.setOf(visit), within) : EMPTY;
+  }
+
+  private passable({ along, goal }: Subformula & { kind: "EU" }, surely: boolean): Diagram {
+    if (!along) return this.stored;
+    return this.product.space.forest.union(this.label(along, surely), this.label(goal, surely));
   }
 
   private label(subformula: Subformula, surely: boolean): Diagram {
@@ -112,7 +151,9 @@ export class Labelling {
       }
       case "and":
       case "or": {
-        const [left, right] = [this.label(subformula.left, surely), this.label(subformula.right, surely)];
+        const [first, second] = operandsOf(subformula);
+        const left = this.label(first, surely);
+        const right = left === (subformula.kind === "and" ? EMPTY : stored) ? left : this.label(second, surely);
         return () => (subformula.kind === "and" ? forest.intersection(left, right) : forest.union(left, right));
       }
       case "EX": {
@@ -120,9 +161,9 @@ export class Labelling {
         return () => product.step("backward", moves, this.approach(goal), stored);
       }
       case "EU": {
-        const along = subformula.along ? this.label(subformula.along, surely) : stored;
         const goal = this.label(subformula.goal, surely);
-        return () => this.leadingTo(goal, this.withInner(forest.union(along, goal)));
+        const within = goal === EMPTY || goal === stored ? goal : this.passable(subformula, surely);
+        return () => this.leadingTo(goal, this.withInner(within));
       }
       case "EG": {
         const within = this.withInner(this.label(subformula.along, surely));

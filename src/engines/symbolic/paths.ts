@@ -18,26 +18,17 @@ export interface Journey {
 /** A shortest path is worth this much work. */
 export const WORK_FOR_SHORTEST = 500_000;
 
-/** Walks back from a goal in the last layer. `earlier` names a layer before the given one that has one of the states. */
-function walkBack(
-  product: Product,
-  moves: Moves,
-  layers: readonly Diagram[],
-  goals: Diagram,
-  earlier: (states: Diagram, layer: number) => number,
-): Visit[] {
-  const { forest } = product.space;
-  const region = new Region(forest);
-  const visits: Visit[] = [];
-  let visit = product.pick(goals);
-  for (let layer = layers.length - 1; layer > 0; region.tidy([])) {
-    const sources = product.step("backward", moves, product.setOf(visit), layers[layer - 1]);
-    layer = earlier(sources, layer);
-    const before = product.pick(forest.intersection(sources, layers[layer]));
-    visits.push(product.link(moves, before, visit));
-    visit = before;
-  }
-  return [visit, ...visits.reverse()];
+/** Walks back from a goal in the last layer. */
+function walkBack(product: Product, moves: Moves, layers: readonly Diagram[], goals: Diagram): Visit[] {
+  const region = new Region(product.space.forest);
+  const visits = [product.pick(goals)];
+  for (let layer = layers.length - 2; layer >= 0; layer--, region.tidy([]))
+    visits.push(product.pick(product.step("backward", moves, product.setOf(visits[visits.length - 1]), layers[layer])));
+  return linked(product, moves, visits.reverse());
+}
+
+function linked(product: Product, moves: Moves, visits: readonly Visit[]): Visit[] {
+  return visits.map((visit, index) => (index === 0 ? visit : product.link(moves, visits[index - 1], visit)));
 }
 
 /** Breadth-first search. Undefined if there is no path, or if it takes more than this much work. */
@@ -53,7 +44,7 @@ export function shortestPath(
   const sets = [from, from];
   for (let frontier = from; frontier !== EMPTY; frontier = sets[sets.length - 1]) {
     const goals = goalsIn(frontier);
-    if (goals !== EMPTY) return walkBack(product, moves, sets.slice(1), goals, (_, layer) => layer - 1);
+    if (goals !== EMPTY) return walkBack(product, moves, sets.slice(1), goals);
     if (space.work > lastWork) break;
     const fresh = forest.difference(product.step("forward", moves, frontier, within), sets[0]);
     sets[0] = forest.union(sets[0], fresh);
@@ -63,47 +54,44 @@ export function shortestPath(
   return undefined;
 }
 
-/**
- * The layers of a breadth-first search count steps, which can make their diagrams far larger than that of all states.
- * Chaining (Roig, Cortadella and Pastor, "Verification of asynchronous circuits by BDD-based model checking of Petri
- * nets", 1995) counts nothing. Going back to the earliest predecessor each time keeps its path short.
- */
-export function chainedPath(product: Product, { moves, from, within, goalsIn }: Journey): Visit[] {
+/** A path that is known to exist, found by saturation for each stay of the automaton in a location. */
+export function saturatedPath(product: Product, { moves, from, within, goalsIn }: Journey): Visit[] {
   const { space } = product;
   const { forest } = space;
-  const parts = [...space.partsOf(moves.relation), space.relation([])].map((relation) => ({ ...moves, relation }));
-  const region = new Region(forest);
-  const layers = [from];
-  /** The first layer before `end` that passes a test which all later ones pass too. */
-  const firstLayer = (end: number, passes: (layer: Diagram) => boolean): number => {
-    let [low, high] = [0, end - 1];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (passes(layers[middle])) high = middle;
-      else low = middle + 1;
+  const insides = product.partsOf(product.staying(within));
+  const stay = (set: Diagram, goals: Diagram): Visit[] | undefined => {
+    if (forest.intersection(set, goals) !== EMPTY) return [product.pick(forest.intersection(set, goals))];
+    for (const [location, part] of product.partsOf(set).entries()) {
+      const [inside, wanted] = [insides[location], forest.childOf(goals, location)];
+      const states = wanted !== EMPTY && space.path(moves.relation, forest.intersection(part, inside), wanted, inside);
+      if (states) return states.map((state) => ({ location, state }));
     }
-    return low;
+    return undefined;
   };
-  while (goalsIn(layers[layers.length - 1]) === EMPTY) {
-    const { length } = layers;
-    for (const part of parts) {
-      const reached = layers[layers.length - 1];
-      const more = forest.union(reached, product.step("forward", part, reached, within));
-      if (more !== reached) layers.push(more);
-      region.tidy(layers);
-    }
-    if (layers.length === length) throw new Error("no path leads to a state that was reached");
+  const goals = goalsIn(within);
+  const rounds: { readonly fresh: Diagram; readonly seen: Diagram }[] = [];
+  let [fresh, seen, path] = [from, EMPTY, stay(from, goals)];
+  for (; !path; path = stay(fresh, goals)) {
+    const closed = product.map(fresh, (part, at) =>
+      space.closure("forward", moves.relation, forest.intersection(part, insides[at]), insides[at]),
+    );
+    seen = forest.union(seen, forest.union(fresh, closed));
+    rounds.push({ fresh, seen });
+    fresh = forest.difference(product.step("forward", moves, seen, within), seen);
+    if (fresh === EMPTY) throw new Error("no path leads to a state that was reached");
   }
-  layers.length = 1 + firstLayer(layers.length, (layer) => goalsIn(layer) !== EMPTY);
-  return walkBack(product, moves, layers, goalsIn(layers[layers.length - 1]), (states, end) =>
-    firstLayer(end, (layer) => forest.intersection(layer, states) !== EMPTY),
-  );
+  for (const round of rounds.reverse()) {
+    const earlier = stay(round.fresh, product.step("backward", moves, product.setOf(path[0]), round.seen));
+    if (!earlier) throw new Error("no path leads to a state that was reached");
+    path = [...earlier, ...path];
+  }
+  return linked(product, moves, path);
 }
 
 /** A path that is known to exist: a shortest one, unless that is much harder to find. */
 export function pathFrom(product: Product, from: Diagram, moves: Moves, goals: Diagram, within: Diagram): Visit[] {
   const journey = { moves, from, within, goalsIn: (set: Diagram) => product.space.forest.intersection(set, goals) };
-  return shortestPath(product, journey, WORK_FOR_SHORTEST) ?? chainedPath(product, journey);
+  return shortestPath(product, journey, WORK_FOR_SHORTEST) ?? saturatedPath(product, journey);
 }
 
 /** From the path's last state to one of the goals. */

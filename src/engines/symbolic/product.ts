@@ -131,6 +131,13 @@ export class Product {
     return this.join(parts);
   }
 
+  /** The states within the bound in which the automaton can stay where it is. */
+  staying(bound: Diagram): Diagram {
+    return this.map(bound, (part, location) =>
+      this.within(part, this.edges.forward[location].find(({ to }) => to === location)?.set ?? EMPTY),
+    );
+  }
+
   /** The later visit, with a command that leads to it. */
   link({ commands }: Moves, { state: before }: Visit, { location, state }: Visit): Visit {
     const changed = this.space.order.filter((slot) => before[slot] !== state[slot]).length;

@@ -9,7 +9,7 @@ import { EVERYWHERE } from "./diagrams/images";
 import type { Exploration } from "./exploration";
 import { breachOf, coverageOf, errorNotes } from "./findings";
 import { Meter } from "./meter";
-import { chainedPath, type Journey, runOf, shortestPath, WORK_FOR_SHORTEST } from "./paths";
+import { type Journey, runOf, saturatedPath, shortestPath, WORK_FOR_SHORTEST } from "./paths";
 import { Product, type Visit } from "./product";
 import { checkGuesses, explore } from "./reachability";
 import { divergentStates } from "./structure";
@@ -33,7 +33,7 @@ function pathTo(exploration: Exploration, goal: FlatTerm): Visit[] | undefined {
   }
   return (
     shortestPath(product, journey, WORK_FOR_SHORTEST + space.work) ??
-    chainedPath(product, { ...journey, within: product.join([reached]) })
+    saturatedPath(product, { ...journey, within: product.join([reached]) })
   );
 }
 

@@ -65,9 +65,7 @@ export class StateSpace {
 
   /** One state of a set that is not empty. */
   pick(set: Diagram): FlatState {
-    const state = this.system.initial[0].slice();
-    for (const [level, value] of firstTuple(this.forest, set).entries()) state[this.order[level]] = value;
-    return state;
+    return this.stateOf(firstTuple(this.forest, set));
   }
 
   has(set: Diagram, state: FlatState): boolean {
@@ -84,15 +82,6 @@ export class StateSpace {
     const lowest = byLevel.findLastIndex((all) => all.some((action) => action !== NOTHING));
     const events = Int32Array.from(byLevel.slice(0, lowest + 1), (all) => this.actions.choice(all));
     return { id: this.relationCount++, events };
-  }
-
-  /** The relation in parts, one for each level, from the bottom up. */
-  partsOf({ events }: Relation): Relation[] {
-    const levels = [...events.keys()].filter((level) => events[level] !== NOTHING).reverse();
-    return levels.map((only) => ({
-      id: this.relationCount++,
-      events: events.slice(0, only + 1).fill(NOTHING, 0, only),
-    }));
   }
 
   /** The states within the bound that are one step from the set. Only forwards can the bound be `EVERYWHERE`. */
@@ -112,6 +101,12 @@ export class StateSpace {
     return new Saturation(this.forest, this.images[direction], relation, set, bound);
   }
 
+  /** The states of a path within the bound, from the set to one of the goals. It need not be short. */
+  path(relation: Relation, set: Diagram, goals: Diagram, bound: Diagram): FlatState[] | undefined {
+    const tuples = this.saturation("forward", relation, set, bound).pathTo(goals, this.images.backward);
+    return tuples?.map((tuple) => this.stateOf(tuple));
+  }
+
   /** The states of the set in which the condition is true. */
   where(condition: FlatTerm, set: Diagram): Diagram {
     if (set === EMPTY) return set;
@@ -127,6 +122,12 @@ export class StateSpace {
         this.images.forward.image(action, top, node, mayLeave ? EVERYWHERE : node) !== EMPTY;
       return set !== EMPTY && levels[top].some(leads);
     };
+  }
+
+  private stateOf(tuple: readonly number[]): FlatState {
+    const state = this.system.initial[0].slice();
+    for (const [level, value] of tuple.entries()) state[this.order[level]] = value;
+    return state;
   }
 
   private actionOf(rule: Rule): Action {

@@ -3,6 +3,7 @@ import { MISSING } from "./cache";
 import { type Diagram, EMPTY, type Forest, HEADER, UNIT } from "./forest";
 import { closing, EVERYWHERE, type Images, type Relation } from "./images";
 import { Region } from "./region";
+import { firstTuple, singleton } from "./tuples";
 
 /** A call of `absorb` that is suspended is three diagrams: its node, what it has yet to add, and what that has gained. */
 const CALL = 3;
@@ -58,6 +59,61 @@ export class Saturation {
       this.suspended = this.suspending;
       this.isComplete = this.suspended.length === 0;
     }
+  }
+
+  /**
+   * In the place of `advance`: the tuples of a path from the start to one of the goals, if there is any. It saturates as
+   * far as the first goal, and retraces each level's rounds backwards. Those below are in the cache, so this costs about
+   * as much as the closure, where the layers of a breadth-first search can be far larger.
+   */
+  pathTo(goals: Diagram, backward: Images): number[][] | undefined {
+    const { forest, events } = this;
+    this.lastWork = this.region.lastNode = Infinity;
+    const path: number[][] = [];
+    let tuple: number[] = [];
+    const retrace = (level: number, closed: Diagram, added: Diagram, wanted: Diagram, bound: Diagram): void => {
+      const met = forest.intersection(added, wanted);
+      if (met !== EMPTY) {
+        path.push([...tuple.slice(0, level), ...firstTuple(forest, met)]);
+        tuple = [...path[path.length - 1]];
+        return;
+      }
+      const event = events[level] ?? NOTHING;
+      const rounds: { readonly before: Diagram; readonly fresh: Diagram }[] = [];
+      for (let [before, fresh] = [closed, added]; fresh !== EMPTY; ) {
+        rounds.push({ before, fresh });
+        const after = this.absorbBelow(level, before, fresh, bound, wanted);
+        if (forest.intersection(after, wanted) === EMPTY) {
+          [before, fresh] = [after, this.images.image(event, level, forest.difference(after, before), bound)];
+          continue;
+        }
+        let targets = forest.intersection(after, wanted);
+        for (const round of rounds.reverse()) {
+          const value = forest.nodes[targets + HEADER];
+          const below = (set: Diagram): Diagram => forest.childOf(set, value);
+          tuple[level] = value;
+          retrace(level + 1, below(round.before), below(round.fresh), below(targets), below(bound));
+          targets = backward.image(event, level, singleton(forest, tuple.slice(level)), round.before);
+        }
+        return;
+      }
+    };
+    retrace(0, EMPTY, this.start, goals, this.bound);
+    return path.length > 0 ? path.reverse() : undefined;
+  }
+
+  /** As `absorb`, but without the level's own events, and only until it has something that is wanted. */
+  private absorbBelow(level: number, closed: Diagram, added: Diagram, bound: Diagram, wanted: Diagram): Diagram {
+    const { forest } = this;
+    const { nodes } = forest;
+    const frame = forest.edgesEnd;
+    for (let at = added + HEADER, last = forest.endOf(added); at < last; at += 2) {
+      const value = nodes[at];
+      const after = this.absorb(level + 1, forest.childOf(closed, value), nodes[at + 1], forest.childOf(bound, value));
+      forest.push(value, after);
+      if (forest.intersection(after, forest.childOf(wanted, value)) !== EMPTY) break;
+    }
+    return forest.union(closed, forest.close(frame));
   }
 
   /** The closure of the union of a closed set and another, both within the bound; a part of it if it is suspended. */
