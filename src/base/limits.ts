@@ -12,6 +12,11 @@ export class Interrupted extends Error {
   }
 }
 
+/** V8 refuses a large array or a deep call with a RangeError. */
+export function isRefusal(error: unknown): boolean {
+  return error instanceof RangeError && /allocation failed|call stack|array length/i.test(error.message);
+}
+
 const STEPS_BETWEEN_CLOCK_READINGS = 1000;
 const MILLISECONDS_BETWEEN_POLLS = 10;
 

@@ -22,3 +22,9 @@ export type CtlFormula =
       readonly left: CtlFormula;
       readonly right: CtlFormula;
     };
+
+/** Whether it can tell a run from one that stutters. */
+export function countsSteps(formula: CtlFormula): boolean {
+  if ("operand" in formula) return formula.kind === "AX" || formula.kind === "EX" || countsSteps(formula.operand);
+  return "left" in formula && (countsSteps(formula.left) || countsSteps(formula.right));
+}

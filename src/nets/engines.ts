@@ -3,15 +3,7 @@
 import type { Run } from "../compile/stepper/types";
 import type { CheckResult, Verdict, Verification } from "../engines/result";
 import type { Model, Property } from "../ir/model";
-import {
-  atLeast,
-  type Condition,
-  enabledTransitions,
-  mapComparisons,
-  markingAfter,
-  type Net,
-  negation,
-} from "../ir/net";
+import { enabledTransitions, markingAfter, type Net, negation } from "../ir/net";
 import { labelsOf, netAtom, netOf } from "../ir/net-model";
 import type { VerifyOptions } from "../verify/options";
 import { verifyModel } from "../verify/verify";
@@ -28,7 +20,9 @@ export interface EngineJob {
   readonly bounds: readonly number[];
   readonly reduction: Reduction;
   readonly questions: readonly Question[];
-  /** Whether to ask for `bounded` too. The reduction must then be none. */
+  /** The reduction keeps the reachability graph as it is. */
+  readonly isWhole: boolean;
+  /** Whether to ask for `bounded` too, which needs the whole graph. */
   readonly asksBounded: boolean;
 }
 
@@ -49,16 +43,8 @@ function asked(question: Question): Question {
 export async function askEngines(job: EngineJob, options: VerifyOptions): Promise<Verification> {
   const { model, net, questions, reduction, asksBounded } = job;
   const { places, sequences } = reduction;
-  const numbers = new Map(places.map((place, number) => [place, number]));
-  const renumbered = (condition: Condition): Condition =>
-    mapComparisons(condition, (sum, least) =>
-      atLeast(
-        Array.from(sum, ([place, weight]) => [numbers.get(place) ?? 0, weight] as const),
-        least,
-      ),
-    );
   const formulas = questions.filter(({ check }) => check !== "deadlock").map(asked);
-  const conditions = formulas.flatMap(({ atoms }) => atoms.map(({ condition }) => condition));
+  const conditions = formulas.map(({ atoms }) => atoms.map(({ condition }) => reduction.condition(condition)));
   const labels = reducedLabels(
     labelsOf(model),
     places,
@@ -68,11 +54,14 @@ export async function askEngines(job: EngineJob, options: VerifyOptions): Promis
     reduction.net,
     places.map((place) => job.bounds[place]),
     labels,
-    conditions,
+    conditions.flat(),
   );
-  const properties = formulas.map((question): Property => {
-    const atoms = question.atoms.map(({ condition, text }) =>
-      netAtom(narrowed.model, narrowed.condition(renumbered(condition)), text, question.span),
+  // Sums in the place of redundant places narrow the windows.
+  if (narrowed.mayOverflow && job.isWhole && reduction.net !== net)
+    return askEngines({ ...job, reduction: unreduced(net) }, options);
+  const properties = formulas.map((question, index): Property => {
+    const atoms = question.atoms.map(({ text }, atom) =>
+      netAtom(narrowed.model, narrowed.condition(conditions[index][atom]), text, question.span),
     );
     return { ...question, atoms };
   });
@@ -80,8 +69,11 @@ export async function askEngines(job: EngineJob, options: VerifyOptions): Promis
   const watchesOverflow = narrowed.mayOverflow || asksBounded;
 
   function original(run: Run, check: string): Run {
-    const steps = transitionsOf(run).flatMap((id) => sequences[id]);
-    return runOf(check === "deadlock" ? untilDead(net, steps) : steps, run.cycleStart);
+    const macros = transitionsOf(run).map((id) => sequences[id]);
+    if (check !== "deadlock" && (run.cycleStart !== macros.length || job.isWhole))
+      return runOf(macros.flat(), run.cycleStart && macros.slice(0, run.cycleStart).flat().length);
+    const steps = untilDead(net, macros.flat());
+    return runOf(steps, run.cycleStart === undefined ? undefined : steps.length);
   }
 
   function verdictOn(question: Question, verdict: Verdict): Verdict {
@@ -89,7 +81,9 @@ export async function askEngines(job: EngineJob, options: VerifyOptions): Promis
     const goal = sharedGoal(question);
     const run = verdict.kind === "violated" ? original(verdict.run, question.check) : undefined;
     if (goal) return goalVerdict(question, goal, run);
-    return verdict.kind === "violated" && run ? { ...verdict, run } : verdict;
+    if (verdict.kind === "holds")
+      return { ...verdict, witness: verdict.witness && original(verdict.witness, question.check) };
+    return run ? { ...verdict, run } : verdict;
   }
 
   /** To an engine, a run also stops where each step would leave a window. */
@@ -149,5 +143,8 @@ export function runNet(model: Model, options: VerifyOptions): Promise<Verificati
   const net = netOf(model);
   const questions = (options.checks ?? []).map((check) => questionOf(model, net, check));
   const bounds = placeBounds(net, new StateEquation(net));
-  return askEngines({ model, net, bounds, questions, reduction: unreduced(net), asksBounded: false }, options);
+  return askEngines(
+    { model, net, bounds, questions, reduction: unreduced(net), isWhole: true, asksBounded: false },
+    options,
+  );
 }

@@ -1,19 +1,42 @@
 /**
- * Structural reductions that keep whether a goal or a deadlock is reachable (Berthelot, "Transformations and
+ * Structural reductions that keep the answer to one question (Berthelot, "Transformations and
  * decompositions of nets", 1987; Thierry-Mieg, "Structural reductions revisited", 2020). Each transition of the result
  * stands for a firing sequence of the original, so its runs are runs of the original.
  */
 
 import { checkpoint } from "../base/limits";
 import { entry } from "../base/memo";
-import { type Arc, conjoined, enabledTransitions, fire, MAX_TOKENS, markingAfter, type Net } from "../ir/net";
+import { countsSteps } from "../ir/formula";
+import {
+  type Arc,
+  atLeast,
+  type Condition,
+  conjoined,
+  enabledTransitions,
+  fire,
+  MAX_TOKENS,
+  mapComparisons,
+  markingAfter,
+  type Net,
+  sumsIn,
+} from "../ir/net";
+import { isStutterInvariant } from "../ltl2ba/classify";
+import { goalOf, type Question } from "./questions";
 
 export interface Reduction {
   readonly net: Net;
   /** The original of each place. Its tokens are the same after corresponding runs. */
   readonly places: readonly number[];
   readonly sequences: readonly (readonly number[])[];
+  /** The same about the places that are left. */
+  condition(original: Condition): Condition;
 }
+
+/**
+ * What stays the same about the observed places: their reachable markings; or also, but for stuttering, the runs with
+ * their ends, as LTL without X and deadlocks need; or also where those branch, as CTL without X does.
+ */
+export type Kept = "markings" | "runs" | "branching";
 
 interface Macro {
   readonly arcs: readonly Arc[];
@@ -27,7 +50,31 @@ export function isTest({ needs, below }: Arc): boolean {
 }
 
 export function unreduced(net: Net): Reduction {
-  return { net, places: net.initial.map((_, place) => place), sequences: net.transitions.map((_, id) => [id]) };
+  const sequences = net.transitions.map((_, id) => [id]);
+  return { net, places: [...net.initial.keys()], sequences, condition: (original) => original };
+}
+
+/** The net of these places, which are all that the macros touch. */
+export function restricted({ initial }: Net, places: readonly number[], macros: readonly Macro[]): Reduction {
+  const numbers = new Map(places.map((place, number) => [place, number]));
+  const numberOf = (place: number): number => {
+    const number = numbers.get(place);
+    if (number === undefined) throw new Error("a place that matters was dropped");
+    return number;
+  };
+  const transitions = macros.map(({ arcs }) => arcs.map((arc) => ({ ...arc, place: numberOf(arc.place) })));
+  return {
+    net: { initial: places.map((place) => initial[place]), transitions },
+    places,
+    sequences: macros.map(({ sequence }) => sequence),
+    condition: (original) =>
+      mapComparisons(original, (sum, least) =>
+        atLeast(
+          Array.from(sum, ([place, weight]) => [numberOf(place), weight] as const),
+          least,
+        ),
+      ),
+  };
 }
 
 /** The transitions that are not plainly dead: each place that one needs more from than it has can gain tokens. */
@@ -48,24 +95,30 @@ export function possibleTransitions({ initial, transitions }: Net): Set<number> 
   return possible;
 }
 
-/** One after the other, without the place between them. */
-function inSequence(first: Macro, second: Macro, between: number): Macro | undefined {
-  const changes = new Map(first.arcs.map(({ place, change }) => [place, change]));
-  const later = second.arcs.map((arc) => {
+/** One after the other. Undefined if they can never fire so. */
+export function inSequence(first: readonly Arc[], second: readonly Arc[]): Arc[] | undefined {
+  const changes = new Map(first.map(({ place, change }) => [place, change]));
+  const later = second.map((arc) => {
     const gain = changes.get(arc.place) ?? 0;
     return { ...arc, needs: Math.max(0, arc.needs - gain), below: arc.below - gain };
   });
-  const arcs = conjoined(first.arcs, later)?.filter(({ place }) => place !== between);
-  return arcs && { arcs, sequence: [...first.sequence, ...second.sequence] };
+  return conjoined(first, later);
+}
+
+export function arcsKey(arcs: readonly Arc[]): string {
+  return arcs
+    .map(({ place, needs, below, change }) => `${place} ${needs} ${below} ${change}`)
+    .sort()
+    .join();
 }
 
 class Reducer {
   macros: Macro[];
 
-  /** Without `observed` places, it is deadlocks that are kept. */
   constructor(
     private readonly net: Net,
-    private readonly observed: ReadonlySet<number> | undefined,
+    private readonly observed: ReadonlySet<number>,
+    private readonly kept: Kept,
   ) {
     const possible = possibleTransitions(net);
     this.macros = net.transitions.flatMap((arcs, id) => (possible.has(id) ? { arcs, sequence: [id] } : []));
@@ -98,7 +151,7 @@ class Reducer {
         dropped.add(place);
         for (const [macro, { needs, below }] of uses)
           if (initial[place] < needs || initial[place] >= below) dead.add(macro);
-      } else if (!this.observed?.has(place) && !uses.some(([, arc]) => isTest(arc))) dropped.add(place);
+      } else if (!this.observed.has(place) && !uses.some(([, arc]) => isTest(arc))) dropped.add(place);
       else if (uses.every(([, { below }]) => below === Infinity)) {
         const key = uses.map(([macro, { needs, change }]) => `${numbers.get(macro)} ${needs} ${change}`).join();
         entry(copies, key, () => []).push(place);
@@ -106,7 +159,7 @@ class Reducer {
     }
     for (const places of copies.values()) {
       for (const place of places.sort((a, b) => initial[a] - initial[b]).slice(1))
-        if (!this.observed?.has(place)) dropped.add(place);
+        if (!this.observed.has(place)) dropped.add(place);
     }
     this.macros = this.macros
       .filter((macro) => !dead.has(macro))
@@ -115,13 +168,8 @@ class Reducer {
 
   /** Copies, and for a goal all that neither changes what is observed nor helps to enable something that does. */
   private dropTransitions(): void {
-    const keyOf = ({ arcs }: Macro): string =>
-      arcs
-        .map(({ place, needs, below, change }) => `${place} ${needs} ${below} ${change}`)
-        .sort()
-        .join();
-    this.macros = [...new Map(this.macros.map((macro) => [keyOf(macro), macro])).values()];
-    if (!this.observed) return;
+    this.macros = [...new Map(this.macros.map((macro) => [arcsKey(macro.arcs), macro])).values()];
+    if (this.kept !== "markings") return;
     const uses = this.uses();
     const relevant = new Set<Macro>();
     const asked = new Set<number>();
@@ -147,7 +195,7 @@ class Reducer {
   private agglomerate(): void {
     const uses = this.uses();
     const isFree = uses.map(
-      (all, place) => !this.observed?.has(place) && all.every(([, { below }]) => below === Infinity),
+      (all, place) => !this.observed.has(place) && all.every(([, { below }]) => below === Infinity),
     );
     const consumers = uses.map((all) => all.filter(([, { needs }]) => needs > 0));
     const [replaced, fused] = [new Set<Macro>(), [] as Macro[]];
@@ -167,14 +215,19 @@ class Reducer {
       )
         continue;
       const others = ([{ arcs }]: Use): Arc[] => arcs.filter((arc) => arc.place !== place);
-      const canHurry = takers.every((use) => others(use).every((arc) => !isTest(arc) && isFree[arc.place]));
+      const canHurry =
+        (takers.length === 1 || this.kept !== "branching") &&
+        takers.every((use) => others(use).every((arc) => !isTest(arc) && isFree[arc.place]));
       const inputs = producers.length === 1 ? others(producers[0]) : [];
       const canWait =
         inputs.length > 0 &&
         inputs.every((arc) => arc.change < 0 && isFree[arc.place] && consumers[arc.place].length === 1);
       if (!canHurry && !canWait) continue;
       const pairs = producers.flatMap(([first]) =>
-        takers.flatMap(([second]) => inSequence(first, second, place) ?? []),
+        takers.flatMap(([second]): Macro[] => {
+          const arcs = inSequence(first.arcs, second.arcs)?.filter((arc) => arc.place !== place);
+          return arcs ? [{ arcs, sequence: [...first.sequence, ...second.sequence] }] : [];
+        }),
       );
       if (pairs.some(({ arcs }) => arcs.some(({ needs, change }) => Math.max(needs, change) > MAX_TOKENS))) continue;
       for (const [macro] of all) replaced.add(macro);
@@ -186,20 +239,24 @@ class Reducer {
   }
 }
 
-/** Keeps the reachable markings of the `observed` places or, without any, whether there is a deadlock. */
-export function reduce(net: Net, observed?: ReadonlySet<number>): Reduction {
-  const reducer = new Reducer(net, observed);
+export function reduce(net: Net, observed: ReadonlySet<number>, kept: Kept): Reduction {
+  const reducer = new Reducer(net, observed, kept);
   for (let size = Infinity; reducer.size < size; reducer.round()) size = reducer.size;
   const { macros } = reducer;
-  const used = new Set([...(observed ?? []), ...macros.flatMap(({ arcs }) => arcs.map(({ place }) => place))]);
-  const places = [...used].sort((a, b) => a - b);
-  const numbers = new Map(places.map((place, number) => [place, number]));
-  const transitions = macros.map(({ arcs }) => arcs.map((arc) => ({ ...arc, place: numbers.get(arc.place) ?? 0 })));
-  return {
-    net: { initial: places.map((place) => net.initial[place]), transitions },
-    places,
-    sequences: macros.map(({ sequence }) => sequence),
-  };
+  const used = new Set([...observed, ...macros.flatMap(({ arcs }) => arcs.map(({ place }) => place))]);
+  return restricted(
+    net,
+    [...used].sort((a, b) => a - b),
+    macros,
+  );
+}
+
+/** Undefined if every firing counts. A lasso of the result is one of the net only if that is bounded. */
+export function reducedFor(net: Net, question: Question): Reduction | undefined {
+  if (question.check === "deadlock") return reduce(net, new Set(), "runs");
+  if (question.kind === "ltl" ? !isStutterInvariant(question.formula) : countsSteps(question.formula)) return undefined;
+  const observed = question.atoms.flatMap(({ condition }) => sumsIn(condition).flatMap((sum) => [...sum.keys()]));
+  return reduce(net, new Set(observed), goalOf(question) ? "markings" : question.kind === "ltl" ? "runs" : "branching");
 }
 
 /** After a reduced net's deadlock only producers that were made to wait are enabled, and each uses up its inputs. */

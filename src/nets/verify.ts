@@ -12,7 +12,7 @@ import {
   type Verification,
 } from "../engines/result";
 import type { Model } from "../ir/model";
-import { NET_CHECKS, type Net, sumsIn } from "../ir/net";
+import { NET_CHECKS, type Net } from "../ir/net";
 import { netOf } from "../ir/net-model";
 import { confirmViolation } from "../trace/confirm/confirm";
 import { checkNames } from "../verify/checks";
@@ -24,7 +24,8 @@ import { askEngines } from "./engines";
 import { LocalSearch } from "./local";
 import { Markings } from "./markings";
 import { goalOf, type Question, questionOf } from "./questions";
-import { type Reduction, reduce, unreduced } from "./reduce";
+import { type Reduction, reducedFor, unreduced } from "./reduce";
+import { withoutRedundantPlaces } from "./redundancy";
 import { Simplifier } from "./simplify";
 import { StateEquation } from "./state-equation";
 import { completed } from "./walks";
@@ -45,6 +46,10 @@ const LEAST_MILLISECONDS = { reduced: 250, solver: 2000 };
 const UNBOUNDED_ROUNDS = 2;
 /** No explicit search of so many markings could be complete. */
 const TOO_MANY_TO_LIST = 1e9;
+/** Several times what the explicit engine lists, since it may skip some. */
+const MARKINGS_PER_MILLISECOND = 5000;
+/** A formula gets a net of its own if that has at most this part of the places. */
+const WORTH_REDUCING = 0.75;
 const MAX_LOCAL_BYTES = 2 ** 30;
 
 /**
@@ -63,6 +68,9 @@ export class NetVerifier {
   private readonly hopeless = new Set<string>();
   private readonly warnings: Diagnostic[] = [];
   private hasFailedFast = false;
+  /** As many as the diagrams have found. */
+  private leastMarkings = 0;
+  private whole: Reduction | undefined;
   private readonly equation: StateEquation;
   private readonly bounds: readonly number[];
   private readonly simplifier: Simplifier;
@@ -108,9 +116,7 @@ export class NetVerifier {
         await this.askSolver(Math.max(SIDE_SHARE * milliseconds, LEAST_MILLISECONDS.solver));
       }
       await this.searchLocally(work, Date.now() + LOCAL_SHARE * milliseconds);
-      // Diagrams suit most nets, and the short searches have done what the explicit engine's hunt would.
-      const isVast = [...this.failures.values()].some(({ states }) => states > TOO_MANY_TO_LIST);
-      await this.askAll(isLast ? Infinity : milliseconds, round === 0 || isVast ? "symbolic" : "auto");
+      await this.askEnginesInTurn(isLast ? deadline - Date.now() : milliseconds, isLast);
     }
     return {
       results: this.checks.map((check) => this.resultOf(check)),
@@ -183,15 +189,32 @@ export class NetVerifier {
     }
   }
 
+  /** Diagrams suit most nets, and the short searches have done what the explicit engine's hunt would. */
+  private async askEnginesInTurn(milliseconds: number, isLast: boolean): Promise<void> {
+    const share = isLast ? milliseconds / 2 : milliseconds;
+    const end = Date.now() + share;
+    const canBeListed = (): boolean => this.leastMarkings < MARKINGS_PER_MILLISECOND * share;
+    if (this.open.size > 0 && this.bounds.every(Number.isFinite))
+      this.whole ??= this.run(() => withoutRedundantPlaces(this.net));
+    await this.askAll(isLast ? Infinity : share, "symbolic", () => Date.now() > end && canBeListed());
+    if (canBeListed()) await this.askAll(isLast ? Infinity : share / 2);
+  }
+
   /** A search for one goal at a time also has the smallest stubborn sets. */
   private async askReduced(milliseconds: number): Promise<void> {
-    const goals = [...this.open.values()].filter(goalOf);
-    for (const question of goals) {
-      const places = question.atoms.flatMap(({ condition }) => sumsIn(condition).flatMap((sum) => [...sum.keys()]));
-      const reduction = this.run(() => reduce(this.net, question.check === "deadlock" ? undefined : new Set(places)));
-      if (reduction)
-        await this.ask([question], reduction, Math.max(milliseconds / goals.length, LEAST_MILLISECONDS.reduced));
-    }
+    const jobs = [...this.open.values()].flatMap((question) => {
+      const reduction = goalOf(question) || this.isBounded ? this.run(() => reducedFor(this.net, question)) : undefined;
+      return reduction && (goalOf(question) || reduction.places.length < WORTH_REDUCING * this.net.initial.length)
+        ? { question, reduction }
+        : [];
+    });
+    for (const { question, reduction } of jobs)
+      await this.ask(
+        [question],
+        reduction,
+        Math.max(milliseconds / jobs.length, LEAST_MILLISECONDS.reduced),
+        goalOf(question) ? "auto" : "symbolic",
+      );
   }
 
   /** It splits cases far better than `StateEquation`, and knows traps, but takes half a second to start. */
@@ -200,9 +223,9 @@ export class NetVerifier {
     if (this.bounds.every(Number.isFinite)) await this.ask(goals, unreduced(this.net), milliseconds, "smt");
   }
 
-  private askAll(milliseconds: number, engine = this.options.engine): Promise<void> {
+  private askAll(milliseconds: number, engine = this.options.engine, givesWay?: () => boolean): Promise<void> {
     const questions = [...this.open.values()].filter(({ check }) => !this.hopeless.has(check));
-    return this.ask(questions, unreduced(this.net), milliseconds, engine);
+    return this.ask(questions, this.whole ?? unreduced(this.net), milliseconds, engine, givesWay);
   }
 
   private async ask(
@@ -210,28 +233,37 @@ export class NetVerifier {
     reduction: Reduction,
     milliseconds: number,
     engine = this.options.engine,
+    givesWay?: () => boolean,
   ): Promise<void> {
     const { model, net, bounds, options } = this;
-    const isWhole = reduction.net === net && (engine !== "smt" || !this.isFree);
+    const isWhole = (reduction.net === net || reduction === this.whole) && (engine !== "smt" || !this.isFree);
     const asksBounded =
       isWhole && !this.decided.has("bounded") && !this.hopeless.has("bounded") && this.checks.includes("bounded");
     if (this.isOver || (questions.length === 0 && !asksBounded)) return;
     this.local.markings.release();
-    const limits = (): LimitReason | undefined => (this.hasFailedFast ? "cancelled" : options.limits?.());
+    const limits = (): LimitReason | undefined =>
+      this.hasFailedFast ? "cancelled" : givesWay?.() ? "time-limit" : options.limits?.();
     const engineOptions: VerifyOptions = {
       ...{ ...options, engine, limits, deadline: Math.min(options.deadline ?? Infinity, Date.now() + milliseconds) },
       onViolation: (result) => this.enter(result),
+      onProgress: (progress) => {
+        if (isWhole && progress.engine === "symbolic")
+          this.leastMarkings = Math.max(this.leastMarkings, progress.states);
+        options.onProgress?.(progress);
+      },
     };
     const found = await this.run(() =>
-      askEngines({ model, net, bounds, reduction, questions, asksBounded }, engineOptions),
+      askEngines({ model, net, bounds, reduction, questions, isWhole, asksBounded }, engineOptions),
     )?.catch(unlessInterrupted);
     for (const result of found?.results ?? []) {
       const { check, verdict } = result;
       if (verdict.kind !== "inconclusive") this.enter(result);
       else if (isWhole) {
         if (result.states >= (this.failures.get(check)?.states ?? 0) || !this.isOver) this.failures.set(check, result);
-        const isCutShort = this.isOver || (milliseconds < Infinity && verdict.reason === "time-limit");
-        if (!isCutShort && (engine === options.engine || result.states > TOO_MANY_TO_LIST)) this.hopeless.add(check);
+        this.leastMarkings = Math.max(this.leastMarkings, engine === "symbolic" ? result.states : 0);
+        const isCutShort = this.isOver || ((milliseconds < Infinity || givesWay) && verdict.reason === "time-limit");
+        if (!isCutShort && (engine === options.engine || this.leastMarkings > TOO_MANY_TO_LIST))
+          this.hopeless.add(check);
       }
     }
     this.warnings.push(...(found?.warnings ?? []));

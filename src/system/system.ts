@@ -27,8 +27,8 @@ export interface TransitionSystem {
   /** A search may follow the first of these that applies and has a successor, in place of `next`. */
   readonly ampleSets: List<AmpleSet>;
   readonly claim?: Claim;
-  /** No reachable assignment stores a value that its type cuts short. */
-  readonly neverWraps?: boolean;
+  /** It is a Petri net: it has one process, and no reachable assignment stores a value that its type cuts short. */
+  readonly isNet?: boolean;
   /** The events that updates `mark` are numbered below this. */
   readonly eventCount: number;
 }

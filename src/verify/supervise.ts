@@ -1,4 +1,4 @@
-import { Interrupted, within } from "../base/limits";
+import { Interrupted, isRefusal, within } from "../base/limits";
 import type { Engine, Problem, Supervisor } from "../engines/engine";
 import { unsearched } from "../engines/result";
 
@@ -7,9 +7,7 @@ export async function supervise(engine: Engine, problem: Problem, supervisor: Su
   try {
     await within(supervisor.limits, () => engine.decide(problem, supervisor));
   } catch (error) {
-    // V8 refuses a large array or a deep call with a RangeError.
-    const isRefusal = error instanceof RangeError && /allocation failed|call stack|array length/i.test(error.message);
-    if (!(error instanceof Interrupted || isRefusal)) throw error;
+    if (!(error instanceof Interrupted || isRefusal(error))) throw error;
     const reason = error instanceof Interrupted ? error.reason : "memory-limit";
     supervisor.report({ results: problem.checks.map(({ check }) => unsearched(check, reason)), warnings: [] });
   }

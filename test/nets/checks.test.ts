@@ -113,7 +113,14 @@ test("a run of a reduced net comes back as a firing sequence, which a trail repl
   );
   const model = modelOf(text);
   const net = netOf(model);
-  const job = { model, net, bounds: net.initial.map(() => 1), reduction: reduce(net), asksBounded: false };
+  const job = {
+    model,
+    net,
+    bounds: net.initial.map(() => 1),
+    reduction: reduce(net, new Set(), "runs"),
+    isWhole: false,
+    asksBounded: false,
+  };
   expect(job.reduction.sequences).toContainEqual([0, 1, 2]);
   const [{ verdict }] = (await askEngines({ ...job, questions: [questionOf(model, net, "deadlock")] }, {})).results;
   const violation = verdict.kind === "violated" ? verdict : expect.unreachable();

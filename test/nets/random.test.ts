@@ -11,10 +11,13 @@ import { netOf } from "../../src/ir/net-model";
 import { loadModelSource } from "../../src/library/model-source";
 import { placeBounds } from "../../src/nets/bounds";
 import { countMarkings } from "../../src/nets/counting/count";
+import { doubleMoves } from "../../src/nets/counting/moves";
+import { askEngines } from "../../src/nets/engines";
 import { LocalSearch } from "../../src/nets/local";
 import { Markings } from "../../src/nets/markings";
 import { questionOf } from "../../src/nets/questions";
-import { reduce, untilDead } from "../../src/nets/reduce";
+import { reduce, reducedFor, untilDead } from "../../src/nets/reduce";
+import { withoutRedundantPlaces } from "../../src/nets/redundancy";
 import { Simplifier } from "../../src/nets/simplify";
 import { StateEquation } from "../../src/nets/state-equation";
 import { verifyNet } from "../../src/nets/verify";
@@ -49,6 +52,16 @@ test("counts and ranges through reduction equations", { timeout: TIMEOUT }, asyn
   await fc.assert(property, runs(80));
 });
 
+test.each([
+  ["a machine between two places", ["t0: a m -> b", "t1: b -> c m", "t2: c -> a"], true],
+  ["a machine that can be lost", ["t0: a m -> b", "t1: b -> c m", "t2: c -> a", "t3: m -> d"], false],
+  ["a fork and its join", ["t0: a -> b d", "t1: b d -> c", "t2: c -> a", "t3: d m -> c"], true],
+])("tokens move through %s", async (_, transitions, isFree) => {
+  const { model, net, graph } = loaded(pnml("a=3 b c=1 d m=2", ...transitions));
+  expect(doubleMoves(net).map(String).includes("0,2")).toBe(isFree);
+  expect((await countMarkings(model, {})).results).toMatchObject([{ exactStates: String(graph.markings.length) }]);
+});
+
 test("the state equation excludes nothing that is reachable", { timeout: TIMEOUT }, () => {
   let excluded = 0;
   const weights = fc.array(fc.integer({ min: -2, max: 3 }), { minLength: 6, maxLength: 6 });
@@ -71,7 +84,7 @@ test("reductions keep the observed markings and deadlocks, and their runs are th
   let fused = 0;
   const property = fc.property(randomNet, fc.uniqueArray(fc.nat(5), { maxLength: 2 }), (text, observed) => {
     const { net, graph } = loaded(text);
-    const { net: small, places, sequences } = reduce(net, observed.length > 0 ? new Set(observed) : undefined);
+    const { net: small, places, sequences } = reduce(net, new Set(observed), observed.length > 0 ? "markings" : "runs");
     const reduced = graphOf(small) ?? expect.unreachable();
     fused += Number(sequences.some(({ length }) => length > 1));
     const seen = (markings: number[][], at: number[]) =>
@@ -142,6 +155,41 @@ function formulas(prefixes: string[], joins: string[], depth: number): fc.Arbitr
     },
   );
 }
+
+test("engines agree with the plain search on nets that are reduced for a formula", { timeout: TIMEOUT }, async () => {
+  let [fused, dropped] = [0, 0];
+  const [ltl, ctl] = [formulas(["[]", "<>"], ["# U #"], 2), formulas(["AG", "AF", "EG", "EF"], ["E[# U #]"], 2)];
+  const property = fc.asyncProperty(randomNet, ltl, ctl, async (text, ltl, ctl) => {
+    const { model, net, graph } = loaded(text, { ltl: [ltl], ctl: [ctl] });
+    const bounds = net.initial.map((_, index) => Math.max(...graph.markings.map((marking) => marking[index])));
+    const checks = model.properties.map(({ check }) => check);
+    const { results } = await verifyNet(model, { checks, engine: "explicit", reduce: false });
+    const whole = withoutRedundantPlaces(net);
+    dropped += Number(whole.places.length < net.initial.length);
+    for (const { check, verdict: expected } of results) {
+      const questions = [questionOf(model, net, check)];
+      const own = reducedFor(net, questions[0]) ?? expect.unreachable();
+      fused += Number(own.sequences.some(({ length }) => length > 1));
+      for (const reduction of [own, whole]) {
+        const job = { model, net, bounds, questions, reduction, isWhole: reduction === whole, asksBounded: false };
+        const [{ verdict }] = (await askEngines(job, { engine: "symbolic" })).results;
+        expect([check, verdict.kind]).toEqual([check, expected.kind]);
+        if (verdict.kind === "violated")
+          expect(confirmViolation(model, check, "none", verdict.run).kind).not.toBe("rejected");
+      }
+    }
+  });
+  await fc.assert(property, runs(25));
+  expect(Math.min(fused, dropped)).toBeGreaterThan(2);
+});
+
+test("a choice that is not observed is still a choice in CTL", () => {
+  const text = pnml("a=1 b c d e", "t0: a -> b e", "t1: b -> c", "t2: b -> d", "t3: c e ->", "t4: d ?e ->");
+  const { model, net } = loaded(text, { ltl: ["<> e"], ctl: ["AF e"] });
+  const keepsChoice = ({ check }: { check: string }) =>
+    reducedFor(net, questionOf(model, net, check))?.places.includes(1);
+  expect(model.properties.map(keepsChoice)).toEqual([false, true]);
+});
 
 test("simplification and local search agree with the plain search", { timeout: TIMEOUT }, async () => {
   let decided = 0;

@@ -158,7 +158,7 @@ export class ModelLowering implements Environment {
       next: instances.model.net
         ? this.firings()
         : perform(wipe, first([round(false), this.usesTimeout ? round(true) : BLOCKED])),
-      neverWraps: instances.model.net !== undefined,
+      isNet: instances.model.net !== undefined,
       validEnd: not(purpose.invalidEnd?.(someProcess, invalidEnd) ?? invalidEnd),
       diverged: instances.diverged,
       invariants: (purpose.invariants ?? []).map((invariant) => observer.term(invariant)),

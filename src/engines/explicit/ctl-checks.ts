@@ -2,7 +2,7 @@ import { within } from "../../base/limits";
 import { entry } from "../../base/memo";
 import { PromelaSource } from "../../compile/lower/promela-source";
 import { simplify } from "../../compile/simplify/simplify";
-import type { CtlFormula } from "../../ir/formula";
+import { type CtlFormula, countsSteps } from "../../ir/formula";
 import type { CtlCheck } from "../check";
 import { ctlVerdict } from "../ctl/explanation";
 import type { CheckResult, Verdict, Verification } from "../result";
@@ -25,11 +25,6 @@ function shiftAtoms(formula: CtlFormula, by: number): CtlFormula {
   if ("operand" in formula) return { ...formula, operand: shiftAtoms(formula.operand, by) };
   if (!("left" in formula)) return formula;
   return { ...formula, left: shiftAtoms(formula.left, by), right: shiftAtoms(formula.right, by) };
-}
-
-function countsSteps(formula: CtlFormula): boolean {
-  if ("operand" in formula) return formula.kind === "AX" || formula.kind === "EX" || countsSteps(formula.operand);
-  return "left" in formula && (countsSteps(formula.left) || countsSteps(formula.right));
 }
 
 function verdictOf({ text }: CtlCheck, answer: CtlAnswer, outcome: Outcome<CtlAnswer>): Verdict {

@@ -1,6 +1,6 @@
 /** `whorl stats` for a net: the number of its markings, and the range of each place. */
 
-import { attempt, Interrupted, type Limits, withGrace } from "../../base/limits";
+import { attempt, Interrupted, isRefusal, type Limits, withGrace, within } from "../../base/limits";
 import { CENSUS_CHECK } from "../../engines/check";
 import { DEFAULT_MAX_BYTES, type Supervisor } from "../../engines/engine";
 import { type CheckResult, type InconclusiveReason, unsearched, type Verification } from "../../engines/result";
@@ -12,7 +12,7 @@ import type { Model } from "../../ir/model";
 import type { Net } from "../../ir/net";
 import { labelsOf, netOf } from "../../ir/net-model";
 import type { Census, VariableFigures } from "../../system/census";
-import { limitsOf, type VerifyOptions } from "../../verify/options";
+import { type EngineChoice, limitsOf, type VerifyOptions } from "../../verify/options";
 import { verifyModel } from "../../verify/verify";
 import { pumpSummary } from "../accounts";
 import { placeBounds } from "../bounds";
@@ -25,8 +25,11 @@ import { extremeSum, type Layer, layersOf, weightedCount } from "./weighing";
 
 /** For the first look for a run that pumps. It doubles as the diagrams' work does. */
 const FIRST_PUMP_WORK = 10_000_000;
-/** Diagrams that have found no more markings than this, in this share of the time, give way to the explicit engine. */
-const HAND_OVER = { states: 20_000_000, time: 1 / 2 };
+/**
+ * Diagrams that have found no more markings than this, in this share of the time, are joined by the explicit engine. On
+ * a net with more nodes that is too slow to help.
+ */
+const HAND_OVER = { states: 20_000_000, time: 1 / 2, mostMilliseconds: 30_000, nodes: 1000 };
 
 function censusWith(places: readonly VariableFigures[]): Census {
   return { variables: places, channels: [], processes: [], statements: [] };
@@ -58,19 +61,20 @@ class Counter {
 
   async count(): Promise<CheckResult> {
     const { engine = "auto", deadline = Infinity } = this.options;
-    const handOver = engine === "auto" ? Date.now() + HAND_OVER.time * (deadline - Date.now()) : Infinity;
-    const isFew = (): boolean => !this.isWeighted && this.result.states <= HAND_OVER.states;
+    const canList = engine === "auto" && this.net.initial.length + this.net.transitions.length <= HAND_OVER.nodes;
+    const handOver = Date.now() + Math.min(HAND_OVER.time * (deadline - Date.now()), HAND_OVER.mostMilliseconds);
+    const isFew = (): boolean => canList && !this.isWeighted && this.result.states <= HAND_OVER.states;
     const limits: Limits = () => this.limits() ?? (isFew() && Date.now() > handOver ? "time-limit" : undefined);
-    const outcome = attempt(
-      withGrace(limits),
-      () => !this.findsPump() && engine !== "explicit" && this.byDiagrams(limits),
-    );
-    if (outcome instanceof Interrupted) this.giveUp(outcome.reason);
-    const goesOn =
-      outcome instanceof Interrupted
-        ? engine === "auto" && isFew() && !this.limits()
-        : engine === "explicit" && this.result.notes.length === 0;
-    return goesOn ? this.oneByOne() : this.result;
+    try {
+      within(withGrace(limits), () => !this.findsPump() && engine !== "explicit" && this.byDiagrams(limits));
+    } catch (error) {
+      // The engine's own thread has a stack for many more levels.
+      if (isRefusal(error)) return this.byEngine("symbolic");
+      if (!(error instanceof Interrupted)) throw error;
+      this.giveUp(error.reason);
+      return isFew() && !this.limits() ? this.byEngine(engine) : this.result;
+    }
+    return engine === "explicit" && this.result.notes.length === 0 ? this.byEngine(engine) : this.result;
   }
 
   private giveUp(reason: InconclusiveReason, notes: readonly string[] = []): void {
@@ -88,12 +92,11 @@ class Counter {
 
   private byDiagrams(limits: Limits): void {
     const { net, model } = this;
-    // With one token in a place, merging it with others saves no values.
-    const hasCrowds =
-      net.initial.some((tokens) => tokens > 1) && net.initial.reduce((sum, tokens) => sum + tokens) < 2 ** 53;
-    const residual: Residual = hasCrowds ? residualOf(net) : { net, gone: new Set(), equations: [], factors: [] };
+    const isExact = net.initial.reduce((sum, tokens) => sum + tokens, 0) < 2 ** 53;
+    const residual: Residual = isExact ? residualOf(net) : { net, gone: new Set(), equations: [], factors: [] };
     this.isWeighted = residual.factors.length > 0;
-    const bounds = hasCrowds ? placeBounds(residual.net, new StateEquation(residual.net)) : this.bounds;
+    const bounds =
+      residual.factors.length > 0 ? placeBounds(residual.net, new StateEquation(residual.net)) : this.bounds;
     const narrowed = narrow(residual.net, bounds, labelsOf(model), []);
     const labels = narrowed.model.globals.variables.map(
       (variable) => ({ kind: "read", reference: { variable, indices: [] } }) as const,
@@ -147,11 +150,11 @@ class Counter {
     };
   }
 
-  private async oneByOne(): Promise<CheckResult> {
+  private async byEngine(engine: EngineChoice): Promise<CheckResult> {
     const labels = labelsOf(this.model);
     const { model, offsets, mayOverflow } = narrow(this.net, this.bounds, labels, []);
     const checks = [CENSUS_CHECK, ...(mayOverflow ? ["assertions"] : [])];
-    const [result, overflow] = (await verifyModel(model, { ...this.options, engine: "explicit", checks })).results;
+    const [result, overflow] = (await verifyModel(model, { ...this.options, engine, checks })).results;
     const figures = new Map(result.census?.variables.map((variable) => [variable.name, variable]));
     const places = labels.places.map((name, place) => {
       const { min, max } = figures.get(name) ?? {

@@ -7,18 +7,10 @@
 import { findComponents } from "../../base/components";
 import { checkpoint } from "../../base/limits";
 import type { Arc, Net } from "../../ir/net";
-import { possibleTransitions } from "../reduce";
-import {
-  degreeOf,
-  ONE,
-  type Polynomial,
-  product,
-  substituted,
-  summedOverSplits,
-  type Term,
-  variablesOf,
-} from "./polynomial";
-import { Redundancies, type Redundancy } from "./redundancy";
+import { arcsKey, possibleTransitions } from "../reduce";
+import { REDUNDANCY_WORK, Redundancies, type Redundancy } from "../redundancy";
+import { doubleMoves, type Move, singleMoves } from "./moves";
+import { degreeOf, ONE, type Polynomial, product, substituted, summedOverSplits, type Term } from "./polynomial";
 
 export type Equation =
   | ({ readonly kind: "redundant"; readonly place: number } & Redundancy)
@@ -34,29 +26,23 @@ export interface Residual {
   readonly factors: readonly Polynomial[];
 }
 
-/** Larger polynomials cost more than the places that they save. */
+/** Larger polynomials cost more than the places that they save. Those that share levels of the diagram multiply. */
 const MAX_TERMS = 20_000;
 const MAX_DEGREE = 48;
-/** For all linear programs together: about a fifth of a second. */
-const WORK = 30_000_000;
-
-/** The places from and to which a transition moves one token, if that is all it does. */
-function moveOf(arcs: readonly Arc[]): readonly [number, number] | undefined {
-  const from = arcs.find(({ needs, change }) => needs === 1 && change === -1);
-  const to = arcs.find(({ needs, change }) => needs === 0 && change === 1);
-  return arcs.length === 2 && from && to ? [from.place, to.place] : undefined;
-}
+const MAX_VARIABLES = 6;
 
 class Reducer implements Residual {
-  net: Net;
+  readonly net: { initial: number[]; transitions: (readonly Arc[])[] };
+  /** By place, its transitions as of the last `tidy`. No place is merged twice between two of those. */
+  private uses: number[][] = [];
   readonly gone = new Set<number>();
   readonly equations: Equation[] = [];
   factors: Polynomial[] = [];
-  private readonly budget = { work: WORK };
+  private readonly budget = { work: REDUNDANCY_WORK };
 
   constructor(net: Net) {
     const possible = possibleTransitions(net);
-    this.net = { initial: net.initial, transitions: net.transitions.filter((_, id) => possible.has(id)) };
+    this.net = { initial: [...net.initial], transitions: net.transitions.filter((_, id) => possible.has(id)) };
   }
 
   /**
@@ -71,18 +57,18 @@ class Reducer implements Residual {
       const inhibiting = new Set(
         transitions.flatMap((arcs) => arcs.flatMap(({ place, below }) => (below < Infinity ? place : []))),
       );
-      for (const arcs of transitions) {
-        const move = moveOf(arcs);
-        if (move && !move.some((place) => inhibiting.has(place))) successors[move[0]].push(move[1]);
+      for (const arcs of transitions)
         for (const { place, needs, change } of arcs) if (needs + change > 0) producers[place]++;
-      }
+      const singles = singleMoves(this.net);
+      const moves = [...singles, ...doubleMoves(this.net)];
+      const isFree = (move: Move): boolean => !move.some((place) => inhibiting.has(place));
+      for (const [from, to] of moves.filter(isFree)) successors[from].push(to);
       const { componentOf } = findComponents(successors);
       const touched = new Set<number>();
-      for (const [from, targets] of successors.entries()) {
-        for (const to of targets) {
-          const isFree = componentOf[from] === componentOf[to] || (initial[to] === 0 && producers[to] === 1);
-          if (isFree && !touched.has(from) && !touched.has(to) && this.merge(to, from)) touched.add(from).add(to);
-        }
+      for (const [index, [from, to]] of moves.entries()) {
+        if (!isFree([from, to]) || touched.has(from) || touched.has(to)) continue;
+        const canWait = index < singles.length && initial[to] === 0 && producers[to] === 1;
+        if ((canWait || componentOf[from] === componentOf[to]) && this.merge(to, from)) touched.add(from).add(to);
       }
       hasMerged = touched.size > 0;
     }
@@ -101,31 +87,31 @@ class Reducer implements Residual {
   }
 
   private remove(place: number, { sum, constant }: Redundancy): void {
+    const joined = (factor: Polynomial): number => new Set([...factor.variables, ...sum.keys()]).size - 1;
+    if (this.factors.some((factor) => factor.variables.has(place) && joined(factor) > MAX_VARIABLES)) return;
     const value = [
       ...Array.from(sum, ([other, weight]): Term => [[other], BigInt(weight)]),
       [[], BigInt(constant)] as const,
     ];
     const factors = this.factors.flatMap((factor) =>
-      variablesOf(factor).has(place) ? (substituted(factor, place, value, MAX_TERMS) ?? []) : factor,
+      factor.variables.has(place) ? (substituted(factor, place, value, MAX_TERMS) ?? []) : factor,
     );
     if (factors.length < this.factors.length) return;
     this.factors = factors;
-    this.note({ kind: "redundant", place, sum, constant }, this.net.initial, (arcs) =>
-      arcs.filter((arc) => arc.place !== place),
-    );
+    this.note({ kind: "redundant", place, sum, constant }, (arcs) => arcs.filter((arc) => arc.place !== place));
   }
 
   private merge(place: number, into: number): boolean {
-    const isInvolved = (factor: Polynomial): boolean => [place, into].some((one) => variablesOf(factor).has(one));
+    const isInvolved = (factor: Polynomial): boolean => [place, into].some((one) => factor.variables.has(one));
     let weight = ONE;
     for (const factor of this.factors.filter(isInvolved)) {
       if (weight.terms.length * factor.terms.length > MAX_TERMS) return false;
       weight = product(weight, factor);
     }
-    if (degreeOf(weight) >= MAX_DEGREE) return false;
+    if (degreeOf(weight) >= MAX_DEGREE || weight.variables.size > MAX_VARIABLES + 1) return false;
     this.factors = [...this.factors.filter((factor) => !isInvolved(factor)), summedOverSplits(weight, into, place)];
-    const { initial } = this.net;
-    this.note({ kind: "merged", place, into }, initial.with(into, initial[into] + initial[place]), (arcs) => {
+    this.net.initial[into] += this.net.initial[place];
+    this.note({ kind: "merged", place, into }, (arcs) => {
       const both = arcs.filter((arc) => arc.place === place || arc.place === into);
       const total = (key: "needs" | "change"): number => both.reduce((sum, arc) => sum + arc[key], 0);
       const merged = { place: into, needs: total("needs"), below: Infinity, change: total("change") };
@@ -134,33 +120,21 @@ class Reducer implements Residual {
     return true;
   }
 
-  private note(
-    equation: Equation,
-    initial: readonly number[],
-    rewrite: (arcs: readonly Arc[]) => readonly Arc[],
-  ): void {
+  private note(equation: Equation, rewrite: (arcs: readonly Arc[]) => readonly Arc[]): void {
     const { transitions } = this.net;
-    checkpoint(transitions.length);
-    this.budget.work -= 20 * transitions.length;
+    checkpoint(1 + this.factors.length + this.uses[equation.place].length);
     this.equations.push(equation);
     this.gone.add(equation.place);
-    this.net = {
-      initial,
-      transitions: transitions.map((arcs) =>
-        arcs.some(({ place }) => place === equation.place) ? rewrite(arcs) : arcs,
-      ),
-    };
+    for (const id of this.uses[equation.place]) transitions[id] = rewrite(transitions[id]);
   }
 
   /** Drops the transitions that change nothing or repeat another. */
   private tidy(): void {
-    const keyOf = (arcs: readonly Arc[]): string =>
-      arcs
-        .map(({ place, needs, below, change }) => `${place} ${needs} ${below} ${change}`)
-        .sort()
-        .join();
     const useful = this.net.transitions.filter((arcs) => arcs.some(({ change }) => change !== 0));
-    this.net = { ...this.net, transitions: [...new Map(useful.map((arcs) => [keyOf(arcs), arcs])).values()] };
+    this.net.transitions = [...new Map(useful.map((arcs) => [arcsKey(arcs), arcs])).values()];
+    this.uses = this.net.initial.map(() => []);
+    for (const [id, arcs] of this.net.transitions.entries()) for (const { place } of arcs) this.uses[place].push(id);
+    checkpoint(useful.length);
   }
 }
 

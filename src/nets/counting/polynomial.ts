@@ -9,9 +9,10 @@ export type Term = readonly [Monomial, bigint];
 export interface Polynomial {
   readonly terms: readonly Term[];
   readonly denominator: bigint;
+  readonly variables: ReadonlySet<number>;
 }
 
-export const ONE: Polynomial = { terms: [[[], 1n]], denominator: 1n };
+export const ONE: Polynomial = { terms: [[[], 1n]], denominator: 1n, variables: new Set() };
 
 function normalised(terms: Iterable<Term>, denominator: bigint): Polynomial {
   const sums = new Map<string, [Monomial, bigint]>();
@@ -25,6 +26,7 @@ function normalised(terms: Iterable<Term>, denominator: bigint): Polynomial {
   return {
     terms: kept.map(([monomial, coefficient]) => [monomial, coefficient / divisor]),
     denominator: denominator / divisor,
+    variables: new Set(kept.flatMap(([monomial]) => monomial)),
   };
 }
 
@@ -46,10 +48,6 @@ function productTerms(one: readonly Term[], other: readonly Term[]): Term[] {
 
 export function product(one: Polynomial, other: Polynomial): Polynomial {
   return normalised(productTerms(one.terms, other.terms), one.denominator * other.denominator);
-}
-
-export function variablesOf({ terms }: Polynomial): Set<number> {
-  return new Set(terms.flatMap(([monomial]) => monomial));
 }
 
 export function degreeOf({ terms }: Polynomial): number {

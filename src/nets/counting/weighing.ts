@@ -3,7 +3,7 @@ import { entry } from "../../base/memo";
 import { type Diagram, type Forest, HEADER } from "../../engines/symbolic/diagrams/forest";
 import { levelsOf } from "../../engines/symbolic/diagrams/tuples";
 import type { Sum } from "../../ir/net";
-import { type Monomial, ONE, type Polynomial, powerOf, product, times, variablesOf, without } from "./polynomial";
+import { type Monomial, ONE, type Polynomial, powerOf, product, times, without } from "./polynomial";
 
 /** One level of a diagram of markings. The edges of node i are those from `starts[i]` to `starts[i + 1]`. */
 export interface Layer {
@@ -66,7 +66,7 @@ export function weightedCount(layers: readonly Layer[], factors: readonly Polyno
   const levelOf = new Map(layers.map(({ place }, level) => [place, level]));
   const entering = [...layers, undefined].map(() => ONE);
   for (const factor of factors) {
-    const top = Math.min(layers.length, ...Array.from(variablesOf(factor), (place) => levelOf.get(place) ?? Infinity));
+    const top = Math.min(layers.length, ...Array.from(factor.variables, (place) => levelOf.get(place) ?? Infinity));
     entering[top] = product(entering[top], factor);
   }
   let monomials: readonly Monomial[] = [[]];

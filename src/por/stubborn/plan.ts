@@ -57,7 +57,7 @@ export function flattenByGroups(system: TransitionSystem): FlatSystem | undefine
 export function planStubbornSets(system: TransitionSystem, flat: FlatSystem, goals: StubbornGoals): StubbornPlan {
   const { members, fallbacks } = groupsOf(system.next);
   const conditions = new Conditions();
-  const commands = commandsOf(flat, conditions, goals, system.neverWraps ?? false);
+  const commands = commandsOf(flat, conditions, goals, system.isNet ?? false);
   const dependencies = new Dependencies(commands, conditions.all);
   const lists = new ListTable();
   const listed = <Item>(items: readonly Item[], list: (item: Item, index: number) => readonly number[]): Int32Array =>

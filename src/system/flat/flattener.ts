@@ -48,7 +48,8 @@ export class Flattener {
     executor.start(system.initial);
     this.failsAtStart = executor.found.faults.length > 0;
     this.initial = executor.found.branches.map((branch) => this.after(zero, branch));
-    for (const state of this.initial) this.walk(state);
+    // A net's one process starts no other, and each step of a walk would try all its transitions.
+    for (const state of system.isNet ? [] : this.initial) this.walk(state);
   }
 
   /** Widens the guesses by a state in which this one of `outgrown` is true. */

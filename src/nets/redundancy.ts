@@ -1,7 +1,11 @@
-import { checkpoint } from "../../base/limits";
-import type { Net, Sum } from "../../ir/net";
-import { Tableau, TooHard } from "../simplex";
-import { MAX_ENTRIES } from "../state-equation";
+import { checkpoint } from "../base/limits";
+import { atLeast, type Condition, mapComparisons, type Net, type Sum } from "../ir/net";
+import { type Reduction, restricted } from "./reduce";
+import { Tableau, TooHard } from "./simplex";
+import { MAX_ENTRIES } from "./state-equation";
+
+/** For all linear programs of one net: about a fifth of a second. */
+export const REDUNDANCY_WORK = 30_000_000;
 
 /** In every reachable marking, a place has `sum + constant` tokens. */
 export interface Redundancy {
@@ -69,4 +73,41 @@ export class Redundancies {
       throw error;
     }
   }
+}
+
+/** The same reachability graph in fewer places. A diagram need not then carry each invariant from level to level. */
+export function withoutRedundantPlaces(net: Net): Reduction {
+  const redundancies = new Redundancies(net, { work: REDUNDANCY_WORK });
+  const gone = new Set<number>();
+  const equations = net.initial.flatMap((_, place) => {
+    const found = redundancies.of(place, gone);
+    if (found) gone.add(place);
+    return found ? { place, ...found } : [];
+  });
+  const rewritten = (sum: Sum, least: number): Condition => {
+    const weights = new Map(Array.from(sum, ([place, weight]) => [place, BigInt(weight)]));
+    let rest = BigInt(least);
+    for (const equation of equations) {
+      const weight = weights.get(equation.place);
+      if (weight === undefined) continue;
+      weights.delete(equation.place);
+      rest -= weight * BigInt(equation.constant);
+      for (const [place, factor] of equation.sum)
+        weights.set(place, (weights.get(place) ?? 0n) + weight * BigInt(factor));
+    }
+    return atLeast(
+      Array.from(weights, ([place, weight]) => [place, Number(weight)] as const),
+      Number(rest),
+    );
+  };
+  const macros = net.transitions.map((arcs, id) => ({
+    arcs: arcs.filter(({ place }) => !gone.has(place)),
+    sequence: [id],
+  }));
+  const reduction = restricted(
+    net,
+    [...net.initial.keys()].filter((place) => !gone.has(place)),
+    macros,
+  );
+  return { ...reduction, condition: (original) => reduction.condition(mapComparisons(original, rewritten)) };
 }
