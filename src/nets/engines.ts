@@ -20,9 +20,7 @@ export interface EngineJob {
   readonly bounds: readonly number[];
   readonly reduction: Reduction;
   readonly questions: readonly Question[];
-  /** The reduction keeps the reachability graph as it is. */
-  readonly isWhole: boolean;
-  /** Whether to ask for `bounded` too, which needs the whole graph. */
+  /** Whether to ask for `bounded` too. The reduction must then be none. */
   readonly asksBounded: boolean;
 }
 
@@ -56,9 +54,7 @@ export async function askEngines(job: EngineJob, options: VerifyOptions): Promis
     labels,
     conditions.flat(),
   );
-  // Sums in the place of redundant places narrow the windows.
-  if (narrowed.mayOverflow && job.isWhole && reduction.net !== net)
-    return askEngines({ ...job, reduction: unreduced(net) }, options);
+  if (narrowed.mayOverflow && reduction.plainer) return askEngines({ ...job, reduction: reduction.plainer }, options);
   const properties = formulas.map((question, index): Property => {
     const atoms = question.atoms.map(({ text }, atom) =>
       netAtom(narrowed.model, narrowed.condition(conditions[index][atom]), text, question.span),
@@ -70,7 +66,7 @@ export async function askEngines(job: EngineJob, options: VerifyOptions): Promis
 
   function original(run: Run, check: string): Run {
     const macros = transitionsOf(run).map((id) => sequences[id]);
-    if (check !== "deadlock" && (run.cycleStart !== macros.length || job.isWhole))
+    if (check !== "deadlock" && run.cycleStart !== macros.length)
       return runOf(macros.flat(), run.cycleStart && macros.slice(0, run.cycleStart).flat().length);
     const steps = untilDead(net, macros.flat());
     return runOf(steps, run.cycleStart === undefined ? undefined : steps.length);
@@ -143,8 +139,5 @@ export function runNet(model: Model, options: VerifyOptions): Promise<Verificati
   const net = netOf(model);
   const questions = (options.checks ?? []).map((check) => questionOf(model, net, check));
   const bounds = placeBounds(net, new StateEquation(net));
-  return askEngines(
-    { model, net, bounds, questions, reduction: unreduced(net), isWhole: true, asksBounded: false },
-    options,
-  );
+  return askEngines({ model, net, bounds, questions, reduction: unreduced(net), asksBounded: false }, options);
 }

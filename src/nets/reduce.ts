@@ -30,6 +30,8 @@ export interface Reduction {
   readonly sequences: readonly (readonly number[])[];
   /** The same about the places that are left. */
   condition(original: Condition): Condition;
+  /** The same with more places, whose conditions have smaller sums. */
+  readonly plainer?: Reduction;
 }
 
 /**

@@ -76,7 +76,8 @@ export class Redundancies {
 }
 
 /** The same reachability graph in fewer places. A diagram need not then carry each invariant from level to level. */
-export function withoutRedundantPlaces(net: Net): Reduction {
+export function withoutRedundantPlaces(plainer: Reduction): Reduction {
+  const { net } = plainer;
   const redundancies = new Redundancies(net, { work: REDUNDANCY_WORK });
   const gone = new Set<number>();
   const equations = net.initial.flatMap((_, place) => {
@@ -84,6 +85,7 @@ export function withoutRedundantPlaces(net: Net): Reduction {
     if (found) gone.add(place);
     return found ? { place, ...found } : [];
   });
+  if (gone.size === 0) return plainer;
   const rewritten = (sum: Sum, least: number): Condition => {
     const weights = new Map(Array.from(sum, ([place, weight]) => [place, BigInt(weight)]));
     let rest = BigInt(least);
@@ -102,12 +104,15 @@ export function withoutRedundantPlaces(net: Net): Reduction {
   };
   const macros = net.transitions.map((arcs, id) => ({
     arcs: arcs.filter(({ place }) => !gone.has(place)),
-    sequence: [id],
+    sequence: plainer.sequences[id],
   }));
   const reduction = restricted(
     net,
     [...net.initial.keys()].filter((place) => !gone.has(place)),
     macros,
   );
-  return { ...reduction, condition: (original) => reduction.condition(mapComparisons(original, rewritten)) };
+  return {
+    ...{ ...reduction, plainer, places: reduction.places.map((place) => plainer.places[place]) },
+    condition: (original) => reduction.condition(mapComparisons(plainer.condition(original), rewritten)),
+  };
 }

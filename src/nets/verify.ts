@@ -16,7 +16,7 @@ import { NET_CHECKS, type Net } from "../ir/net";
 import { netOf } from "../ir/net-model";
 import { confirmViolation } from "../trace/confirm/confirm";
 import { checkNames } from "../verify/checks";
-import { limitsOf, type VerifyOptions } from "../verify/options";
+import { type EngineChoice, limitsOf, type VerifyOptions } from "../verify/options";
 import { withAccount } from "./accounts";
 import { placeBounds } from "./bounds";
 import { countMarkings } from "./counting/count";
@@ -52,10 +52,21 @@ const MARKINGS_PER_MILLISECOND = 5000;
 const WORTH_REDUCING = 0.75;
 const MAX_LOCAL_BYTES = 2 ** 30;
 
+/** One call of the engines. */
+interface Turn {
+  readonly milliseconds: number;
+  readonly engine?: EngineChoice;
+  readonly reduction?: Reduction;
+  /** It has only some of the questions, or an engine that suits only some, so its failure says nothing. */
+  readonly isAside?: boolean;
+  /** Ends it early. */
+  readonly givesWay?: () => boolean;
+}
+
 /**
  * Decides a net's checks in rounds of growing length. Each round simplifies the questions by the state equation, tries
- * them by short searches, and gives the engines what is left. Later rounds also try each goal on a net that is reduced
- * for it, and with the solver.
+ * them by short searches, and gives the engines what is left. Later rounds also try each question on a net that is
+ * reduced for it, and each goal with the solver.
  */
 export class NetVerifier {
   private readonly limits: Limits;
@@ -68,9 +79,10 @@ export class NetVerifier {
   private readonly hopeless = new Set<string>();
   private readonly warnings: Diagnostic[] = [];
   private hasFailedFast = false;
-  /** As many as the diagrams have found. */
+  /** As many as the diagrams have found in their latest turn. */
   private leastMarkings = 0;
-  private whole: Reduction | undefined;
+  /** The net without its redundant places. */
+  private lean: Reduction | undefined;
   private readonly equation: StateEquation;
   private readonly bounds: readonly number[];
   private readonly simplifier: Simplifier;
@@ -106,11 +118,11 @@ export class NetVerifier {
       const work = WORK_PER_MILLISECOND * milliseconds;
       if (!this.decided.has("bounded")) this.run(() => this.pump(work / 4));
       if (!this.isFree) {
-        await this.askAll(isLast || this.isBounded ? Infinity : milliseconds);
+        await this.askAll({ milliseconds: isLast || this.isBounded ? Infinity : milliseconds });
         continue;
       }
       // The explicit engine finds the shortest runs.
-      if (round === 0 && this.run(() => this.local.isSmall())) await this.askAll(Infinity);
+      if (round === 0 && this.run(() => this.local.isSmall())) await this.askAll({ milliseconds: Infinity });
       if (round > 0) {
         await this.askReduced(SIDE_SHARE * milliseconds);
         await this.askSolver(Math.max(SIDE_SHARE * milliseconds, LEAST_MILLISECONDS.solver));
@@ -193,52 +205,54 @@ export class NetVerifier {
   private async askEnginesInTurn(milliseconds: number, isLast: boolean): Promise<void> {
     const share = isLast ? milliseconds / 2 : milliseconds;
     const end = Date.now() + share;
+    const reduction = this.run(() => this.reductionForAll());
+    this.leastMarkings = 0;
     const canBeListed = (): boolean => this.leastMarkings < MARKINGS_PER_MILLISECOND * share;
-    if (this.open.size > 0 && this.bounds.every(Number.isFinite))
-      this.whole ??= this.run(() => withoutRedundantPlaces(this.net));
-    await this.askAll(isLast ? Infinity : share, "symbolic", () => Date.now() > end && canBeListed());
-    if (canBeListed()) await this.askAll(isLast ? Infinity : share / 2);
+    const givesWay = (): boolean => Date.now() > end && canBeListed();
+    await this.askAll({ reduction, milliseconds: isLast ? Infinity : share, engine: "symbolic", givesWay });
+    if (canBeListed()) await this.askAll({ reduction, milliseconds: isLast ? Infinity : share / 2 });
+  }
+
+  private reductionForAll(): Reduction | undefined {
+    const [first, second] = this.hopeful;
+    if (!first || !this.isBounded) return undefined;
+    const own = second ? undefined : reducedFor(this.net, first);
+    if (own) return withoutRedundantPlaces(own);
+    this.lean ??= withoutRedundantPlaces(unreduced(this.net));
+    return this.lean;
   }
 
   /** A search for one goal at a time also has the smallest stubborn sets. */
   private async askReduced(milliseconds: number): Promise<void> {
     const jobs = [...this.open.values()].flatMap((question) => {
-      const reduction = goalOf(question) || this.isBounded ? this.run(() => reducedFor(this.net, question)) : undefined;
-      return reduction && (goalOf(question) || reduction.places.length < WORTH_REDUCING * this.net.initial.length)
-        ? { question, reduction }
-        : [];
+      const isGoal = goalOf(question) !== undefined;
+      const reduction = (isGoal || this.isBounded) && this.run(() => reducedFor(this.net, question));
+      if (!reduction || (!isGoal && reduction.places.length > WORTH_REDUCING * this.net.initial.length)) return [];
+      return { question, reduction, engine: isGoal ? "auto" : "symbolic" } as const;
     });
-    for (const { question, reduction } of jobs)
-      await this.ask(
-        [question],
-        reduction,
-        Math.max(milliseconds / jobs.length, LEAST_MILLISECONDS.reduced),
-        goalOf(question) ? "auto" : "symbolic",
-      );
+    const each = Math.max(milliseconds / jobs.length, LEAST_MILLISECONDS.reduced);
+    for (const { question, ...job } of jobs) await this.ask([question], { ...job, milliseconds: each, isAside: true });
   }
 
   /** It splits cases far better than `StateEquation`, and knows traps, but takes half a second to start. */
   private async askSolver(milliseconds: number): Promise<void> {
     const goals = [...this.open.values()].filter(goalOf);
-    if (this.bounds.every(Number.isFinite)) await this.ask(goals, unreduced(this.net), milliseconds, "smt");
+    if (this.bounds.every(Number.isFinite)) await this.ask(goals, { milliseconds, engine: "smt", isAside: true });
   }
 
-  private askAll(milliseconds: number, engine = this.options.engine, givesWay?: () => boolean): Promise<void> {
-    const questions = [...this.open.values()].filter(({ check }) => !this.hopeless.has(check));
-    return this.ask(questions, this.whole ?? unreduced(this.net), milliseconds, engine, givesWay);
+  private get hopeful(): Question[] {
+    return [...this.open.values()].filter(({ check }) => !this.hopeless.has(check));
   }
 
-  private async ask(
-    questions: readonly Question[],
-    reduction: Reduction,
-    milliseconds: number,
-    engine = this.options.engine,
-    givesWay?: () => boolean,
-  ): Promise<void> {
+  private askAll(turn: Turn): Promise<void> {
+    return this.ask(this.hopeful, turn);
+  }
+
+  private async ask(questions: readonly Question[], turn: Turn): Promise<void> {
     const { model, net, bounds, options } = this;
-    const isWhole = (reduction.net === net || reduction === this.whole) && (engine !== "smt" || !this.isFree);
+    const { milliseconds, engine = options.engine, reduction = unreduced(net), isAside, givesWay } = turn;
     const asksBounded =
-      isWhole && !this.decided.has("bounded") && !this.hopeless.has("bounded") && this.checks.includes("bounded");
+      !isAside && !this.decided.has("bounded") && !this.hopeless.has("bounded") && this.checks.includes("bounded");
     if (this.isOver || (questions.length === 0 && !asksBounded)) return;
     this.local.markings.release();
     const limits = (): LimitReason | undefined =>
@@ -247,18 +261,17 @@ export class NetVerifier {
       ...{ ...options, engine, limits, deadline: Math.min(options.deadline ?? Infinity, Date.now() + milliseconds) },
       onViolation: (result) => this.enter(result),
       onProgress: (progress) => {
-        if (isWhole && progress.engine === "symbolic")
-          this.leastMarkings = Math.max(this.leastMarkings, progress.states);
+        if (progress.engine === "symbolic") this.leastMarkings = Math.max(this.leastMarkings, progress.states);
         options.onProgress?.(progress);
       },
     };
     const found = await this.run(() =>
-      askEngines({ model, net, bounds, reduction, questions, isWhole, asksBounded }, engineOptions),
+      askEngines({ model, net, bounds, reduction, questions, asksBounded }, engineOptions),
     )?.catch(unlessInterrupted);
     for (const result of found?.results ?? []) {
       const { check, verdict } = result;
       if (verdict.kind !== "inconclusive") this.enter(result);
-      else if (isWhole) {
+      else if (!isAside) {
         if (result.states >= (this.failures.get(check)?.states ?? 0) || !this.isOver) this.failures.set(check, result);
         this.leastMarkings = Math.max(this.leastMarkings, engine === "symbolic" ? result.states : 0);
         const isCutShort = this.isOver || ((milliseconds < Infinity || givesWay) && verdict.reason === "time-limit");

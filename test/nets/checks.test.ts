@@ -118,7 +118,7 @@ test("a run of a reduced net comes back as a firing sequence, which a trail repl
     net,
     bounds: net.initial.map(() => 1),
     reduction: reduce(net, new Set(), "runs"),
-    isWhole: false,
+
     asksBounded: false,
   };
   expect(job.reduction.sequences).toContainEqual([0, 1, 2]);

@@ -16,7 +16,7 @@ import { askEngines } from "../../src/nets/engines";
 import { LocalSearch } from "../../src/nets/local";
 import { Markings } from "../../src/nets/markings";
 import { questionOf } from "../../src/nets/questions";
-import { reduce, reducedFor, untilDead } from "../../src/nets/reduce";
+import { reduce, reducedFor, unreduced, untilDead } from "../../src/nets/reduce";
 import { withoutRedundantPlaces } from "../../src/nets/redundancy";
 import { Simplifier } from "../../src/nets/simplify";
 import { StateEquation } from "../../src/nets/state-equation";
@@ -164,14 +164,14 @@ test("engines agree with the plain search on nets that are reduced for a formula
     const bounds = net.initial.map((_, index) => Math.max(...graph.markings.map((marking) => marking[index])));
     const checks = model.properties.map(({ check }) => check);
     const { results } = await verifyNet(model, { checks, engine: "explicit", reduce: false });
-    const whole = withoutRedundantPlaces(net);
+    const whole = withoutRedundantPlaces(unreduced(net));
     dropped += Number(whole.places.length < net.initial.length);
     for (const { check, verdict: expected } of results) {
       const questions = [questionOf(model, net, check)];
       const own = reducedFor(net, questions[0]) ?? expect.unreachable();
       fused += Number(own.sequences.some(({ length }) => length > 1));
-      for (const reduction of [own, whole]) {
-        const job = { model, net, bounds, questions, reduction, isWhole: reduction === whole, asksBounded: false };
+      for (const reduction of [withoutRedundantPlaces(own), whole]) {
+        const job = { model, net, bounds, questions, reduction, asksBounded: false };
         const [{ verdict }] = (await askEngines(job, { engine: "symbolic" })).results;
         expect([check, verdict.kind]).toEqual([check, expected.kind]);
         if (verdict.kind === "violated")

@@ -20,7 +20,7 @@ import { LocalSearch } from "../local";
 import { Markings } from "../markings";
 import { narrow } from "../narrow";
 import { StateEquation } from "../state-equation";
-import { extremeOf, type Residual, residualOf } from "./equations";
+import { extremeOf, residualOf } from "./equations";
 import { extremeSum, type Layer, layersOf, weightedCount } from "./weighing";
 
 /** For the first look for a run that pumps. It doubles as the diagrams' work does. */
@@ -92,11 +92,9 @@ class Counter {
 
   private byDiagrams(limits: Limits): void {
     const { net, model } = this;
-    const isExact = net.initial.reduce((sum, tokens) => sum + tokens, 0) < 2 ** 53;
-    const residual: Residual = isExact ? residualOf(net) : { net, gone: new Set(), equations: [], factors: [] };
-    this.isWeighted = residual.factors.length > 0;
-    const bounds =
-      residual.factors.length > 0 ? placeBounds(residual.net, new StateEquation(residual.net)) : this.bounds;
+    const residual = residualOf(net);
+    this.isWeighted = residual.equations.some(({ kind }) => kind === "merged");
+    const bounds = this.isWeighted ? placeBounds(residual.net, new StateEquation(residual.net)) : this.bounds;
     const narrowed = narrow(residual.net, bounds, labelsOf(model), []);
     const labels = narrowed.model.globals.variables.map(
       (variable) => ({ kind: "read", reference: { variable, indices: [] } }) as const,
@@ -126,7 +124,7 @@ class Counter {
         : [{ place, starts: [0, 1], tokens: [tokens], children: [0] }],
     );
     const all = [...fixed, ...layers];
-    meter.count(weightedCount(all, residual.factors), true);
+    meter.count(weightedCount(all, residual), true);
     const places = labelsOf(model).places.map((name, place) => {
       const [min, max] = [-1, 1].map((sign) => {
         const { sum, constant } = extremeOf(place, sign, residual.equations);

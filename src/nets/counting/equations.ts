@@ -10,7 +10,7 @@ import type { Arc, Net } from "../../ir/net";
 import { arcsKey, possibleTransitions } from "../reduce";
 import { REDUNDANCY_WORK, Redundancies, type Redundancy } from "../redundancy";
 import { doubleMoves, type Move, singleMoves } from "./moves";
-import { degreeOf, ONE, type Polynomial, product, substituted, summedOverSplits, type Term } from "./polynomial";
+import { degreeOf, type Polynomial, product, splits, substituted, summedOverSplits, type Term } from "./polynomial";
 
 export type Equation =
   | ({ readonly kind: "redundant"; readonly place: number } & Redundancy)
@@ -22,14 +22,20 @@ export interface Residual {
   readonly net: Net;
   readonly gone: ReadonlySet<number>;
   readonly equations: readonly Equation[];
-  /** Their product is the weight. */
+  /** The weight is their product, times the ways to split each place's tokens among its `parts`. */
   readonly factors: readonly Polynomial[];
+  /** By place. Most merges only add these up, which needs no polynomial. */
+  readonly parts: readonly number[];
 }
 
 /** Larger polynomials cost more than the places that they save. Those that share levels of the diagram multiply. */
 const MAX_TERMS = 20_000;
 const MAX_DEGREE = 48;
-const MAX_VARIABLES = 6;
+const MAX_VARIABLES = 7;
+
+function involves({ variables }: Polynomial, places: readonly number[]): boolean {
+  return places.some((place) => variables.has(place));
+}
 
 class Reducer implements Residual {
   readonly net: { initial: number[]; transitions: (readonly Arc[])[] };
@@ -38,10 +44,12 @@ class Reducer implements Residual {
   readonly gone = new Set<number>();
   readonly equations: Equation[] = [];
   factors: Polynomial[] = [];
+  readonly parts: number[];
   private readonly budget = { work: REDUNDANCY_WORK };
 
   constructor(net: Net) {
     const possible = possibleTransitions(net);
+    this.parts = net.initial.map(() => 1);
     this.net = { initial: [...net.initial], transitions: net.transitions.filter((_, id) => possible.has(id)) };
   }
 
@@ -87,29 +95,41 @@ class Reducer implements Residual {
   }
 
   private remove(place: number, { sum, constant }: Redundancy): void {
-    const joined = (factor: Polynomial): number => new Set([...factor.variables, ...sum.keys()]).size - 1;
-    if (this.factors.some((factor) => factor.variables.has(place) && joined(factor) > MAX_VARIABLES)) return;
-    const value = [
-      ...Array.from(sum, ([other, weight]): Term => [[other], BigInt(weight)]),
-      [[], BigInt(constant)] as const,
-    ];
-    const factors = this.factors.flatMap((factor) =>
-      factor.variables.has(place) ? (substituted(factor, place, value, MAX_TERMS) ?? []) : factor,
-    );
-    if (factors.length < this.factors.length) return;
-    this.factors = factors;
+    const weight = this.weightOf([place]);
+    if (!weight) return;
+    if (weight.variables.size > 0) {
+      const value = Array.from(sum, ([other, factor]): Term => [[other], BigInt(factor)]);
+      const isSmall = new Set([...weight.variables, ...sum.keys()]).size <= MAX_VARIABLES;
+      const factor = isSmall && substituted(weight, place, [...value, [[], BigInt(constant)]], MAX_TERMS);
+      if (!factor) return;
+      this.reweigh([place], factor);
+    }
     this.note({ kind: "redundant", place, sum, constant }, (arcs) => arcs.filter((arc) => arc.place !== place));
   }
 
-  private merge(place: number, into: number): boolean {
-    const isInvolved = (factor: Polynomial): boolean => [place, into].some((one) => factor.variables.has(one));
-    let weight = ONE;
-    for (const factor of this.factors.filter(isInvolved)) {
-      if (weight.terms.length * factor.terms.length > MAX_TERMS) return false;
+  /** All of the weight that depends on the places. Undefined if that is too large. */
+  private weightOf(places: readonly number[]): Polynomial | undefined {
+    if (places.some((place) => this.parts[place] > MAX_DEGREE)) return undefined;
+    let weight = places.map((place) => splits(place, this.parts[place])).reduce(product);
+    for (const factor of this.factors.filter((one) => involves(one, places))) {
+      if (weight.terms.length * factor.terms.length > MAX_TERMS) return undefined;
       weight = product(weight, factor);
     }
-    if (degreeOf(weight) >= MAX_DEGREE || weight.variables.size > MAX_VARIABLES + 1) return false;
-    this.factors = [...this.factors.filter((factor) => !isInvolved(factor)), summedOverSplits(weight, into, place)];
+    return weight;
+  }
+
+  private reweigh(places: readonly number[], weight: Polynomial): void {
+    this.factors = [...this.factors.filter((one) => !involves(one, places)), weight];
+    for (const place of places) this.parts[place] = 1;
+  }
+
+  private merge(place: number, into: number): boolean {
+    const { parts } = this;
+    if (this.factors.some((one) => involves(one, [place, into]))) {
+      const weight = this.weightOf([place, into]);
+      if (!weight || degreeOf(weight) >= MAX_DEGREE || weight.variables.size > MAX_VARIABLES) return false;
+      this.reweigh([place, into], summedOverSplits(weight, into, place));
+    } else [parts[into], parts[place]] = [parts[into] + parts[place], 1];
     this.net.initial[into] += this.net.initial[place];
     this.note({ kind: "merged", place, into }, (arcs) => {
       const both = arcs.filter((arc) => arc.place === place || arc.place === into);
@@ -140,6 +160,8 @@ class Reducer implements Residual {
 
 export function residualOf(net: Net): Residual {
   const reducer = new Reducer(net);
+  // A merged place could hold more than can be added exactly.
+  if (net.initial.reduce((sum, tokens) => sum + tokens, 0) > Number.MAX_SAFE_INTEGER) return reducer;
   do reducer.mergePlaces();
   while (reducer.removePlaces());
   return reducer;

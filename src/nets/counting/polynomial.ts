@@ -50,6 +50,19 @@ export function product(one: Polynomial, other: Polynomial): Polynomial {
   return normalised(productTerms(one.terms, other.terms), one.denominator * other.denominator);
 }
 
+/** The ways to split a number into so many parts, which is C(n + parts - 1, parts - 1). */
+export function splits(variable: number, parts: number): Polynomial {
+  let result = ONE;
+  for (let part = 1n; part < parts; part++) {
+    const [own, constant]: Term[] = [
+      [[variable], 1n],
+      [[], part],
+    ];
+    result = product(result, normalised([own, constant], part));
+  }
+  return result;
+}
+
 export function degreeOf({ terms }: Polynomial): number {
   return terms.reduce((most, [{ length }]) => Math.max(most, length), 0);
 }

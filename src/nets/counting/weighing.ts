@@ -3,7 +3,8 @@ import { entry } from "../../base/memo";
 import { type Diagram, type Forest, HEADER } from "../../engines/symbolic/diagrams/forest";
 import { levelsOf } from "../../engines/symbolic/diagrams/tuples";
 import type { Sum } from "../../ir/net";
-import { type Monomial, ONE, type Polynomial, powerOf, product, times, without } from "./polynomial";
+import type { Residual } from "./equations";
+import { type Monomial, ONE, powerOf, product, times, without } from "./polynomial";
 
 /** One level of a diagram of markings. The edges of node i are those from `starts[i]` to `starts[i + 1]`. */
 export interface Layer {
@@ -58,11 +59,18 @@ export function extremeSum(layers: readonly Layer[], sum: Sum, sign: number): nu
   return 0 + sign * (below?.reduce((most, value) => Math.max(most, value)) ?? 0);
 }
 
+function waysToSplit(tokens: number, parts: number): bigint {
+  const [fewer, more] = [Math.min(tokens, parts - 1), Math.max(tokens, parts - 1)].map(BigInt);
+  let ways = 1n;
+  for (let factor = 1n; factor <= fewer; factor++, checkpoint()) ways = (ways * (more + factor)) / factor;
+  return ways;
+}
+
 /**
- * The sum, over all markings, of the product of the factors. From the root down, each node gets the sum over the paths
+ * The sum, over all markings, of their weights. From the root down, each node gets the sum over the paths
  * to it, which is a polynomial in the places below: a factor comes in at its first place, and is gone after its last.
  */
-export function weightedCount(layers: readonly Layer[], factors: readonly Polynomial[]): bigint {
+export function weightedCount(layers: readonly Layer[], { factors, parts }: Residual): bigint {
   const levelOf = new Map(layers.map(({ place }, level) => [place, level]));
   const entering = [...layers, undefined].map(() => ONE);
   for (const factor of factors) {
@@ -83,6 +91,7 @@ export function weightedCount(layers: readonly Layer[], factors: readonly Polyno
       }),
     );
     const next: bigint[][] = [];
+    const ways = new Map<number, bigint>();
     for (const [node, own] of sums.entries()) {
       const byPower = Array.from(rests, (): bigint[] => []);
       for (const { from, to, power, coefficient } of products)
@@ -91,12 +100,13 @@ export function weightedCount(layers: readonly Layer[], factors: readonly Polyno
         checkpoint(1 + (products.length >> 3));
         next[children[edge]] ??= byPower.map(() => 0n);
         const [child, value] = [next[children[edge]], BigInt(tokens[edge])];
+        const split = entry(ways, tokens[edge], () => waysToSplit(tokens[edge], parts[place] ?? 1));
         for (let index = 0; index < byPower.length; index++) {
           const coefficients = byPower[index];
           let total = coefficients[coefficients.length - 1];
           for (let power = coefficients.length - 2; power >= 0; power--)
             total = total * value + (coefficients[power] ?? 0n);
-          child[index] += total;
+          child[index] += total * split;
         }
       }
     }
