@@ -156,7 +156,7 @@ export function auditNet(seed: number): Promise<Audit | undefined> {
     labels: [],
     ampleSets: () => [],
     eventCount: 0,
-    neverWraps,
+    isNet: neverWraps,
   });
   return auditSource(source, dice.chance(0.5));
 }
