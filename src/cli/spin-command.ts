@@ -1,5 +1,4 @@
 import type { Command } from "commander";
-import { spin } from "./spin";
 
 export function addSpinCommand(program: Command): void {
   // Otherwise the main command would take flags such as -V for its own.
@@ -12,6 +11,7 @@ export function addSpinCommand(program: Command): void {
     .allowUnknownOption()
     .passThroughOptions()
     .action(async (args: string[]) => {
+      const { spin } = await import("./spin");
       process.exitCode = await spin(args);
     });
 }

@@ -2,7 +2,6 @@ import type { Command } from "commander";
 import { distinct, unplacedDiagnostic } from "../base/diagnostic";
 import { findModels, MODEL_EXTENSIONS } from "../node/find-models";
 import { noteInputs } from "../node/text-file";
-import { watchModels } from "../node/watch";
 import { type Case, caseOfError } from "../report/ci/cases";
 import { jsonPieces } from "../report/json";
 import { EMPTY_REPORT, mergeReports, type Report } from "../report/report";
@@ -50,6 +49,7 @@ Each such comment in a model is one run. The checks after => must be violated, a
 
 async function watch(paths: readonly string[], flags: TestFlags, signal: AbortSignal): Promise<void> {
   const onIdle = (): void => void process.stderr.write("\nWatching for changes. Ctrl-C stops.\n\n");
+  const { watchModels } = await import("../node/watch");
   await watchModels(paths, signal, () => test(paths, flags, (work) => work(signal)), onIdle);
 }
 

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { parentPort, Worker } from "node:worker_threads";
 import type { Engine } from "../engines/engine";
 import { type EngineThread, serveEngine } from "../verify/thread-runner";
 import { NODE_MEMORY, THREAD_ADDRESS_SPACE } from "./memory";
 import { loadSolver } from "./solver";
 import { errorCode } from "./text-file";
+import { workerThreads } from "./threads";
 
 /** Decision diagrams are walked by recursion, a level for each variable. */
 const RESOURCE_LIMITS = { stackSizeMb: 64, maxYoungGenerationSizeMb: 24 };
@@ -12,7 +12,7 @@ const RESOURCE_LIMITS = { stackSizeMb: 64, maxYoungGenerationSizeMb: 24 };
 /** `entry` is a bundle of engine-main. A program that bundles the library does not have it. */
 export function startEngineThread(entry: string): EngineThread | undefined {
   if (!existsSync(entry) || NODE_MEMORY.addressSpace() < THREAD_ADDRESS_SPACE) return undefined;
-  const worker = new Worker(entry, { resourceLimits: RESOURCE_LIMITS });
+  const worker = new (workerThreads().Worker)(entry, { resourceLimits: RESOURCE_LIMITS });
   return {
     post: (start) => worker.postMessage(start),
     onMessage: (listener) => void worker.on("message", listener),
@@ -28,6 +28,7 @@ export function startEngineThread(entry: string): EngineThread | undefined {
 /** The body of such a thread. */
 export function serveInThread(engines: readonly Engine[]): void {
   const v8: typeof import("node:v8") = require("node:v8");
+  const { parentPort } = workerThreads();
   const heapBytes = (): number => v8.getHeapStatistics().total_heap_size;
   parentPort?.once("message", (start) =>
     serveEngine(engines, start, (message) => parentPort?.postMessage(message), heapBytes, loadSolver),

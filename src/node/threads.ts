@@ -1,9 +1,13 @@
-import { Worker } from "node:worker_threads";
 import type { SearchThread } from "../machine/search";
+
+/** Importing it would slow every start. */
+export function workerThreads(): typeof import("node:worker_threads") {
+  return require("node:worker_threads");
+}
 
 /** Starts a worker thread on `entry`, which is a bundle of thread-main. */
 export function startThread(entry: string | URL): SearchThread {
-  const worker = new Worker(entry);
+  const worker = new (workerThreads().Worker)(entry);
   // A search that is dropped without being closed must not keep the process alive.
   worker.unref();
   let mayExit = false;

@@ -1,7 +1,7 @@
-import { Worker } from "node:worker_threads";
 import type { VerifyOptions } from "../../library/options";
 import { NODE_MEMORY, THREAD_ADDRESS_SPACE } from "../../node/memory";
 import { bundlePath, coreCount, spareMemory } from "../../node/resources";
+import { workerThreads } from "../../node/threads";
 import { commandHost } from "../host";
 import { cancelledOutcome, drain, NEXT, type Outcome, perform, type Queue, type Run, STOP } from "./run";
 
@@ -61,7 +61,7 @@ export async function performAll(
 }
 
 function help(queue: Queue, receive: (index: number, outcome: Outcome) => void): Promise<void> {
-  const worker = new Worker(bundlePath("run-thread"), { workerData: queue });
+  const worker = new (workerThreads().Worker)(bundlePath("run-thread"), { workerData: queue });
   worker.on("message", ([index, outcome]: [number, Outcome]) => receive(index, outcome));
   // A run that a dying thread leaves without an outcome is done again.
   worker.on("error", () => {});
