@@ -151,27 +151,35 @@ function startsCycle({ cycleStart }: Trace, after: number, upTo: number): boolea
 
 /** Drops the processes that do nothing visible, and swaps neighbours for as long as that shortens the arrows. */
 function arrange(processes: readonly TraceProcess[], events: readonly ChartEvent[]): Chart {
-  const traffic = processes.map(() => new Array<number>(processes.length).fill(0));
+  const traffic = processes.map(() => new Map<number, number>());
+  const count = (one: number, other: number): unknown => traffic[one].set(other, 1 + (traffic[one].get(other) ?? 0));
   for (const { from, to, isFolded } of events) {
     if (isFolded) continue;
-    traffic[from][to]++;
-    traffic[to][from]++;
+    count(from, to);
+    count(to, from);
   }
-  const order = [...processes.keys()].filter((process) => traffic[process].some((count) => count > 0));
+  const order = [...processes.keys()].filter((process) => traffic[process].size > 0);
+  const laneOf: number[] = [];
+  for (const [lane, process] of order.entries()) laneOf[process] = lane;
+  /** How much more its arrows draw a process to the right than to the left, but for those to its neighbour. */
+  function pull(process: number, neighbour: number): number {
+    let sum = 0;
+    for (const [other, arrows] of traffic[process])
+      if (other !== neighbour) sum += arrows * Math.sign(laneOf[other] - laneOf[process]);
+    return sum;
+  }
   for (let swapped = true; swapped; ) {
     swapped = false;
     for (let place = order.length - 2; place >= 0; place--) {
       const [left, right] = order.slice(place, place + 2);
-      const pull = (other: number, at: number): number =>
-        other === left || other === right ? 0 : (traffic[left][other] - traffic[right][other]) * Math.sign(at - place);
-      if (order.reduce((gain, other, at) => gain + pull(other, at), 0) <= 0) continue;
+      if (pull(left, right) <= pull(right, left)) continue;
       order.splice(place, 2, right, left);
+      [laneOf[right], laneOf[left]] = [place, place + 1];
       swapped = true;
     }
   }
-  const laneOf = new Map(order.map((process, lane) => [process, lane]));
   return {
     lanes: order.map((process) => processes[process]),
-    events: events.map((event) => ({ ...event, from: laneOf.get(event.from) ?? 0, to: laneOf.get(event.to) ?? 0 })),
+    events: events.map((event) => ({ ...event, from: laneOf[event.from] ?? 0, to: laneOf[event.to] ?? 0 })),
   };
 }

@@ -1,5 +1,5 @@
 import { Interrupted } from "../base/limits";
-import { createStepper } from "../compile/stepper/stepper";
+import { sharedStepper } from "../compile/stepper/stepper";
 import type { Run, Stepper, StepState } from "../compile/stepper/types";
 import type { Account, Watched } from "../engines/result";
 import type { Atom, Model } from "../ir/model";
@@ -54,7 +54,7 @@ export function buildTraces(model: Model, requests: readonly TraceRequest[], all
   const budget = new TraceBudget(allowance);
   try {
     const probeLists = requests.map((request) => watchedBy(model, request).map(({ expression }) => expression));
-    const steppers = probeLists.map((probes) => createStepper(model, { probes }));
+    const steppers = probeLists.map((probes) => sharedStepper(model, { probes }));
     for (const size of [SKETCH_STEPS, BRIEF_STEPS, Infinity]) {
       for (const job of unfinished) {
         const { request, at, length, wanted } = job;

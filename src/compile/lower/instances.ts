@@ -239,12 +239,21 @@ export class Instances {
 
   private declareScope(scope: ScopeInstance, owner?: StateVariable["owner"]): StateVariable[] {
     const declared: StateVariable[] = [];
-    const declare = (cell: Cell, more: Partial<VariableDeclaration>): StateVariable => {
+    const declare = (cell: Cell, more: Pick<VariableDeclaration, "role" | "lengthIn" | "storage">): StateVariable => {
+      // Spreading the two objects is far slower, which tells once there are hundreds of processes.
+      const { name, alike, type, count, domain } = cell;
+      const { role = type.name === "chan" ? "name" : "data", lengthIn, storage } = more;
       const variable = this.variables.declare({
-        ...cell,
-        role: cell.type.name === "chan" ? "name" : "data",
+        name,
+        declared: cell.declared,
+        alike,
+        type,
+        count,
+        domain,
+        role,
+        lengthIn,
+        storage,
         owner,
-        ...more,
       });
       this.byCell.set(cell, variable);
       declared.push(variable);

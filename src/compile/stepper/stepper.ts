@@ -21,6 +21,14 @@ export function createStepper(model: Model, options: StepperOptions = {}): Stepp
   return model.net ? new NetStepper(model, model.net, options.probes) : new ModelStepper(model, options);
 }
 
+const plainSteppers = new WeakMap<Model, Stepper>();
+
+/** For a caller that holds no `Walker` while others run. A run of hundreds of processes is then lowered only once. */
+export function sharedStepper(model: Model, options: StepperOptions = {}): Stepper {
+  const isPlain = !options.claim && !options.probes?.length;
+  return isPlain ? entry(plainSteppers, model, () => createStepper(model)) : createStepper(model, options);
+}
+
 /** The interpreter, on a model with no reduction. */
 class ModelStepper implements Stepper {
   private readonly lowering: ModelLowering;

@@ -1,7 +1,7 @@
 /** Checks a counterexample against the definitions, on the unreduced model and without searching it. */
 
 import { simplify } from "../../compile/simplify/simplify";
-import { createStepper } from "../../compile/stepper/stepper";
+import { sharedStepper } from "../../compile/stepper/stepper";
 import type { Choice, Run, StepState } from "../../compile/stepper/types";
 import type { Expression, Variable } from "../../ir/expression";
 import type { Obligation } from "../../ir/fair-steps";
@@ -60,7 +60,7 @@ export function confirmViolation(
   const property = model.properties.find((candidate) => candidate.check === check);
   const probes = probesOf(model, check, refinement);
   const claim = property?.kind === "never" ? property.claim : undefined;
-  const executor = new Executor(createStepper(model, { probes, claim }));
+  const executor = new Executor(sharedStepper(model, { probes, claim }));
   const start = executor.stepper.initial();
   if (isFailure(start)) {
     const needsStart = check === "assertions" || check === REFINEMENT_CHECK || property?.kind === "ctl";

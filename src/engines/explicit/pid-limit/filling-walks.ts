@@ -1,7 +1,7 @@
 import { checkpoint } from "../../../base/limits";
 import { Xorshift } from "../../../base/xorshift";
 import { choiceBy } from "../../../compile/stepper/choice";
-import { createStepper } from "../../../compile/stepper/stepper";
+import { sharedStepper } from "../../../compile/stepper/stepper";
 import type { Actor, Choice, Run, Walker } from "../../../compile/stepper/types";
 import { MAX_PROCESSES, type Model, type ProcessType } from "../../../ir/model";
 import { avalanche } from "../../../store/hash";
@@ -81,7 +81,7 @@ function birthplace({ processTypes }: Model, { processType }: { readonly process
  * at once the processes that have few.
  */
 export function* fillingRuns(model: Model, isWanted: (fault: Fault) => boolean): Generator<[Fault, Run]> {
-  const stepper = createStepper(model);
+  const stepper = sharedStepper(model);
   const start = stepper.initial();
   const random = new Xorshift();
   const channelCounts = [...new Set(model.processTypes.map(({ locals }) => locals.channels.length))];
