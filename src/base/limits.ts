@@ -14,7 +14,7 @@ export class Interrupted extends Error {
 
 /** V8 refuses a large array or a deep call with a RangeError. */
 export function isRefusal(error: unknown): boolean {
-  return error instanceof RangeError && /allocation failed|call stack|array length/i.test(error.message);
+  return error instanceof RangeError && /allocat|memory|call stack|array length/i.test(error.message);
 }
 
 const STEPS_BETWEEN_CLOCK_READINGS = 1000;
@@ -83,7 +83,7 @@ export function withinWork<Result>(maxSteps: number, work: () => Result): Result
   try {
     return work();
   } catch (error) {
-    if (error === OVERRUN || (error instanceof RangeError && /call stack/i.test(error.message))) return undefined;
+    if (error === OVERRUN || isRefusal(error)) return undefined;
     throw error;
   } finally {
     allowance = Number.POSITIVE_INFINITY;

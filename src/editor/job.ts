@@ -1,5 +1,6 @@
 /** A verification in a worker of its own, which a page or an editor can always stop. */
 
+import { isRefusal } from "../base/limits";
 import type { Library } from "../library/library";
 import type { Progress, VerifyOptions } from "../library/options";
 import { type Report, type Result, unreadReport } from "../report/report";
@@ -52,13 +53,9 @@ export function jobServer(verify: Library["verify"], tell: (news: JobNews) => vo
       },
     ).then(
       (report) => tell({ kind: "report", report }),
-      (error) => tell({ kind: "death", isOutOfMemory: isRefusedMemory(error), message: `${error}` }),
+      (error) => tell({ kind: "death", isOutOfMemory: isRefusal(error), message: `${error}` }),
     );
   };
-}
-
-function isRefusedMemory(error: unknown): boolean {
-  return error instanceof RangeError && /allocat|memory/i.test(error.message);
 }
 
 /** The caller's side. */

@@ -23,6 +23,8 @@ export interface Engine {
   readonly name: EngineName;
   /** Undefined if it can take the check. Otherwise a sentence that names the construct in the way. Must be quick. */
   obstacle(problem: Problem, check: Check): string | undefined;
+  /** What it takes at once when it starts, too fast for a limit to be kept. */
+  readonly leastBytes?: number;
   /** For an engine that counts no states, by which `auto` could judge it. Asked once, when a search proves large. */
   prospect?(problem: Problem): Prospect;
   /**

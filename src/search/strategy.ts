@@ -1,4 +1,4 @@
-import { type Limits, within } from "../base/limits";
+import { isRefusal, type Limits, within } from "../base/limits";
 import type { Sample, Search, SearchEnd, SearchStatistics } from "../machine/search";
 import { OutOfMemory } from "../store/memory";
 
@@ -82,10 +82,7 @@ export class SlicedSearch<Finding> implements Search<Finding> {
       return yield* this.strategy.run();
     } catch (error) {
       if (error instanceof ThreadDied) return { kind: "thread-died", reason: error.message };
-      // V8 has no class of its own for a refused allocation.
-      if (error instanceof OutOfMemory || (error instanceof RangeError && /allocation failed/.test(error.message))) {
-        return OUT_OF_MEMORY;
-      }
+      if (error instanceof OutOfMemory || isRefusal(error)) return OUT_OF_MEMORY;
       throw error;
     } finally {
       this.close();

@@ -12,8 +12,6 @@ import { ThreadRunner } from "./thread-runner";
 const LONGEST_TURN_MILLISECONDS = 500;
 /** Enough to start a thread and find out whether the engine suits the model. */
 const FIRST_LOAN_BYTES = 48 * 2 ** 20;
-/** Loading a solver takes about this much at once, too fast for the limit to be kept. */
-const SOLVER_BYTES = 96 * 2 ** 20;
 /** The leader tries again if it ran out of memory while this much of it was lent. */
 const TELLING_LOAN = 1 / 8;
 const MILLISECONDS_BETWEEN_PAUSES = 50;
@@ -106,7 +104,7 @@ export class Portfolio {
 
   private prospectOf(engine: Engine): Prospect | undefined {
     if (!engine.prospect) return undefined;
-    if (this.maxBytes < SOLVER_BYTES) return "none";
+    if (this.maxBytes < (engine.leastBytes ?? 0)) return "none";
     const { problem, board } = this;
     const checks = problem.checks.filter((one) => board.isOpen(one.check) && !engine.obstacle(problem, one));
     const prospect = checks.length > 0 && attempt(this.limits, () => engine.prospect?.({ ...problem, checks }));

@@ -1,6 +1,7 @@
 import { isSafety } from "../check";
 import type { Engine, Problem, Supervisor } from "../engine";
 import { unsearched } from "../result";
+import { SOLVER_BYTES } from "../solver";
 import { prospectOf } from "./wide-data";
 
 const CONSTRUCTS: Readonly<Record<string, string>> = {
@@ -21,6 +22,7 @@ export function giveUp({ checks }: Problem, supervisor: Supervisor, sentence: st
 export const smtEngine: Engine = {
   name: "smt",
   obstacle: (_, check) => (isSafety(check) ? undefined : obstacleSentence(CONSTRUCTS[check.kind] ?? check.kind)),
+  leastBytes: SOLVER_BYTES,
   prospect: prospectOf,
   decide: (problem, supervisor) =>
     giveUp(problem, supervisor, "The smt engine was not tried: there is no thread for the solver."),
