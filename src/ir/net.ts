@@ -28,6 +28,10 @@ export type Marking = ArrayLike<number>;
 /** The most for a marking, a weight or a number in a formula. It leaves room for sums. */
 export const MAX_TOKENS = 2 ** 48;
 
+export function nodesIn({ initial, transitions }: Net): number {
+  return initial.length + transitions.length;
+}
+
 export function isEnabled(arcs: readonly Arc[], marking: Marking): boolean {
   for (const { place, needs, below } of arcs) if (marking[place] < needs || marking[place] >= below) return false;
   return true;

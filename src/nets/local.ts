@@ -6,7 +6,7 @@ import { ctlVerdict, explain } from "../engines/ctl/explanation";
 import { NormalForm } from "../engines/ctl/normal-form";
 import type { Verdict } from "../engines/result";
 import type { CtlFormula } from "../ir/formula";
-import { type Condition, truth } from "../ir/net";
+import { type Condition, nodesIn, truth } from "../ir/net";
 import { translate } from "../ltl2ba/translate";
 import { LocalCtl } from "./local-ctl";
 import { pathAutomaton } from "./local-ltl";
@@ -121,8 +121,7 @@ export class LocalSearch {
     once: (attempt: number, length: number) => Result | undefined,
   ): Result | undefined {
     const { markings } = this;
-    const { initial, transitions } = markings.net;
-    const least = Math.max(FIRST_WORK, LEAST_WORK_PER_NODE * (initial.length + transitions.length));
+    const least = Math.max(FIRST_WORK, LEAST_WORK_PER_NODE * nodesIn(markings.net));
     for (let length = least, isLast = work < least && least > FIRST_WORK; !isLast; length *= ATTEMPTS_OF_ONE_SIZE) {
       isLast = 2 * ATTEMPTS_OF_ONE_SIZE * length > work;
       for (let count = 0; count < (isLast ? LONGEST_ATTEMPTS : ATTEMPTS_OF_ONE_SIZE); count++) {

@@ -32,6 +32,8 @@ export class Redundancies {
     private readonly budget: { work: number },
   ) {
     const { initial, transitions } = net;
+    // A place with one token at most costs a diagram less than the linear programs take.
+    if (initial.every((tokens) => tokens <= 1)) return;
     if (2 * initial.length * transitions.length > Math.min(MAX_ENTRIES, budget.work / 2)) return;
     const base = new Tableau(initial.length, this.spend);
     budget.work -= 2 * initial.length * transitions.length;

@@ -12,7 +12,7 @@ import {
   type Verification,
 } from "../engines/result";
 import type { Model } from "../ir/model";
-import { NET_CHECKS, type Net } from "../ir/net";
+import { NET_CHECKS, type Net, nodesIn } from "../ir/net";
 import { netOf } from "../ir/net-model";
 import { confirmViolation } from "../trace/confirm/confirm";
 import { checkNames } from "../verify/checks";
@@ -31,7 +31,7 @@ import { StateEquation } from "./state-equation";
 import { completed } from "./walks";
 
 /** The engines' time in the first round, which must pay for generating their code. */
-const FIRST_MILLISECONDS = 2000;
+const FIRST_MILLISECONDS = { least: 2000, perNode: 1 };
 /** From round to round. Engines start afresh in each, which so costs at most a third more. */
 const GROWTH = 4;
 /** For each of the engines' milliseconds. The searches and the state equation then take about a third as long. */
@@ -46,8 +46,8 @@ const LEAST_MILLISECONDS = { reduced: 250, solver: 2000 };
 const UNBOUNDED_ROUNDS = 2;
 /** No explicit search of so many markings could be complete. */
 const TOO_MANY_TO_LIST = 1e9;
-/** Several times what the explicit engine lists, since it may skip some. */
-const MARKINGS_PER_MILLISECOND = 5000;
+/** What the explicit engine lists, in markings times nodes. Its code costs as much as so many markings for each node. */
+const LISTING = { perMillisecond: 300_000, setUp: 300 };
 /** A formula gets a net of its own if that has at most this part of the places. */
 const WORTH_REDUCING = 0.75;
 const MAX_LOCAL_BYTES = 2 ** 30;
@@ -110,8 +110,9 @@ export class NetVerifier {
 
   async verify(): Promise<Verification> {
     const { deadline = Infinity } = this.options;
+    const first = Math.max(FIRST_MILLISECONDS.least, FIRST_MILLISECONDS.perNode * nodesIn(this.net));
     for (let round = 0; this.isWorthGoingOn(round); round++) {
-      const [planned, left] = [FIRST_MILLISECONDS * GROWTH ** round, Math.max(0, deadline - Date.now())];
+      const [planned, left] = [first * GROWTH ** round, Math.max(0, deadline - Date.now())];
       // A further round that was cut short would be wasted.
       const isLast = round > 0 && left < GROWTH * planned;
       const milliseconds = isLast ? left : Math.min(planned, left / 2);
@@ -206,8 +207,10 @@ export class NetVerifier {
     const share = isLast ? milliseconds / 2 : milliseconds;
     const end = Date.now() + share;
     const reduction = this.run(() => this.reductionForAll());
+    const nodes = nodesIn(reduction?.net ?? this.net);
     this.leastMarkings = 0;
-    const canBeListed = (): boolean => this.leastMarkings < MARKINGS_PER_MILLISECOND * share;
+    const canBeListed = (): boolean =>
+      (this.leastMarkings + LISTING.setUp * nodes) * nodes < LISTING.perMillisecond * share;
     const givesWay = (): boolean => Date.now() > end && canBeListed();
     await this.askAll({ reduction, milliseconds: isLast ? Infinity : share, engine: "symbolic", givesWay });
     if (canBeListed()) await this.askAll({ reduction, milliseconds: isLast ? Infinity : share / 2 });

@@ -10,6 +10,8 @@ import { advance, extend, runOf } from "./paths";
 import { type Moves, Product, type Visit } from "./product";
 import type { Structure } from "./structure";
 
+const GOALS_BEFORE_HOME = 4;
+
 /**
  * The states in which subformulas hold, by backward fixpoints (Burch and others, "Symbolic model checking: 10^20 states
  * and beyond", 1992). Where an atom is a run-time error the logic has three values, as in the explicit engine: a
@@ -24,6 +26,10 @@ export class Labelling {
   private readonly inner: Diagram;
   private readonly moves: Moves;
   private readonly cycles: FairCycles;
+  private readonly firstWork: number;
+  private home: Diagram | undefined;
+  /** How many goals have been sought among all states. */
+  private goals = 0;
   private readonly sure = new Map<Subformula, Diagram>();
   private readonly possible: Map<Subformula, Diagram>;
   private readonly sureAtStart = new Map<Subformula, boolean>();
@@ -36,6 +42,7 @@ export class Labelling {
   ) {
     const { space, stored, inner, moves, stopped } = structure;
     this.product = new Product(space);
+    this.firstWork = space.work;
     this.stored = this.product.join([stored]);
     this.inner = this.product.join([inner]);
     this.moves = { ...moves, repeated: stopped };
@@ -163,6 +170,8 @@ export class Labelling {
       case "EU": {
         const goal = this.label(subformula.goal, surely);
         const within = goal === EMPTY || goal === stored ? goal : this.passable(subformula, surely);
+        if (within === stored && goal !== stored && forest.intersection(goal, this.homeStates()) !== EMPTY)
+          return () => stored;
         return () => this.leadingTo(goal, this.withInner(within));
       }
       case "EG": {
@@ -170,6 +179,27 @@ export class Labelling {
         return () => this.leadingTo(this.cycles.hullOf(within, moves), within);
       }
     }
+  }
+
+  /**
+   * The states that every state leads to, if there are any and they have been found. One closure then answers for any
+   * number of goals, as liveness has. The search for them gets as much work as the goals so far have taken.
+   */
+  private homeStates(): Diagram {
+    const { product, stored } = this;
+    const { forest } = product.space;
+    this.goals++;
+    if (this.home !== undefined || this.goals < GOALS_BEFORE_HOME || this.goals & (this.goals - 1))
+      return this.home ?? EMPTY;
+    this.home = forest.within(forest.work - this.firstWork, () => {
+      for (let visit = this.start(); ; ) {
+        const ahead = forest.intersection(this.ahead(visit, stored), stored);
+        const beyond = forest.difference(ahead, this.leadingTo(product.setOf(visit), this.withInner(ahead)));
+        if (beyond === EMPTY) return this.leadingTo(ahead, this.withInner(stored)) === stored ? ahead : EMPTY;
+        visit = product.pick(beyond);
+      }
+    });
+    return this.home ?? EMPTY;
   }
 
   private withInner(set: Diagram): Diagram {

@@ -9,7 +9,7 @@ import { Meter } from "../../engines/symbolic/meter";
 import { explore } from "../../engines/symbolic/reachability";
 import { subjectOf } from "../../engines/symbolic/subject";
 import type { Model } from "../../ir/model";
-import type { Net } from "../../ir/net";
+import { type Net, nodesIn } from "../../ir/net";
 import { labelsOf, netOf } from "../../ir/net-model";
 import type { Census, VariableFigures } from "../../system/census";
 import { type EngineChoice, limitsOf, type VerifyOptions } from "../../verify/options";
@@ -20,7 +20,7 @@ import { LocalSearch } from "../local";
 import { Markings } from "../markings";
 import { narrow } from "../narrow";
 import { StateEquation } from "../state-equation";
-import { extremeOf, residualOf } from "./equations";
+import { extremesBy, residualOf } from "./equations";
 import { extremeSum, type Layer, layersOf, weightedCount } from "./weighing";
 
 /** For the first look for a run that pumps. It doubles as the diagrams' work does. */
@@ -61,7 +61,7 @@ class Counter {
 
   async count(): Promise<CheckResult> {
     const { engine = "auto", deadline = Infinity } = this.options;
-    const canList = engine === "auto" && this.net.initial.length + this.net.transitions.length <= HAND_OVER.nodes;
+    const canList = engine === "auto" && nodesIn(this.net) <= HAND_OVER.nodes;
     const handOver = Date.now() + Math.min(HAND_OVER.time * (deadline - Date.now()), HAND_OVER.mostMilliseconds);
     const isFew = (): boolean => canList && !this.isWeighted && this.result.states <= HAND_OVER.states;
     const limits: Limits = () => this.limits() ?? (isFew() && Date.now() > handOver ? "time-limit" : undefined);
@@ -125,9 +125,10 @@ class Counter {
     );
     const all = [...fixed, ...layers];
     meter.count(weightedCount(all, residual), true);
+    const extremeOf = extremesBy(residual);
     const places = labelsOf(model).places.map((name, place) => {
       const [min, max] = [-1, 1].map((sign) => {
-        const { sum, constant } = extremeOf(place, sign, residual.equations);
+        const { sum, constant } = extremeOf(place, sign);
         return constant + extremeSum(all, sum, sign);
       });
       return { name, min, max };

@@ -167,21 +167,35 @@ export function residualOf(net: Net): Residual {
   return reducer;
 }
 
-/** The least (sign -1) or greatest (sign 1) tokens of an original place, as the same extreme of a sum of residual ones. */
-export function extremeOf(place: number, sign: number, equations: readonly Equation[]): Redundancy {
-  const sum = new Map([[place, 1]]);
-  let constant = 0;
-  for (const equation of equations) {
-    const weight = sum.get(equation.place) ?? 0;
-    sum.delete(equation.place);
-    if (equation.kind === "merged") {
-      const best = (sign > 0 ? Math.max : Math.min)(weight, sum.get(equation.into) ?? 0);
-      if (best > 0) sum.set(equation.into, best);
-      else sum.delete(equation.into);
-    } else if (weight > 0) {
-      for (const [other, factor] of equation.sum) sum.set(other, (sum.get(other) ?? 0) + weight * factor);
-      constant += weight * equation.constant;
-    }
+/** Gives the least (sign -1) or greatest (sign 1) tokens of an original place, as that extreme of a sum of residual ones. */
+export function extremesBy({ net, equations }: Residual): (place: number, sign: number) => Redundancy {
+  const concerning = net.initial.map((): number[] => []);
+  for (const [index, equation] of equations.entries()) {
+    concerning[equation.place].push(index);
+    if (equation.kind === "merged") concerning[equation.into].push(index);
   }
-  return { sum, constant };
+  return (place, sign) => {
+    const sum = new Map([[place, 1]]);
+    const after = (last: number): number =>
+      [...sum.keys()].reduce(
+        (least, one) => Math.min(least, concerning[one].find((at) => at > last) ?? least),
+        Infinity,
+      );
+    let constant = 0;
+    for (let index = after(-1); index < Infinity; index = after(index)) {
+      checkpoint(sum.size);
+      const equation = equations[index];
+      const weight = sum.get(equation.place) ?? 0;
+      sum.delete(equation.place);
+      if (equation.kind === "merged") {
+        const best = (sign > 0 ? Math.max : Math.min)(weight, sum.get(equation.into) ?? 0);
+        if (best > 0) sum.set(equation.into, best);
+        else sum.delete(equation.into);
+      } else {
+        for (const [other, factor] of equation.sum) sum.set(other, (sum.get(other) ?? 0) + weight * factor);
+        constant += weight * equation.constant;
+      }
+    }
+    return { sum, constant };
+  };
 }
