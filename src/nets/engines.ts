@@ -9,8 +9,8 @@ import type { VerifyOptions } from "../verify/options";
 import { verifyModel } from "../verify/verify";
 import { placeBounds } from "./bounds";
 import { narrow, reducedLabels } from "./narrow";
-import { type Goal, goalOf, goalVerdict, type Question, questionOf, runOf, transitionsOf } from "./questions";
-import { type Reduction, unreduced, untilDead } from "./reduce";
+import { type Goal, goalOf, goalVerdict, type Question, questionOf, transitionsOf } from "./questions";
+import { originalVerdict, type Reduction, unreduced } from "./reduce";
 import { StateEquation } from "./state-equation";
 
 export interface EngineJob {
@@ -64,22 +64,11 @@ export async function askEngines(job: EngineJob, options: VerifyOptions): Promis
   const byName = new Map(questions.map((question) => [question.check, question]));
   const watchesOverflow = narrowed.mayOverflow || asksBounded;
 
-  function original(run: Run, check: string): Run {
-    const macros = transitionsOf(run).map((id) => sequences[id]);
-    if (check !== "deadlock" && run.cycleStart !== macros.length)
-      return runOf(macros.flat(), run.cycleStart && macros.slice(0, run.cycleStart).flat().length);
-    const steps = untilDead(net, macros.flat());
-    return runOf(steps, run.cycleStart === undefined ? undefined : steps.length);
-  }
-
   function verdictOn(question: Question, verdict: Verdict): Verdict {
     if (verdict.kind === "inconclusive") return verdict;
     const goal = sharedGoal(question);
-    const run = verdict.kind === "violated" ? original(verdict.run, question.check) : undefined;
-    if (goal) return goalVerdict(question, goal, run);
-    if (verdict.kind === "holds")
-      return { ...verdict, witness: verdict.witness && original(verdict.witness, question.check) };
-    return run ? { ...verdict, run } : verdict;
+    const own = goal ? goalVerdict(question, goal, verdict.kind === "violated" ? verdict.run : undefined) : verdict;
+    return originalVerdict(net, reduction, question.check, own);
   }
 
   /** To an engine, a run also stops where each step would leave a window. */

@@ -6,12 +6,15 @@
 
 import { checkpoint } from "../base/limits";
 import { entry } from "../base/memo";
+import type { Run } from "../compile/stepper/types";
+import type { Verdict } from "../engines/result";
 import { countsSteps } from "../ir/formula";
 import {
   type Arc,
   atLeast,
   type Condition,
   conjoined,
+  deadness,
   enabledTransitions,
   fire,
   MAX_TOKENS,
@@ -21,7 +24,7 @@ import {
   sumsIn,
 } from "../ir/net";
 import { isStutterInvariant } from "../ltl2ba/classify";
-import { goalOf, type Question } from "./questions";
+import { goalOf, type Question, runOf, transitionsOf } from "./questions";
 
 export interface Reduction {
   readonly net: Net;
@@ -253,12 +256,44 @@ export function reduce(net: Net, observed: ReadonlySet<number>, kept: Kept): Red
   );
 }
 
-/** Undefined if every firing counts. A lasso of the result is one of the net only if that is bounded. */
-export function reducedFor(net: Net, question: Question): Reduction | undefined {
-  if (question.check === "deadlock") return reduce(net, new Set(), "runs");
-  if (question.kind === "ltl" ? !isStutterInvariant(question.formula) : countsSteps(question.formula)) return undefined;
-  const observed = question.atoms.flatMap(({ condition }) => sumsIn(condition).flatMap((sum) => [...sum.keys()]));
-  return reduce(net, new Set(observed), goalOf(question) ? "markings" : question.kind === "ltl" ? "runs" : "branching");
+function keptFor(question: Question): Kept | undefined {
+  if (goalOf(question)) return question.check === "deadlock" ? "runs" : "markings";
+  if (question.kind === "ltl") return isStutterInvariant(question.formula) ? "runs" : undefined;
+  return countsSteps(question.formula) ? undefined : "branching";
+}
+
+/** Undefined if every firing counts, or if a lap of the result could leave more and more in a place that was dropped. */
+export function reducedFor(net: Net, questions: readonly Question[], isBounded: boolean): Reduction | undefined {
+  const needs = questions.map(keptFor);
+  if (needs.includes(undefined) || (!isBounded && !questions.every(goalOf))) return undefined;
+  const atoms = questions.flatMap(({ check, atoms }) => (check === "deadlock" ? [] : atoms));
+  const observed = atoms.flatMap(({ condition }) => sumsIn(condition).flatMap((sum) => [...sum.keys()]));
+  return reduce(
+    net,
+    new Set(observed),
+    (["branching", "runs"] as const).find((kept) => needs.includes(kept)) ?? "markings",
+  );
+}
+
+export function reducedQuestion({ net, condition }: Reduction, question: Question): Question {
+  const atoms = question.atoms.map((atom) => ({
+    text: atom.text,
+    condition: question.check === "deadlock" ? deadness(net) : condition(atom.condition),
+  }));
+  return { ...question, atoms };
+}
+
+/** With the runs of the original net. */
+export function originalVerdict(net: Net, { sequences }: Reduction, check: string, verdict: Verdict): Verdict {
+  const original = (run: Run): Run => {
+    const macros = transitionsOf(run).map((id) => sequences[id]);
+    if (check !== "deadlock" && run.cycleStart !== macros.length)
+      return runOf(macros.flat(), run.cycleStart && macros.slice(0, run.cycleStart).flat().length);
+    const steps = untilDead(net, macros.flat());
+    return runOf(steps, run.cycleStart === undefined ? undefined : steps.length);
+  };
+  if (verdict.kind === "violated") return { ...verdict, run: original(verdict.run) };
+  return verdict.kind === "holds" && verdict.witness ? { ...verdict, witness: original(verdict.witness) } : verdict;
 }
 
 /** After a reduced net's deadlock only producers that were made to wait are enabled, and each uses up its inputs. */

@@ -1,16 +1,10 @@
 import { type Diagnostic, distinct } from "../base/diagnostic";
 import { attempt, Interrupted, type LimitReason, type Limits, withGrace } from "../base/limits";
+import { entry } from "../base/memo";
 import { CENSUS_CHECK } from "../engines/check";
 import { ctlVerdict } from "../engines/ctl/explanation";
 import { DEFAULT_MAX_BYTES } from "../engines/engine";
-import {
-  type CheckResult,
-  type EngineName,
-  NO_FIGURES,
-  unsearched,
-  type Verdict,
-  type Verification,
-} from "../engines/result";
+import { type CheckResult, NO_FIGURES, unsearched, type Verdict, type Verification } from "../engines/result";
 import type { Model } from "../ir/model";
 import { NET_CHECKS, type Net, nodesIn } from "../ir/net";
 import { netOf } from "../ir/net-model";
@@ -24,7 +18,7 @@ import { askEngines } from "./engines";
 import { LocalSearch } from "./local";
 import { Markings } from "./markings";
 import { goalOf, type Question, questionOf } from "./questions";
-import { type Reduction, reducedFor, unreduced } from "./reduce";
+import { originalVerdict, type Reduction, reducedFor, reducedQuestion, unreduced } from "./reduce";
 import { withoutRedundantPlaces } from "./redundancy";
 import { Simplifier } from "./simplify";
 import { StateEquation } from "./state-equation";
@@ -48,7 +42,7 @@ const UNBOUNDED_ROUNDS = 2;
 const TOO_MANY_TO_LIST = 1e9;
 /** What the explicit engine lists, in markings times nodes. Its code costs as much as so many markings for each node. */
 const LISTING = { perMillisecond: 300_000, setUp: 300 };
-/** A formula gets a net of its own if that has at most this part of the places. */
+/** A formula gets a net of its own if that has at most this part of the nodes. */
 const WORTH_REDUCING = 0.75;
 const MAX_LOCAL_BYTES = 2 ** 30;
 
@@ -78,6 +72,7 @@ export class NetVerifier {
   private readonly failures = new Map<string, CheckResult>();
   private readonly hopeless = new Set<string>();
   private readonly warnings: Diagnostic[] = [];
+  private readonly reductions = new WeakMap<Question, Reduction | undefined>();
   private hasFailedFast = false;
   /** As many as the diagrams have found in their latest turn. */
   private leastMarkings = 0;
@@ -96,16 +91,16 @@ export class NetVerifier {
     private readonly checks: readonly string[],
     private readonly options: VerifyOptions,
   ) {
-    const { engine, reduce = true, store = "exact", shard, maxBytes = DEFAULT_MAX_BYTES } = options;
+    const { engine, reduce = true, store = "exact", shard } = options;
     this.limits = limitsOf(options);
     this.confirmingLimits = withGrace(this.limits);
     this.isFree = engine === "auto" && reduce && store === "exact" && !shard;
     this.equation = new StateEquation(net);
     this.bounds = placeBounds(net, this.equation);
     this.simplifier = new Simplifier(net, this.bounds, this.equation);
-    this.local = new LocalSearch(new Markings(net, Math.min(maxBytes / 2, MAX_LOCAL_BYTES)), this.equation);
+    this.local = this.localSearchOf(net, this.equation);
     for (const check of checks) if (check !== "bounded") this.open.set(check, questionOf(model, net, check));
-    if (this.bounds.every(Number.isFinite)) this.settle("bounded", "structural", { kind: "holds" });
+    if (this.bounds.every(Number.isFinite)) this.settle("bounded", { kind: "holds" });
   }
 
   async verify(): Promise<Verification> {
@@ -175,31 +170,53 @@ export class NetVerifier {
   private pump(work: number): void {
     const found = this.local.pump(work);
     if (found)
-      this.settle("bounded", "explicit", found === "none" ? { kind: "holds" } : { kind: "violated", run: found });
+      this.settle(
+        "bounded",
+        found === "none" ? { kind: "holds" } : { kind: "violated", run: found },
+        this.local.markings.count,
+      );
   }
 
   private async searchLocally(work: number, end: number): Promise<void> {
-    const { markings } = this.local;
     const share = work / Math.max(1, this.open.size);
     let waiting = this.open.size;
     for (const [check, question] of this.open) {
       const until = Date.now() + (end - Date.now()) / Math.max(1, waiting-- / 2);
-      this.run(() => {
-        const dead = this.simplifier.deadTransition(question, markings.wasEnabled, share / 2);
-        if (dead)
-          return this.settle(
-            check,
-            "structural",
-            ctlVerdict(question.text, "fails", { choices: [] }, `'${dead.text}' is never true.`),
-          );
-        const simplified = this.simplifier.simplify(question, markings.wasEnabled, share / 2);
-        this.open.set(check, simplified);
-        const verdict = this.local.decide(simplified, share);
-        if (verdict) this.settle(check, markings.count > 1 ? "explicit" : "structural", verdict);
-      }, until);
-      markings.clear();
+      this.run(() => this.simplify(question, share / 2), until);
+      const [simplified, left] = [this.open.get(check), until - Date.now()];
+      if (!simplified) continue;
+      const reduction = this.run(() => this.ownReduction(simplified));
+      this.run(() => this.search(simplified, reduction, share), Date.now() + left);
       await new Promise((resolve) => setTimeout(resolve));
     }
+  }
+
+  private simplify(question: Question, work: number): void {
+    const { check, text } = question;
+    const { wasEnabled } = this.local.markings;
+    const dead = this.simplifier.deadTransition(question, wasEnabled, work);
+    if (!dead) this.open.set(check, this.simplifier.simplify(question, wasEnabled, work));
+    else this.settle(check, ctlVerdict(text, "fails", { choices: [] }, `'${dead.text}' is never true.`));
+  }
+
+  private search(question: Question, reduction: Reduction | undefined, work: number): void {
+    const { check } = question;
+    const local = reduction ? this.localSearchOf(reduction.net) : this.local;
+    this.local.markings.release();
+    const verdict = local.decide(reduction ? reducedQuestion(reduction, question) : question, work);
+    const states = local.markings.count > 1 ? local.markings.count : 0;
+    if (verdict) this.settle(check, reduction ? originalVerdict(this.net, reduction, check, verdict) : verdict, states);
+  }
+
+  private localSearchOf(net: Net, equation = new StateEquation(net)): LocalSearch {
+    const { maxBytes = DEFAULT_MAX_BYTES } = this.options;
+    return new LocalSearch(new Markings(net, Math.min(maxBytes / 2, MAX_LOCAL_BYTES)), equation);
+  }
+
+  /** Undefined unless it is much smaller. */
+  private ownReduction(question: Question): Reduction | undefined {
+    const reduction = entry(this.reductions, question, () => reducedFor(this.net, [question], this.isBounded));
+    return reduction && nodesIn(reduction.net) <= WORTH_REDUCING * nodesIn(this.net) ? reduction : undefined;
   }
 
   /** Diagrams suit most nets, and the short searches have done what the explicit engine's hunt would. */
@@ -217,9 +234,9 @@ export class NetVerifier {
   }
 
   private reductionForAll(): Reduction | undefined {
-    const [first, second] = this.hopeful;
-    if (!first || !this.isBounded) return undefined;
-    const own = second ? undefined : reducedFor(this.net, first);
+    const { hopeful } = this;
+    if (hopeful.length === 0 || !this.isBounded) return undefined;
+    const own = reducedFor(this.net, hopeful, true);
     if (own) return withoutRedundantPlaces(own);
     this.lean ??= withoutRedundantPlaces(unreduced(this.net));
     return this.lean;
@@ -229,9 +246,8 @@ export class NetVerifier {
   private async askReduced(milliseconds: number): Promise<void> {
     const jobs = [...this.open.values()].flatMap((question) => {
       const isGoal = goalOf(question) !== undefined;
-      const reduction = (isGoal || this.isBounded) && this.run(() => reducedFor(this.net, question));
-      if (!reduction || (!isGoal && reduction.places.length > WORTH_REDUCING * this.net.initial.length)) return [];
-      return { question, reduction, engine: isGoal ? "auto" : "symbolic" } as const;
+      const reduction = this.run(() => this.ownReduction(question));
+      return reduction || isGoal ? ({ question, reduction, engine: isGoal ? "auto" : "symbolic" } as const) : [];
     });
     const each = Math.max(milliseconds / jobs.length, LEAST_MILLISECONDS.reduced);
     for (const { question, ...job } of jobs) await this.ask([question], { ...job, milliseconds: each, isAside: true });
@@ -286,13 +302,13 @@ export class NetVerifier {
     options.reclaimMemory?.();
   }
 
-  private settle(check: string, engine: EngineName, verdict: Verdict): void {
-    const states = engine === "explicit" ? this.local.markings.count : 0;
+  /** Without states, it rests on the structure alone. */
+  private settle(check: string, verdict: Verdict, states = 0): void {
     this.enter({
       ...NO_FIGURES,
       check,
       verdict,
-      engine,
+      engine: states > 0 ? "explicit" : "structural",
       states,
       seconds: (performance.now() - this.started) / 1000,
       notes: [],

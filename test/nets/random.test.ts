@@ -168,7 +168,7 @@ test("engines agree with the plain search on nets that are reduced for a formula
     dropped += Number(whole.places.length < net.initial.length);
     for (const { check, verdict: expected } of results) {
       const questions = [questionOf(model, net, check)];
-      const own = reducedFor(net, questions[0]) ?? expect.unreachable();
+      const own = reducedFor(net, questions, true) ?? expect.unreachable();
       fused += Number(own.sequences.some(({ length }) => length > 1));
       for (const reduction of [withoutRedundantPlaces(own), whole]) {
         const job = { model, net, bounds, questions, reduction, asksBounded: false };
@@ -187,7 +187,7 @@ test("a choice that is not observed is still a choice in CTL", () => {
   const text = pnml("a=1 b c d e", "t0: a -> b e", "t1: b -> c", "t2: b -> d", "t3: c e ->", "t4: d ?e ->");
   const { model, net } = loaded(text, { ltl: ["<> e"], ctl: ["AF e"] });
   const keepsChoice = ({ check }: { check: string }) =>
-    reducedFor(net, questionOf(model, net, check))?.places.includes(1);
+    reducedFor(net, [questionOf(model, net, check)], true)?.places.includes(1);
   expect(model.properties.map(keepsChoice)).toEqual([false, true]);
 });
 

@@ -18,7 +18,8 @@ import { subjectOf } from "./subject";
 /** Saturation goes deep first. This share of the work goes to a breadth-first search, for violations near the start. */
 const BREADTH_FIRST_SHARE = 1 / 32;
 
-function pathTo(exploration: Exploration, goal: FlatTerm): Visit[] | undefined {
+/** So many goals share the work. */
+function pathTo(exploration: Exploration, goal: FlatTerm, goals: number): Visit[] | undefined {
   const { space, moves, reached, isComplete } = exploration;
   if (goal === space.system.terms.false) return undefined;
   const product = new Product(space);
@@ -29,10 +30,10 @@ function pathTo(exploration: Exploration, goal: FlatTerm): Visit[] | undefined {
     });
   const journey: Journey = { moves, from: product.join([space.initial()]), within: EVERYWHERE, goalsIn };
   if (!exploration.isReached(goal)) {
-    return isComplete ? undefined : shortestPath(product, journey, BREADTH_FIRST_SHARE * space.work);
+    return isComplete ? undefined : shortestPath(product, journey, (BREADTH_FIRST_SHARE * space.work) / goals);
   }
   return (
-    shortestPath(product, journey, WORK_FOR_SHORTEST + space.work) ??
+    shortestPath(product, journey, WORK_FOR_SHORTEST + space.work / goals) ??
     saturatedPath(product, { ...journey, within: product.join([reached]) })
   );
 }
@@ -60,11 +61,11 @@ export function checkSafety(problem: Problem, checks: readonly SafetyCheck[], su
         check.kind === "invariant"
           ? breachOf(exploration, invariants[conditions.indexOf(check.invariant)])
           : isDeadlock;
-      const path = pathTo(exploration, goal);
+      const path = pathTo(exploration, goal, checks.length);
       return path && runOf(path);
     }
     if (failsAtStart) return { choices: [] };
-    const path = pathTo(exploration, terms.any(faults.map(({ guard }) => guard)));
+    const path = pathTo(exploration, terms.any(faults.map(({ guard }) => guard)), checks.length);
     if (!path) return undefined;
     const met = faults.filter(({ guard }) => valueIn(path[path.length - 1].state, guard) !== 0);
     return runOf(path, undefined, met.sort((a, b) => a.steps.length - b.steps.length)[0].steps);
