@@ -26,14 +26,7 @@ export interface EngineJob {
 
 const OVERFLOW = "assertions";
 
-/** The engines find invariants in LTL by themselves, and share one search among them. */
-function sharedGoal(question: Question): Goal | undefined {
-  return question.kind === "ctl" ? goalOf(question) : undefined;
-}
-
-function asked(question: Question): Question {
-  const goal = sharedGoal(question);
-  if (!goal) return question;
+function asInvariant(question: Question, goal: Goal): Question {
   const atoms = [{ condition: negation(goal.condition), text: question.text }];
   return { ...question, kind: "ltl", atoms, formula: { kind: "always", operand: { kind: "atom", index: 0 } } };
 }
@@ -41,7 +34,14 @@ function asked(question: Question): Question {
 export async function askEngines(job: EngineJob, options: VerifyOptions): Promise<Verification> {
   const { model, net, questions, reduction, asksBounded } = job;
   const { places, sequences } = reduction;
-  const formulas = questions.filter(({ check }) => check !== "deadlock").map(asked);
+  // Invariants share one search, which ends early. But CTL has all the states anyway, if there is an end to them.
+  const labelsAll = job.bounds.every(Number.isFinite) && questions.some((one) => one.kind === "ctl" && !goalOf(one));
+  const sharedGoal = (question: Question): Goal | undefined =>
+    question.kind === "ctl" && !labelsAll ? goalOf(question) : undefined;
+  const formulas = questions.flatMap((question) => {
+    const goal = sharedGoal(question);
+    return question.check === "deadlock" ? [] : goal ? asInvariant(question, goal) : question;
+  });
   const conditions = formulas.map(({ atoms }) => atoms.map(({ condition }) => reduction.condition(condition)));
   const labels = reducedLabels(
     labelsOf(model),

@@ -222,14 +222,18 @@ export class NetVerifier {
   /** Diagrams suit most nets, and the short searches have done what the explicit engine's hunt would. */
   private async askEnginesInTurn(milliseconds: number, isLast: boolean): Promise<void> {
     const share = isLast ? milliseconds / 2 : milliseconds;
-    const end = Date.now() + share;
     const reduction = this.run(() => this.reductionForAll());
     const nodes = nodesIn(reduction?.net ?? this.net);
     this.leastMarkings = 0;
     const canBeListed = (): boolean =>
       (this.leastMarkings + LISTING.setUp * nodes) * nodes < LISTING.perMillisecond * share;
-    const givesWay = (): boolean => Date.now() > end && canBeListed();
-    await this.askAll({ reduction, milliseconds: isLast ? Infinity : share, engine: "symbolic", givesWay });
+    let [end, decided] = [Date.now() + share, this.decided.size];
+    // They would have to start afresh, so each verdict earns them another turn.
+    const givesWay = (): boolean => {
+      if (this.decided.size > decided) [end, decided] = [Date.now() + share, this.decided.size];
+      return Date.now() > end && (!isLast || canBeListed());
+    };
+    await this.askAll({ reduction, milliseconds: Infinity, engine: "symbolic", givesWay });
     if (canBeListed()) await this.askAll({ reduction, milliseconds: isLast ? Infinity : share / 2 });
   }
 
@@ -246,8 +250,9 @@ export class NetVerifier {
   private async askReduced(milliseconds: number): Promise<void> {
     const jobs = [...this.open.values()].flatMap((question) => {
       const isGoal = goalOf(question) !== undefined;
-      const reduction = this.run(() => this.ownReduction(question));
-      return reduction || isGoal ? ({ question, reduction, engine: isGoal ? "auto" : "symbolic" } as const) : [];
+      const isSmaller = this.run(() => this.ownReduction(question)) !== undefined;
+      const reduction = this.reductions.get(question);
+      return isSmaller || isGoal ? ({ question, reduction, engine: isGoal ? "auto" : "symbolic" } as const) : [];
     });
     const each = Math.max(milliseconds / jobs.length, LEAST_MILLISECONDS.reduced);
     for (const { question, ...job } of jobs) await this.ask([question], { ...job, milliseconds: each, isAside: true });
