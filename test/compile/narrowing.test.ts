@@ -76,6 +76,16 @@ describe("a narrowed layout", () => {
     expect([narrow.verdicts, narrow.first.states]).toEqual([wide.verdicts, wide.first.states]);
   });
 
+  it("expects a counter to reach the end of the array that it indexes", async () => {
+    const text = `byte gate, at; bit isLast[30];
+      active proctype P() {
+        isLast[29] = 1; ${GATE};
+        do :: !isLast[at] -> at++ :: else -> break od;
+      out: }`;
+    const { verdicts, sources } = await check(text, NARROW);
+    expect([verdicts.assertions, sources.length]).toEqual(["holds", 1]);
+  });
+
   it("compiles once for processes that a loop starts", async () => {
     const { sources } = await check(
       `proctype A() { end: false } proctype B() { end: false }

@@ -82,8 +82,7 @@ export function narrowBounds(
   const fewest = wordsFor(withFirst(0));
   // Each wrong guess after the first shows that the sample was poor, and buys two more words.
   const affordable =
-    (fewest <= CHEAPEST_WORDS ? CHEAPEST_WORDS : Math.ceil(1.25 * fewest)) +
-    Number(trustsForesight) +
+    Math.max(CHEAPEST_WORDS, Math.ceil((trustsForesight ? 2 : fewest <= CHEAPEST_WORDS ? 1 : 1.25) * fewest)) +
     2 * Math.max(0, misses.size - 1);
   const words = Math.max(fewest, Math.min(affordable, wordsFor(withFirst(families.size * (misses.size > 1 ? 2 : 1)))));
   let [fitting, tooMany] = [0, upgrades.length + 1];

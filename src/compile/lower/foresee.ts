@@ -1,8 +1,10 @@
+import { entry } from "../../base/memo";
 import type { Expression, Reference, Variable } from "../../ir/expression";
 import { type Cell, type ProcessInstance, type System, scopeOf } from "../../ir/instance";
 import { domainValues, type Values } from "../../ir/intervals";
+import { keyOf } from "../../ir/key";
 import type { Action } from "../../ir/model";
-import { actionExpressions, someExpression, visitExpression } from "../../ir/traverse";
+import { actionExpressions, actionTargets, someExpression, visitExpression } from "../../ir/traverse";
 import { ValueAnalysis } from "../../ir/value-analysis";
 import { tightest } from "../bounds/domains";
 import { type Evidence, familyOf } from "../bounds/evidence";
@@ -56,24 +58,28 @@ function flowsOf(system: System, process: ProcessInstance, analysis: ValueAnalys
   }
 }
 
-/** For each variable, the expressions that it is compared with. A counter rarely goes past them. */
+/** For each variable, the expressions that it is compared with, and the ends of the arrays that it indexes. A counter rarely goes past them. */
 function boundsOf(system: System): Map<Variable, Expression[]> {
-  const bounds = new Map<Variable, Expression[]>();
+  const bounds = new Map<Variable, Map<string, Expression>>();
   const note = (side: Expression, other: Expression): void => {
     if (side.kind !== "read") return;
-    const known = bounds.get(side.reference.variable) ?? [];
-    if (known.push(other) === 1) bounds.set(side.reference.variable, known);
+    entry(bounds, side.reference.variable, () => new Map()).set(keyOf(other), other);
+  };
+  const noteIndices = ({ variable, indices }: Reference): void => {
+    for (const [at, index] of indices.entries()) note(index, { kind: "constant", value: variable.dimensions[at] - 1 });
   };
   for (const { action } of system.model.processTypes.flatMap(({ transitions }) => transitions)) {
+    actionTargets(action).forEach(noteIndices);
     for (const expression of actionExpressions(action)) {
       visitExpression(expression, (part) => {
+        if (part.kind === "read") noteIndices(part.reference);
         if (part.kind !== "binary" || !COMPARISONS.has(part.operator)) return;
         note(part.left, part.right);
         note(part.right, part.left);
       });
     }
   }
-  return bounds;
+  return new Map([...bounds].map(([variable, distinct]) => [variable, [...distinct.values()]]));
 }
 
 /** One round of interval analysis over what is thought so far. Tells whether it added anything. */
