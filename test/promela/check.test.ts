@@ -178,6 +178,7 @@ describe("limits", () => {
     [`typedef T0 { bit b }\n${doubling}\nT18 t`, "limit of 100000 variables"],
     ["chan c = [100000] of { bit }", "above the limit of 65535"],
     ["chan c[256] = [1] of { bit }", "limit of 255 channels"],
+    ["active [2] proctype P() { chan c[100] = [0] of { bit }; skip } chan d[56] = [0] of { bit }", "255 channels"],
     ["typedef T { bit a[5000] }; chan c = [1] of { T }", "limit of 4096 values"],
     [`typedef T { bit a[4000] }; T t; chan c; proctype P() { ${"c!t;".repeat(200)} }`, "500000 in all statements"],
     ["active [255] proctype P() { skip }", "more processes than the limit of 255"],

@@ -1,6 +1,6 @@
 import type { Problems } from "../../base/problems";
 import type { SourceFile, Span } from "../../base/span";
-import { type Atom, MAX_PROCESSES, type Model, type Property } from "../../ir/model";
+import { type Atom, MAX_CHANNELS, MAX_PROCESSES, type Model, type Property } from "../../ir/model";
 import { Budget } from "../budget";
 import { checkExclusiveUses } from "../check/exclusive";
 import { Names } from "../check/names";
@@ -114,6 +114,7 @@ class ProgramBuilder {
       model.problems.error(span, "no process is ever started: the model needs an 'init' or an 'active proctype'");
     }
     const { initialProcesses, eventMonitor } = this;
+    this.checkInitialChannels(processTypes);
     const { usesPriorities, mtypes } = model;
     return {
       files,
@@ -125,6 +126,18 @@ class ProgramBuilder {
       properties,
       eventMonitor,
     };
+  }
+
+  /** A `run` fails if it would make too many, but the first state is made without that test. */
+  private checkInitialChannels(processTypes: Model["processTypes"]): void {
+    let count = this.context.scope.channels.length;
+    const culprit = this.initialProcesses.find(({ processType }) => {
+      count += processTypes[processType].locals.channels.length;
+      return count > MAX_CHANNELS;
+    });
+    if (!culprit) return;
+    const message = `starting this takes the model above the limit of ${MAX_CHANNELS} channels`;
+    this.context.model.problems.error(this.drafts[culprit.processType].proctype.name.span, message);
   }
 
   private addProctype(proctype: ast.Proctype): void {
