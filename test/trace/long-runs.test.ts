@@ -1,6 +1,7 @@
 import { describe, expect, test, vi } from "vitest";
-import { attempt, Interrupted, type LimitReason } from "../../src/base/limits";
-import type { Run } from "../../src/compile/stepper/types";
+import { attempt, checkpoint, Interrupted, type LimitReason, withinWork } from "../../src/base/limits";
+import { sharedStepper } from "../../src/compile/stepper/stepper";
+import type { Run, StepState } from "../../src/compile/stepper/types";
 import { traceLines } from "../../src/report/text/trace-view";
 import { abridge, BRIEF_STEPS } from "../../src/trace/abridge";
 import { buildTrace, buildTraces } from "../../src/trace/build";
@@ -54,6 +55,19 @@ describe("a trace with gaps", () => {
       expect(show(trace, view)).toContain("7 steps left out, with 1 message");
     }
   });
+});
+
+test("a shared stepper forgets a step in which it was interrupted", () => {
+  const model = modelOf("byte a[2], i = 2; active proctype P() { a[i] == 0 } active proctype Q() { i = 0 }");
+  const stepper = sharedStepper(model);
+  const start = stepper.initial() as StepState;
+  const cutShort = withinWork(0, () => {
+    checkpoint(999);
+    return stepper.moves(start, 1);
+  });
+  expect(cutShort).toBeUndefined();
+  const failure = stepper.walk(start, (walker) => walker.step(0, 0, [{ pid: 0, fraction: 0 }]) && walker.hasFailed);
+  expect(failure).toBe(true);
 });
 
 describe("a long run under limits", () => {

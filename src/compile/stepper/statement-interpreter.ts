@@ -45,6 +45,7 @@ export class StatementInterpreter extends Interpreter implements Statement {
 
   load({ words }: StepState): void {
     this.reset();
+    this.isTaken = false;
     this.state.load(words);
   }
 
