@@ -73,6 +73,22 @@ it.each([
   expect((await check(text)).verdicts[fault]).toBe("violated");
 });
 
+it("calls a premise vacuous, or a statement unreached, only if it is so at the limit too", async () => {
+  const text = `${LEAF} bit never_set;
+    active proctype Main() { do :: atomic { inside = 1; run Leaf(); inside = 0 }; back?_ od }
+    active proctype Other() { end: if :: inside -> seen = 1 :: never_set -> seen = 0 fi }
+    ltl broken { [] (inside -> seen) } ltl kept { [] (seen -> !never_set) } ltl idle { [] (never_set -> seen) }`;
+  const findings = async (reduce: boolean) => {
+    const { verdicts, warnings, unreached } = await check(text, { reduce });
+    const vacuous = warnings.flatMap(({ message }) => message.match(/ltl:\w+/) ?? []);
+    return { verdicts, vacuous, unreached: unreached?.map((statement) => statement.text) };
+  };
+  const plain = await findings(false);
+  expect(plain).toMatchObject({ vacuous: ["ltl:idle"], unreached: ["never_set", "seen = 0"] });
+  expect(await findings(true)).toEqual(plain);
+  expect((await check(text, { checks: ["assertions"] })).unreached).toHaveLength(2);
+});
+
 it(
   "gives the plain search's verdicts on random models that use up their pids",
   async () => {

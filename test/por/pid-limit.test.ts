@@ -23,6 +23,15 @@ describe("a loop that may start processes without end", () => {
     expect(results[1].notes?.join()).toContain("no limit of 255 processes");
   });
 
+  it("finds that deadlock in a loop with a long body too", async () => {
+    const { first } = await check(
+      `proctype Inner(chan back) { back!0 } ${callOf("run Inner(back)")}
+      init { chan back = [1] of {bit}; byte i; do :: run Call(back); back?_; for (i : 1 .. 10) { skip } od }`,
+      { checks: ["deadlock"] },
+    );
+    expect(first.notes?.join()).toContain("no limit of 255 processes");
+  });
+
   it("fails if the finished processes that have channels use those up", async () => {
     const { verdicts, first } = await check(`proctype Plain(chan back) { back!0 }
       ${callOf("chan own[3] = [1] of {bit}; back!0")}

@@ -76,6 +76,8 @@ async function decide(problem: Problem, supervisor: Supervisor, search: SearchOp
     let open = pass;
     if (pass.length > 0 && hasPidLimit(model, pass, options)) {
       const { checkAroundPidLimit } = await import("./pid-limit/checks");
+      // A limit that ends one of its stages leaves nothing to the full search, which is larger than any of them.
+      open = [];
       await attend(pass, async (wanted) => {
         open = await checkAroundPidLimit(experience, wanted, options);
         return undefined;

@@ -1,3 +1,4 @@
+import type { Diagnostic } from "../../base/diagnostic";
 import type { Purpose } from "../../compile/lower/model-lowering";
 import { PromelaSource } from "../../compile/lower/promela-source";
 import type { Run } from "../../compile/stepper/types";
@@ -34,6 +35,8 @@ export interface SafetyScope extends Pick<ReductionOptions, "assumesRoom">, Pick
 export interface SafetyVerification extends Verification {
   /** The search may have run out of pids or channel numbers. */
   readonly hasMetLimit: boolean;
+  /** Those of the warnings that say that a premise is never true. */
+  readonly vacuities: readonly Diagnostic[];
 }
 
 /** Decides the checks, of which at most `MAX_INVARIANTS` are invariants, in one pass. */
@@ -73,13 +76,13 @@ export function checkSafety(
   }
 
   function conclude(outcome: Outcome<Path>): SafetyVerification {
-    const warnings = experience.warnings;
+    const vacuities: Diagnostic[] = [];
     const results = checks.map((check, index) => {
       const run = runTo(goals[index], outcome);
       const verdict: Verdict = run ? { kind: "violated", run } : verdictWithoutFinding(outcome);
       const vacuous = premises[index].some((bit) => (outcome.statistics.statusSeen & bit) === 0);
       if (check.kind === "invariant" && verdict.kind === "holds" && vacuous)
-        warnings.push(vacuityWarning(check.check, check.span));
+        vacuities.push(vacuityWarning(check.check, check.span));
       return resultOf(check.check, verdict, outcome, reduced.notes, goals[index]);
     });
     const exhausted = results.some(({ verdict }) => verdict.kind === "holds");
@@ -87,7 +90,7 @@ export function checkSafety(
     const hasMetLimit =
       experience.transitionsWith("blocked", true).length > 0 ||
       ((outcome.statistics.statusSeen & Status.RunTimeError) !== 0 && !channelsSuffice(model));
-    return { results, warnings, unreached, hasMetLimit };
+    return { results, warnings: [...experience.warnings, ...vacuities], unreached, hasMetLimit, vacuities };
   }
 
   const isPremise = (index: number): boolean => !goals.includes(Status.FirstInvariant << index);

@@ -2,12 +2,12 @@ import { within } from "../../../base/limits";
 import { MAX_CHANNELS, MAX_PROCESSES } from "../../../ir/model";
 import { channelsSuffice } from "../../../por/ample/process-count";
 import type { SafetyCheck } from "../../check";
-import type { CheckResult, Verification } from "../../result";
+import type { CheckResult } from "../../result";
 import { Experience } from "../experience";
 import { type ExplicitOptions, supervisorOf } from "../options";
-import { checkSafety } from "../safety-checks";
-import { type Fault, fillingRuns } from "./filling-walks";
-import { blockedRunBreaksAtomicity, blockedRunShows, withHeldRuns } from "./held-runs";
+import { checkSafety, type SafetyVerification } from "../safety-checks";
+import { type Fault, fillingWalks } from "./filling-walks";
+import { blockedRunBreaksAtomicity, blockedRunShows, DETOUR_TEXT, withHeldRuns } from "./held-runs";
 
 const NOTE =
   `The check holds if there is no limit of ${MAX_PROCESSES} processes and ${MAX_CHANNELS} channels. On this run finished ` +
@@ -31,10 +31,12 @@ export async function checkAroundPidLimit(
     [...open].flatMap(([check, { verdict }]) =>
       verdict.kind === "holds" && supervisor.isWanted(check.check) ? check : [],
     );
-  function settle(settled: readonly SafetyCheck[], change = {}, unreached?: Verification["unreached"]): void {
+  /** What is vacuous or unreached can be told only by a search that has covered every run. */
+  function settle(settled: readonly SafetyCheck[], proof?: SafetyVerification, change?: Partial<CheckResult>): void {
     const results = settled.flatMap((check) => open.get(check) ?? []).map((result) => ({ ...result, ...change }));
     for (const check of settled) open.delete(check);
-    supervisor.report({ results, warnings: results.length > 0 ? ideal.warnings : [], unreached });
+    const warnings = [...experience.warnings, ...(proof?.vacuities ?? [])];
+    supervisor.report({ results, warnings, unreached: proof?.unreached?.filter(({ text }) => text !== DETOUR_TEXT) });
   }
 
   // Its runs are real ones. And where it has reached a limit, the full search would too.
@@ -48,28 +50,30 @@ export async function checkAroundPidLimit(
     if (!blockedRunBreaksAtomicity(model))
       settle(
         provable().filter(({ kind }) => kind !== "deadlock"),
-        {},
-        ideal.unreached,
+        ideal,
       );
     const wanted = provable();
     if (wanted.length > 0) {
       const { model: abstraction, invalidEnd } = withHeldRuns(model);
       const silent = { ...options, failFast: false, supervisor: { ...supervisor, report() {} } };
-      const { results, hasMetLimit } = await within(supervisor.limits, () =>
+      const proof = await within(supervisor.limits, () =>
         checkSafety(new Experience(abstraction), wanted, silent, { assumesRoom: true, invalidEnd }),
       );
-      settle(wanted.filter((_, at) => results[at].verdict.kind === "holds" && !hasMetLimit));
+      const proved = wanted.filter((_, at) => proof.results[at].verdict.kind === "holds");
+      if (!proof.hasMetLimit) settle(proved, proof);
     }
   }
 
   const threatened = (fault: Fault): SafetyCheck[] => holding().filter(({ kind }) => kind === fault);
-  const isDone = (): boolean => holding().every(({ kind }) => kind === "invariant");
-  within(supervisor.limits, () => {
-    if (isDone()) return;
-    for (const [fault, run] of fillingRuns(model, (fault) => threatened(fault).length > 0)) {
-      settle(threatened(fault), { verdict: { kind: "violated", run }, notes: [NOTE], exactStates: undefined });
-      if (isDone()) return;
-    }
-  });
+  const walks = fillingWalks(model, () => threatened("deadlock").length > 0);
+  while (holding().some(({ kind }) => kind !== "invariant")) {
+    // Without a pause the search would count as stuck, and be given up.
+    await supervisor.pause();
+    const walk = within(supervisor.limits, () => walks.next());
+    if (walk.done) break;
+    const { fault, run } = walk.value;
+    const change = { verdict: { kind: "violated", run }, notes: [NOTE], exactStates: undefined } as const;
+    if (fault) settle(threatened(fault), undefined, change);
+  }
   return holding();
 }

@@ -12,6 +12,8 @@ export type Fault = "assertions" | "deadlock";
 const WALKS = { all: 64, filling: 4 };
 /** The walks that go on from a full table. */
 const ENDINGS = 32;
+/** They free no more pids than this unless they must, or a loop with a long body would never fill the table again. */
+const MOST_FREED = 4;
 /** A walk ends after this many steps that bring no more processes than it has had. */
 const PATIENCE = 200;
 
@@ -73,14 +75,14 @@ function birthplace({ processTypes }: Model, { processType }: { readonly process
 }
 
 /**
- * Gives runs on which finished processes use up the pids or the channels, which no reduced search takes.
+ * Looks for runs on which finished processes use up the pids or the channels, which no reduced search takes.
  *
  * A walk always makes the same choice at a location, so that it stays in a loop, and removes a process only if nobody
  * else can move. The newest goes first, which leaves the older ones their own `run` for when few pids are left. From a
  * full table, shorter walks then try other orders and choices. To use up the channels before the pids, a walk removes
  * at once the processes that have few.
  */
-export function* fillingRuns(model: Model, isWanted: (fault: Fault) => boolean): Generator<[Fault, Run]> {
+export function* fillingWalks(model: Model, seeksDeadlock: () => boolean): Generator<{ fault?: Fault; run: Run }> {
   const stepper = sharedStepper(model);
   const start = stepper.initial();
   const random = new Xorshift();
@@ -93,7 +95,7 @@ export function* fillingRuns(model: Model, isWanted: (fault: Fault) => boolean):
     );
     const { places } = course;
     const habit = random.bits();
-    const fewest = isWanted("deadlock") && filled % 2 === 0 ? 0 : random.pick(channelCounts);
+    const fewest = seeksDeadlock() && filled % 2 === 0 ? 0 : random.pick(channelCounts);
     function newestFirst(): number[] | undefined {
       const top = places.length - 1;
       const isSpare = top >= 0 && places[top].type.locals.channels.length < fewest;
@@ -103,22 +105,22 @@ export function* fillingRuns(model: Model, isWanted: (fault: Fault) => boolean):
       start,
       (walker) => [course.follow(walker, random, newestFirst, () => habit), walker.state()] as const,
     );
-    if (fault && isWanted(fault)) yield [fault, { choices: course.choices }];
+    yield { fault, run: { choices: course.choices } };
     if (fault || places.length < MAX_PROCESSES) continue;
     filled++;
     for (let endings = 0; endings < ENDINGS; endings++) {
       const ending = course.copy();
       const whim = random.fraction() ** 2;
+      const fewestLeft = MAX_PROCESSES - 1 - (endings % MOST_FREED);
       const anyFirst = (): number[] => {
         const pids = ending.unfinished;
-        return pids.length > 0 && random.fraction() < 0.5
-          ? [random.pick([ending.places.length - 1, ...pids]), ...pids]
-          : pids;
+        const top = ending.places.length > fewestLeft ? [ending.places.length - 1] : [];
+        return pids.length > 0 && random.fraction() < 0.5 ? [random.pick([...top, ...pids]), ...pids] : pids;
       };
       const found = stepper.walk(state, (walker) =>
         ending.follow(walker, random, anyFirst, () => (random.fraction() < whim ? random.bits() : habit)),
       );
-      if (found && isWanted(found)) yield [found, { choices: ending.choices }];
+      yield { fault: found, run: { choices: ending.choices } };
     }
   }
 }

@@ -7,6 +7,9 @@ import { someExpression, systemExpressions, typesRunBy } from "../../../ir/trave
 import { mostChildren } from "../../../por/ample/process-count";
 import { conditional } from "../../../system/term";
 
+/** No statement of the user's has this text. */
+export const DETOUR_TEXT = "";
+
 function isRun({ action }: Transition): boolean {
   return action.kind === "run";
 }
@@ -74,7 +77,15 @@ function withDetours(type: ProcessType, late: ReadonlySet<Transition>): { type: 
       const target = locations.push({ ...location, levels }) - 1;
       const action = { kind: "guard", condition: { kind: "constant", value: 1 } } as const;
       const { span } = location;
-      transitions.push({ id: transitions.length, action, target, isElse: false, atomic: false, span, text: "" });
+      transitions.push({
+        id: transitions.length,
+        action,
+        target,
+        isElse: false,
+        atomic: false,
+        span,
+        text: DETOUR_TEXT,
+      });
       return transitions[transitions.length - 1];
     };
     const giveUp = detourTo(location.levels.map((level) => level.filter((step) => !isRun(step))));
