@@ -28,13 +28,13 @@ function expressionOf(condition: Condition, places: readonly Variable[]): Expres
     const parts = condition.parts.map((part) => expressionOf(part, places));
     return balanced(condition.kind === "all" ? "&&" : "||", parts);
   }
-  const side = (sign: number): Expression[] =>
-    [...condition.sum].flatMap(([place, weight]): Expression[] => {
-      const tokens: Expression = { kind: "read", reference: { variable: places[place], indices: [] } };
-      if (sign * weight < 0) return [];
-      return [sign * weight === 1 ? tokens : balanced("*", [constant(sign * weight), tokens])];
-    });
-  const [more, fewer, { least }] = [side(1), side(-1), condition];
+  const { least } = condition;
+  const [more, fewer]: Expression[][] = [[], []];
+  for (const [place, weight] of condition.sum) {
+    const tokens: Expression = { kind: "read", reference: { variable: places[place], indices: [] } };
+    const size = Math.abs(weight);
+    (weight > 0 ? more : fewer).push(size === 1 ? tokens : balanced("*", [constant(size), tokens]));
+  }
   if (more.length === 0) return balanced("<=", [balanced("+", fewer), constant(0 - least)]);
   return balanced(">=", [balanced("+", more), balanced("+", least === 0 ? fewer : [...fewer, constant(least)])]);
 }

@@ -1,5 +1,7 @@
 /** Place/transition nets. Numbers of tokens are exact up to 2^53, and so are not the 32-bit values of expressions. */
 
+import { entry } from "../base/memo";
+
 /** All that one transition has to do with one place. */
 export interface Arc {
   readonly place: number;
@@ -120,9 +122,13 @@ export function scaled(sum: Iterable<readonly [number, number]>, factor: number)
   return Array.from(sum, ([place, weight]) => [place, factor * weight]);
 }
 
+/** A deadlock's condition is as large as the net, and many formulas share it. */
+const negations = new WeakMap<Condition, Condition>();
+
 export function negation(condition: Condition): Condition {
   if (condition.kind === "atLeast") return atLeast(scaled(condition.sum, -1), 1 - condition.least);
-  return { kind: condition.kind === "all" ? "any" : "all", parts: condition.parts.map(negation) };
+  const { kind, parts } = condition;
+  return entry(negations, condition, () => ({ kind: kind === "all" ? "any" : "all", parts: parts.map(negation) }));
 }
 
 /** Puts another condition in the place of each comparison. */
@@ -140,8 +146,10 @@ export function conditionKey(condition: Condition): string {
   return `${condition.kind}(${condition.parts.map(conditionKey).join(" ")})`;
 }
 
-export function sumsIn(condition: Condition): Sum[] {
-  return condition.kind === "atLeast" ? [condition.sum] : condition.parts.flatMap(sumsIn);
+export function sumsIn(condition: Condition, sums: Sum[] = []): Sum[] {
+  if (condition.kind === "atLeast") sums.push(condition.sum);
+  else for (const part of condition.parts) sumsIn(part, sums);
+  return sums;
 }
 
 export function fireable(arcs: readonly Arc[]): Condition {

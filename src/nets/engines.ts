@@ -2,7 +2,7 @@
 
 import type { Run } from "../compile/stepper/types";
 import type { CheckResult, Verdict, Verification } from "../engines/result";
-import type { Model, Property } from "../ir/model";
+import type { Atom, Model, Property } from "../ir/model";
 import { enabledTransitions, markingAfter, type Net, negation } from "../ir/net";
 import { labelsOf, netAtom, netOf } from "../ir/net-model";
 import type { VerifyOptions } from "../verify/options";
@@ -42,7 +42,8 @@ export async function askEngines(job: EngineJob, options: VerifyOptions): Promis
     const goal = sharedGoal(question);
     return question.check === "deadlock" ? [] : goal ? asInvariant(question, goal) : question;
   });
-  const conditions = formulas.map(({ atoms }) => atoms.map(({ condition }) => reduction.condition(condition)));
+  const originals = new Set(formulas.flatMap(({ atoms }) => atoms.map(({ condition }) => condition)));
+  const conditions = [...originals].map((condition) => reduction.condition(condition));
   const labels = reducedLabels(
     labelsOf(model),
     places,
@@ -52,13 +53,19 @@ export async function askEngines(job: EngineJob, options: VerifyOptions): Promis
     reduction.net,
     places.map((place) => job.bounds[place]),
     labels,
-    conditions.flat(),
+    conditions,
   );
   if (narrowed.mayOverflow && reduction.plainer) return askEngines({ ...job, reduction: reduction.plainer }, options);
-  const properties = formulas.map((question, index): Property => {
-    const atoms = question.atoms.map(({ text }, atom) =>
-      netAtom(narrowed.model, narrowed.condition(conditions[index][atom]), text, question.span),
-    );
+  const { span } = model.processTypes[0];
+  const shared = new Map(
+    [...originals].map((one, index) => [one, netAtom(narrowed.model, narrowed.condition(conditions[index]), "", span)]),
+  );
+  const properties = formulas.map((question): Property => {
+    const atoms = question.atoms.map(({ condition, text }) => ({
+      ...(shared.get(condition) as Atom),
+      text,
+      span: question.span,
+    }));
     return { ...question, atoms };
   });
   const byName = new Map(questions.map((question) => [question.check, question]));

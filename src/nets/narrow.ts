@@ -24,7 +24,7 @@ export function narrow(
   conditions: readonly Condition[],
 ): Narrowed {
   const weights = conditions
-    .flatMap(sumsIn)
+    .flatMap((condition) => sumsIn(condition))
     .map((sum) => [...sum.values()].reduce((all, one) => all + Math.abs(one), 0));
   const widest = Math.floor(MAX_CEILING / weights.reduce((most, weight) => Math.max(most, weight), 1));
   const isSafe = (place: number): boolean => bounds[place] <= widest;

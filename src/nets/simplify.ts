@@ -150,12 +150,9 @@ export class Simplifier {
     const value =
       truthOf(whole) ?? (whole.kind === "atLeast" ? this.boundedTruth(whole) : undefined) ?? this.fixedTruth(whole);
     if (value !== undefined) return truth(value);
-    return whole.kind === "atLeast"
-      ? whole
-      : combined(
-          whole.kind,
-          whole.parts.map((part) => this.condition(part)),
-        );
+    if (whole.kind === "atLeast") return whole;
+    const parts = whole.parts.map((part) => this.condition(part));
+    return parts.every((part, index) => part === whole.parts[index]) ? whole : combined(whole.kind, parts);
   }
 
   private boundedTruth({ sum, least }: Condition & { kind: "atLeast" }): boolean | undefined {

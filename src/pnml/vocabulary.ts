@@ -66,6 +66,7 @@ export class Vocabulary {
   readonly places: Directory;
   readonly transitions: Directory;
   private readonly cases: Condition[][] = [];
+  private readonly atoms = new Map<Condition, Atom>();
   private dead: Condition | undefined;
 
   constructor(
@@ -99,7 +100,9 @@ export class Vocabulary {
       if (part.kind === "condition") {
         const value = truthOf(part.condition);
         if (value !== undefined) return { kind: String(value) };
-        const add = (): number => atoms.push(netAtom(model, part.condition, part.text, part.span)) - 1;
+        const { text, span } = part;
+        const make = (): Atom => netAtom(model, part.condition, text, span);
+        const add = (): number => atoms.push({ ...entry(this.atoms, part.condition, make), text, span }) - 1;
         // Texts may look alike, and the key of a deadlock is as long as the net.
         const key = part.condition === this.dead ? "" : `${conditionKey(part.condition)} ${part.text}`;
         return { kind: "atom", index: entry(numbers, key, add) };

@@ -71,6 +71,8 @@ class Counter {
       // The engine's own thread has a stack for many more levels.
       if (isRefusal(error)) return this.byEngine("symbolic");
       if (!(error instanceof Interrupted)) throw error;
+      // The weights may have been what was too large.
+      if (this.isWeighted && !this.limits()) return this.byEngine("symbolic");
       this.giveUp(error.reason);
       return isFew() && !this.limits() ? this.byEngine(engine) : this.result;
     }

@@ -1,4 +1,4 @@
-import { checkpoint } from "../../base/limits";
+import { checkpoint, Interrupted } from "../../base/limits";
 import { entry } from "../../base/memo";
 
 /** Its variables in rising order, each as often as its power. */
@@ -11,6 +11,8 @@ export interface Polynomial {
   readonly denominator: bigint;
   readonly variables: ReadonlySet<number>;
 }
+
+const MAX_PRODUCT_TERMS = 500_000;
 
 export const ONE: Polynomial = { terms: [[[], 1n]], denominator: 1n, variables: new Set() };
 
@@ -42,7 +44,14 @@ export function powerOf(monomial: Monomial, variable: number): number {
   return monomial.length - without(monomial, variable).length;
 }
 
+/** Terms lie on the JavaScript heap, which no budget watches. */
+export function reserveTerms(count: number): void {
+  checkpoint(count);
+  if (count > MAX_PRODUCT_TERMS) throw new Interrupted("memory-limit");
+}
+
 function productTerms(one: readonly Term[], other: readonly Term[]): Term[] {
+  reserveTerms(one.length * other.length);
   return one.flatMap(([left, a]) => other.map(([right, b]): Term => [times(left, right), a * b]));
 }
 

@@ -4,7 +4,7 @@ import { type Diagram, type Forest, HEADER } from "../../engines/symbolic/diagra
 import { levelsOf } from "../../engines/symbolic/diagrams/tuples";
 import type { Sum } from "../../ir/net";
 import type { Residual } from "./equations";
-import { type Monomial, ONE, powerOf, product, times, without } from "./polynomial";
+import { type Monomial, ONE, powerOf, product, reserveTerms, times, without } from "./polynomial";
 
 /** One level of a diagram of markings. The edges of node i are those from `starts[i]` to `starts[i + 1]`. */
 export interface Layer {
@@ -80,6 +80,7 @@ export function weightedCount(layers: readonly Layer[], { factors, parts }: Resi
   let monomials: readonly Monomial[] = [[]];
   let sums = [[1n]];
   for (const [level, { place, starts, tokens, children }] of layers.entries()) {
+    reserveTerms(monomials.length * entering[level].terms.length);
     const rests = new Map<string, { readonly monomial: Monomial; readonly index: number }>();
     const products = monomials.flatMap((monomial, from) =>
       entering[level].terms.map(([other, coefficient]) => {
