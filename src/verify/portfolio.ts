@@ -93,7 +93,9 @@ export class Portfolio {
         await this.retire(rival, "done");
       }
       const checks = this.board.memoryBound(leader.name);
-      if (!this.leader.wasCramped || checks.length === 0 || this.stopReason()) return;
+      const stop = this.stopReason();
+      if (isStuck && stop) this.board.blame(leader.name, stop);
+      if (!this.leader.wasCramped || checks.length === 0 || stop) return;
       await supervise(leader, { ...this.problem, checks }, this.supervisorOf(leader, admit));
     } finally {
       for (const rival of this.rivals) void this.retire(rival, "done");

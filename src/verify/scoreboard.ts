@@ -1,6 +1,6 @@
 import { type Diagnostic, distinct } from "../base/diagnostic";
 import { grouped } from "../base/grouped";
-import { attempt, Interrupted, type Limits, withGrace } from "../base/limits";
+import { attempt, Interrupted, type LimitReason, type Limits, withGrace } from "../base/limits";
 import { entry } from "../base/memo";
 import type { Run } from "../compile/stepper/types";
 import type { Check } from "../engines/check";
@@ -65,6 +65,15 @@ export class Scoreboard {
       const verdict = this.failures.get(check)?.get(engine)?.verdict;
       return this.isOpen(check) && verdict?.kind === "inconclusive" && verdict.reason === "memory-limit";
     });
+  }
+
+  /** Those checks would have been tried again, had this limit not come first. */
+  blame(engine: EngineName, reason: LimitReason): void {
+    for (const { check } of this.memoryBound(engine)) {
+      const failures = this.failures.get(check);
+      const failure = failures?.get(engine);
+      if (failure) failures?.set(engine, { ...failure, verdict: { kind: "inconclusive", reason } });
+    }
   }
 
   /** Gives the milliseconds that the engine has spent on these checks. */

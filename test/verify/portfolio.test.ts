@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
-import { afterAll, describe, expect, test } from "vitest";
-import { UNLIMITED } from "../../src/base/limits";
+import { afterAll, describe, expect, test, vi } from "vitest";
+import { throwIfReached, UNLIMITED } from "../../src/base/limits";
 import type { Engine } from "../../src/engines/engine";
 import { NO_FIGURES } from "../../src/engines/result";
 import { startEngineThread } from "../../src/node/engine-thread";
@@ -109,6 +109,33 @@ test("a leader that lost its memory to a rival tries again with all of it", asyn
   await new Portfolio(problem, board, UNLIMITED, options).race(leader, [toyRival]);
   expect(loans.map(Math.floor)).toEqual([1, 0]);
   expect(board.verification.results).toMatchObject([{ verdict: { kind: "holds" }, engine: "explicit" }]);
+});
+
+test("a leader that made way for a rival is not said to have run out of memory", async () => {
+  vi.useFakeTimers({ toFake: ["Date"] });
+  let isLate = false;
+  const limits = () => (isLate ? "time-limit" : undefined);
+  const stuck: Engine = {
+    name: "explicit",
+    obstacle: () => undefined,
+    decide(_, supervisor) {
+      vi.setSystemTime(Date.now() + 2000);
+      throwIfReached(supervisor.limits);
+    },
+  };
+  const rival: Engine = {
+    name: "smt",
+    obstacle: () => undefined,
+    prospect: () => "good",
+    decide() {
+      isLate = true;
+    },
+  };
+  const checks = [{ kind: "assertions", check: "assertions" }] as const;
+  const problem = { model: modelOf("init { skip }"), checks, fairness: "none", reduce: true } as const;
+  const board = new Scoreboard(problem, {}, limits);
+  await new Portfolio(problem, board, limits, {}).race(stuck, [rival]).finally(vi.useRealTimers);
+  expect(board.verification.results[0].verdict).toEqual({ kind: "inconclusive", reason: "time-limit" });
 });
 
 test("the figures of an inconclusive check cover all of its searches", async () => {
