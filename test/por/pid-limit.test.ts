@@ -40,6 +40,16 @@ describe("a loop that may start processes without end", () => {
     expect(first.notes?.join()).toContain("255 channels");
   });
 
+  it("says that only the limit stands in the way of a proof", async () => {
+    const text = `bit late; ${callOf("assert(!late); back!0")} proctype Other(chan back) { back!0 }
+      init { chan back = [1] of {bit}; do :: run Call(back); back?_ :: run Other(back); back?_ :: timeout -> late = 1; break od }`;
+    const stop = new AbortController();
+    const onProgress = ({ states }) => states > 200 && stop.abort();
+    const { first } = await check(text, { checks: ["assertions"], signal: stop.signal, onProgress });
+    expect(first.verdict).toEqual({ kind: "inconclusive", reason: "cancelled" });
+    expect(first.notes[0]).toContain("Finished processes may use them up");
+  });
+
   it("keeps the short counterexample of a fault that needs no limit", async () => {
     const { first } = await check(`byte calls; ${callOf("calls++; assert(calls < 3); back!0")}
       init { chan back = [1] of {bit}; ${CALLS} }`);

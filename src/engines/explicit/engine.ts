@@ -73,17 +73,10 @@ async function decide(problem: Problem, supervisor: Supervisor, search: SearchOp
   }
 
   for (const pass of safetyPasses(checks)) {
-    let open = pass;
-    if (pass.length > 0 && hasPidLimit(model, pass, options)) {
-      const { checkAroundPidLimit } = await import("./pid-limit/checks");
-      // A limit that ends one of its stages leaves nothing to the full search, which is larger than any of them.
-      open = [];
-      await attend(pass, async (wanted) => {
-        open = await checkAroundPidLimit(experience, wanted, options);
-        return undefined;
-      });
-    }
-    await attend(open, (wanted) => checkSafety(experience, wanted, options));
+    await attend(pass, async (wanted) => {
+      if (!hasPidLimit(model, wanted, options)) return checkSafety(experience, wanted, options);
+      return (await import("./pid-limit/checks")).checkAroundPidLimit(experience, wanted, options);
+    });
   }
   const linear = checks.filter((check) => check.kind === "ltl" || check.kind === "never");
   await attend(linear, async (wanted) => {

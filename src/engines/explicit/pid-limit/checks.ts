@@ -1,28 +1,32 @@
-import { within } from "../../../base/limits";
+import { Interrupted, within } from "../../../base/limits";
 import { MAX_CHANNELS, MAX_PROCESSES } from "../../../ir/model";
 import { channelsSuffice } from "../../../por/ample/process-count";
 import type { SafetyCheck } from "../../check";
-import type { CheckResult } from "../../result";
+import { type CheckResult, unsearched, type Verification } from "../../result";
 import { Experience } from "../experience";
 import { type ExplicitOptions, supervisorOf } from "../options";
 import { checkSafety, type SafetyVerification } from "../safety-checks";
 import { type Fault, fillingWalks } from "./filling-walks";
 import { blockedRunBreaksAtomicity, blockedRunShows, DETOUR_TEXT, withHeldRuns } from "./held-runs";
 
-const NOTE =
-  `The check holds if there is no limit of ${MAX_PROCESSES} processes and ${MAX_CHANNELS} channels. On this run finished ` +
-  "processes use them up, since each stays until all that started after it are gone. Bound the loop that starts them.";
+const WITHOUT_LIMIT = `The check holds if there is no limit of ${MAX_PROCESSES} processes and ${MAX_CHANNELS} channels.`;
+const CAUSE =
+  "use them up, since each stays until all that started after it are gone. Bound the loop that starts them.";
+const NOTES = {
+  violated: `${WITHOUT_LIMIT} On this run finished processes ${CAUSE}`,
+  inconclusive: `${WITHOUT_LIMIT} Finished processes may ${CAUSE}`,
+};
 
 /**
  * For a model whose pids nothing can tell apart, but which may use them all up. A search of every order of starts and
  * removals would seldom end, so this first searches as if there were no limit, and then asks what the limit changes.
- * It reports the verdicts that it reaches, and returns the checks that still need the full search.
+ * It reports each stage's verdicts at once, and returns those of the full search, if that is still needed.
  */
 export async function checkAroundPidLimit(
   experience: Experience,
   checks: readonly SafetyCheck[],
   options: ExplicitOptions,
-): Promise<SafetyCheck[]> {
+): Promise<Verification | undefined> {
   const { model } = experience;
   const supervisor = supervisorOf(options);
   const ideal = await checkSafety(experience, checks, options, { assumesRoom: true });
@@ -39,9 +43,18 @@ export async function checkAroundPidLimit(
     supervisor.report({ results, warnings, unreached: proof?.unreached?.filter(({ text }) => text !== DETOUR_TEXT) });
   }
 
+  async function searchFully(): Promise<Verification | undefined> {
+    const left = holding();
+    if (left.length === 0) return undefined;
+    return within(supervisor.limits, () => checkSafety(experience, left, options)).catch((error: unknown) => {
+      if (!(error instanceof Interrupted)) throw error;
+      return { results: left.map(({ check }) => unsearched(check, error.reason)), warnings: [] };
+    });
+  }
+
   // Its runs are real ones. And where it has reached a limit, the full search would too.
   settle(checks.filter((_, at) => ideal.results[at].verdict.kind !== "holds"));
-  if (ideal.hasMetLimit) return holding();
+  if (ideal.hasMetLimit) return searchFully();
 
   if (!blockedRunShows(model)) {
     const provable = (): SafetyCheck[] =>
@@ -72,8 +85,12 @@ export async function checkAroundPidLimit(
     const walk = within(supervisor.limits, () => walks.next());
     if (walk.done) break;
     const { fault, run } = walk.value;
-    const change = { verdict: { kind: "violated", run }, notes: [NOTE], exactStates: undefined } as const;
+    const change = { verdict: { kind: "violated", run }, notes: [NOTES.violated], exactStates: undefined } as const;
     if (fault) settle(threatened(fault), undefined, change);
   }
-  return holding();
+
+  const full = await searchFully();
+  const noted = (result: CheckResult): CheckResult =>
+    result.verdict.kind === "inconclusive" ? { ...result, notes: [NOTES.inconclusive, ...result.notes] } : result;
+  return full && { ...full, results: full.results.map(noted) };
 }

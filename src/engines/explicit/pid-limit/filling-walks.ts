@@ -8,8 +8,8 @@ import { avalanche } from "../../../store/hash";
 
 export type Fault = "assertions" | "deadlock";
 
-/** A walk stays in a loop with a chance of a half for each choice on the way. Those that fill the table are dear. */
-const WALKS = { all: 64, filling: 4 };
+/** A walk stays in a loop with a chance of a half for each choice on the way, so many may end early. */
+const WALKS = { all: 512, filling: 4, steps: 40_000 };
 /** The walks that go on from a full table. */
 const ENDINGS = 32;
 /** They free no more pids than this unless they must, or a loop with a long body would never fill the table again. */
@@ -87,7 +87,12 @@ export function* fillingWalks(model: Model, seeksDeadlock: () => boolean): Gener
   const start = stepper.initial();
   const random = new Xorshift();
   const channelCounts = [...new Set(model.processTypes.map(({ locals }) => locals.channels.length))];
-  for (let [walks, filled] = [0, 0]; walks < WALKS.all && filled < WALKS.filling && "words" in start; walks++) {
+  if (!("words" in start)) return;
+  for (
+    let [walks, filled, steps] = [0, 0, 0];
+    walks < WALKS.all && filled < WALKS.filling && steps < WALKS.steps;
+    walks++
+  ) {
     const course = new Course(
       model,
       [],
@@ -106,6 +111,7 @@ export function* fillingWalks(model: Model, seeksDeadlock: () => boolean): Gener
       (walker) => [course.follow(walker, random, newestFirst, () => habit), walker.state()] as const,
     );
     yield { fault, run: { choices: course.choices } };
+    steps += course.choices.length;
     if (fault || places.length < MAX_PROCESSES) continue;
     filled++;
     for (let endings = 0; endings < ENDINGS; endings++) {
