@@ -4,15 +4,15 @@ import type { MachineCode } from "./machine";
 export class Fields {
   readonly words: Int32Array;
   readonly masks: Int32Array;
-  /** The fields of word w are those from `firstOf[w]` up to `firstOf[w + 1]`. */
-  readonly firstOf: Int32Array;
+  /** The field that each bit of a state is in. */
+  readonly byBit: Int32Array;
 
   constructor({ valueStarts }: MachineCode) {
     const byWord = Array.from(valueStarts, masksFrom);
     this.masks = Int32Array.from(byWord.flat());
     this.words = Int32Array.from(byWord.flatMap((masks, word) => masks.map(() => word)));
-    this.firstOf = new Int32Array(byWord.length + 1);
-    for (const [word, { length }] of byWord.entries()) this.firstOf[word + 1] = this.firstOf[word] + length;
+    let field = -1;
+    this.byBit = new Int32Array(32 * valueStarts.length).map((_, bit) => (field += (valueStarts[bit >> 5] >> bit) & 1));
   }
 }
 

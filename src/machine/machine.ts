@@ -78,6 +78,8 @@ export interface Machine {
   /** Bit p is set if pid p can move. Valid after an expansion that is not `Reduced`, if `code.enabledWords` > 0. */
   readonly enabled: Int32Array;
   readonly stubbornSets?: StubbornSets;
+  /** Where successors stand for their classes under a symmetry: the expansions that give them as they are. */
+  readonly real?: Pick<Machine, "expand" | "expandFully">;
   /**
    * Writes the initial states from index 0 and returns their number: with a claim or an error, possibly none.
    * After `Outgrown`, the machine is of use again only once this has been called.

@@ -35,8 +35,8 @@ export interface SearchSettings {
   readonly warmUpMilliseconds: number;
   /** An earlier attempt stored a sample of the states and did not finish, so the search is not tiny. */
   readonly isSampled?: boolean;
-  /** Shared by the attempts at one search: by hunter, the most work after which it has outgrown a machine. */
-  readonly outgrownBy?: Map<number, number>;
+  /** Shared by the attempts at one search: the machines outgrown, and by hunter the most work that it took to do so. */
+  readonly outgrown?: { machines: number; readonly byHunter: Map<number, number> };
   /** Chooses hash seeds and move orders, reproducibly. 0 is SPIN's move order; a swarm gives each shard its own. */
   readonly variant: number;
 }

@@ -45,24 +45,22 @@ export class Goals {
     this.improvable &= ~goal;
   }
 
-  shortenEach(goals: number, path: Path, states: number, budget: Budget): void {
-    for (const goal of bitsOf(goals)) this.shorten(goal, path, states, budget);
-  }
-
   /**
-   * Takes a path that may wander, found after that many states, and shortens it in what the budget has left. Each
-   * path is recorded as soon as it exists, so an interruption loses only the later ones.
+   * Takes a path to some goals that may wander, found after that many states of a machine, and shortens it in what the
+   * budget has left. Each path is recorded as soon as it exists, so an interruption loses only the later ones.
    */
-  shorten(goal: number, path: Path, states: number, budget: Budget): void {
+  shorten(machine: Machine, goals: number, path: Path, states: number, budget: Budget): void {
     const { fairness = "none", verdictOnly } = this.options;
-    this.report(goal, path);
-    if (verdictOnly) return;
     const bytes = Math.min(Math.max(budget.free, SHORTENING_BYTES.least), SHORTENING_BYTES.most);
-    const scratch = new Subgraph(this.machine, fairness, new Budget(bytes, budget.memory));
     const effort = SHORTENING_EFFORT.base + states * SHORTENING_EFFORT.share;
-    if (path.cycleStart !== undefined)
-      for (const lasso of shortenLasso(scratch, path, effort)) this.report(goal, lasso);
-    else for (const states of shortenPath(scratch, path.states, goal, effort)) this.report(goal, { states });
+    for (const goal of bitsOf(goals)) {
+      this.report(goal, path);
+      if (verdictOnly) continue;
+      const scratch = new Subgraph(machine, fairness, new Budget(bytes, budget.memory));
+      if (path.cycleStart !== undefined)
+        for (const lasso of shortenLasso(scratch, path, effort)) this.report(goal, lasso);
+      else for (const states of shortenPath(scratch, path.states, goal, effort)) this.report(goal, { states });
+    }
   }
 
   private report(goal: number, path: Path): void {

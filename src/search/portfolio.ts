@@ -3,7 +3,7 @@ import type { Sample, SearchEnd, SearchSettings, SearchStatistics } from "../mac
 import { Budget } from "../store/memory";
 import { GRACE, HEAD_START_SHARE, HUNTING_MEMORY, huntingShare, LAST_TURN_SHARE } from "../store/tuning";
 import type { Goals } from "./goals";
-import { type HunterFactory, Hunters, huntingFrom } from "./hunt/hunters";
+import { type HunterFactory, Hunters, huntingFrom, leadOf } from "./hunt/hunters";
 import { COMPLETE, NO_STATISTICS, type Steps, type Strategy, weightOf } from "./strategy";
 
 export interface Exhaustive extends Strategy {
@@ -75,7 +75,7 @@ export class Portfolio implements Strategy {
   private *search(): Steps<SearchEnd> {
     const { goals, exhaustive, settings } = this;
     if (yield* this.open()) return COMPLETE;
-    if (settings.outgrownBy?.size) yield* this.hunt(0, 0);
+    if (this.strategies.hunters.some((_, number) => leadOf(number, settings) > 0)) yield* this.hunt(0, 0);
     const steps = exhaustive.run();
     let owed = 0;
     let counted = 0;
@@ -85,7 +85,7 @@ export class Portfolio implements Strategy {
     for (; !step.done; step = steps.next()) {
       yield step.value;
       const { work } = exhaustive;
-      owed += (work - counted) * huntingShare(exhaustive.backlog, work);
+      owed += (work - counted) * huntingShare(exhaustive.backlog, work, goals.machine.real !== undefined);
       counted = work;
       const isEager = this.strategies.hasCounters && work >= settings.largeFrom;
       if (this.hunters || isEager || owed >= huntingFrom(goals.machine, settings)) {

@@ -3,14 +3,14 @@ import type { Search, SearchSettings } from "../machine/search";
 import { BreadthFirstSearch } from "./bfs/breadth-first";
 import { DepthFirstSearch, hunterStorage, lossyStorage } from "./dfs/depth-first";
 import { Goals, type PathOptions } from "./goals";
-import { depthFirstHunters } from "./hunt/hunters";
+import { depthFirstHunters, type HunterFactory } from "./hunt/hunters";
+import { type Hints, NoveltySearch } from "./hunt/novelty-search";
 import { RandomWalks } from "./hunt/random-walks";
-import { type Target, WidthSearch } from "./hunt/width-search";
 import { Portfolio, type Strategies } from "./portfolio";
 import { SlicedSearch } from "./strategy";
 
 export interface SafetyOptions extends PathOptions, Pick<Strategies, "hasCounters"> {
-  readonly targets?: () => readonly Target[];
+  readonly hints?: () => Hints;
 }
 
 /** Looks for a state with each of the `Status` bits in `wanted`. With none it searches the whole space. */
@@ -23,7 +23,13 @@ export function createSafetySearch(
   const { store } = settings;
   const { words } = machine.code;
   const goals = new Goals(machine, wanted, options);
-  let targets: readonly Target[] | undefined;
+  let hints: Hints | undefined;
+  const novelty =
+    (kind: "guided" | "unguided"): HunterFactory =>
+    (attempt) => {
+      hints ??= options.hints?.();
+      return new NoveltySearch(goals, attempt, kind, hints);
+    };
   return new SlicedSearch(goals.findings, settings.limits, () => {
     if (store !== "exact") return new DepthFirstSearch(machine, goals, settings, lossyStorage(store, words, settings));
     return new Portfolio(goals, settings, {
@@ -33,11 +39,9 @@ export function createSafetySearch(
           const storage = hunterStorage(words, budget, variant);
           return new DepthFirstSearch(machine, goals, { ...settings, workers: 1, variant }, storage);
         }),
-        (attempt) => {
-          targets ??= options.targets?.();
-          return new WidthSearch(goals, attempt, targets ?? []);
-        },
+        novelty("guided"),
         (attempt) => new RandomWalks(goals, attempt),
+        novelty("unguided"),
       ],
       hasCounters: options.hasCounters,
       findsShortestPaths: true,

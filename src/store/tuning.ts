@@ -94,19 +94,19 @@ export const WINDOW_SHARE = 1 / 6;
 export const HEAD_START_SHARE = 1 / 20;
 
 /**
- * The hunters' work for each unit of the exhaustive search's; theirs takes about five times as long. After a first look
- * it rises only with the signs that the search will not finish: that most of its states still wait in the queue, or
- * that it has run long.
+ * The hunters' work for each unit of the exhaustive search's; theirs takes about five times as long, unless the
+ * search pays for symmetry. After a first look it rises only with the signs that the search will not finish: that most
+ * of its states still wait in the queue, or that it has run long.
  */
-export function huntingShare(backlog: number, work: number): number {
+export function huntingShare(backlog: number, work: number, hasSymmetry: boolean): number {
   const firstLook = 1 / 128 / (1 + work / 2 ** 21);
-  const forBacklog = backlog ** 4 + backlog ** 8 * Math.min(4, work / 2 ** 21);
+  const forBacklog = backlog ** 4 + backlog ** 8 * Math.min(4, work / 2 ** 21) * (hasSymmetry ? 3 : 1);
   return firstLook + forBacklog + Math.min(1 / 16, work / 2 ** 33);
 }
 
 /**
  * They start once they are owed this share of `largeFrom`, and each waits that much longer than the last to
- * begin. Running a hunter's code cold takes some 10 ms, which a short search should not pay four times.
+ * begin. Running a hunter's code cold takes some 10 ms, which a short search should not pay five times.
  */
 export const HUNTING_FROM = 1 / 4;
 export const DISCOVERY = {
@@ -117,9 +117,9 @@ export const DISCOVERY = {
   shared: 1 << 13,
   /** This bounds the values, and so what a long count can cost a search that finishes. */
   tableBytes: 1 << 15,
-  /** One that has outgrown a machine starts at once on later ones, with this multiple of the work that it took. */
-  afterOutgrowing: 8,
 };
+/** A hunter's lead is this multiple of what it took to outgrow a machine, or this work after so many machines. */
+export const LEAD = { factor: 8, work: 1 << 16, machines: 3 };
 /** A layout gives a variable this many bits, and yet not all of its type's, only if it was seen to count far. */
 export const COUNTER_BITS = 10;
 /** A turn of a hunter that counts its own work. */
@@ -140,11 +140,35 @@ export const GRACE = { work: 500_000, share: 1 / 10 };
  * shuns up to a share of the fields, but takes the last of `tries` moves whatever that changes.
  */
 export const WALKS = { patience: 32, periodBits: 16, shunnedShare: 1 / 4, tries: 8 };
-export const BEST_FIRST = {
-  /** An attempt stores this many states, and every 2 ** k-th one 2 ** k times as many. */
-  states: 1 << 15,
-  /** Looking up this many pairs of atoms takes about as long as a hunter's transition. */
-  pairsPerWork: 128,
+/**
+ * Each novelty search takes its styles in turn. A unit of distance costs as much as e ** `greed` times the expansions.
+ * Of the states with the same counts in all families, it looks at `copies`.
+ */
+export const NOVELTY_STYLES = {
+  guided: [
+    { usesFamilies: true, greed: 1, copies: 1 },
+    { usesFamilies: false, greed: 1, copies: 1 },
+  ],
+  unguided: [
+    { usesFamilies: true, greed: 0, copies: 1 },
+    { usesFamilies: true, greed: 0, copies: 4 },
+  ],
+};
+export const NOVELTY = {
+  /** An attempt expands this many states, and in every 2 ** k-th round 2 ** k times as many. */
+  expansions: 1 << 13,
+  projections: 16,
+  /** The most that one projection has. */
+  familiesEach: 4,
+  /** A state is dropped if, in each projection, this many with its value are waiting. */
+  waiting: 8,
+  /** A state is expanded though its cost has risen by this much since it was queued. */
+  slack: 0.2,
+  /** The work of a step in the queue, and what a successor saves beside depth-first search if it is dropped at once. */
+  queueWork: 2,
+  savedWork: 1 / 2,
+};
+export const GUIDE = {
   /** The guards of this many steps before an assertion count, while there are few ways to each location. */
   stepsBack: 8,
   maxEntrances: 3,

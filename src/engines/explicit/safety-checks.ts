@@ -8,13 +8,12 @@ import type { Path } from "../../machine/search";
 import { channelsSuffice } from "../../por/ample/process-count";
 import type { ReductionOptions } from "../../por/obstacles";
 import { createRandomRuns } from "../../search/hunt/random-runs";
-import type { Target } from "../../search/hunt/width-search";
 import { createSafetySearch } from "../../search/safety-search";
 import type { SafetyCheck } from "../check";
 import { not, readsOfLast } from "../claims";
 import { type Verdict, type Verification, vacuityWarning } from "../result";
 import type { Experience } from "./experience";
-import { hasCounters, targetsOf } from "./hunt/targets";
+import { hasCounters, hintsOf } from "./hunt/targets";
 import { listStates } from "./listing";
 import type { ExplicitOptions } from "./options";
 import { reduceFor, stubbornFor } from "./reductions";
@@ -113,10 +112,10 @@ export function checkSafety(
       search(machine, settings, compiled) {
         if (randomRuns) return createRandomRuns(machine, allGoals, settings, randomRuns);
         if (listing) return listStates(listing, allGoals, compiled, settings);
-        const targets = (): Target[] => (compiled.layout ? targetsOf(source.system, compiled.layout) : []);
+        const { layout } = compiled;
         return createSafetySearch(machine, allGoals, settings, {
-          targets,
-          hasCounters: compiled.layout && hasCounters(compiled.layout),
+          hints: layout && (() => hintsOf(source.system, layout)),
+          hasCounters: layout && hasCounters(layout),
         });
       },
       maxStates: listing?.maxStates ?? maxStates,

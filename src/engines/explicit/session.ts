@@ -49,9 +49,6 @@ const SKIPPED = { kind: "stopped", reason: "skipped" } as const;
 /** A smaller search was cut short by something other than its size. */
 const SAMPLED_FROM = 5000;
 const SLICE_MILLISECONDS = 100;
-/** A search that keeps outgrowing its machines may never last until the hunters' turn, so the first is sent ahead. */
-const MISSES_BEFORE_DIVE = 3;
-const DIVE_WORK = 1 << 13;
 /** A job that has lasted this long is not small, and waits for no further warm-up when it starts again. */
 const IMPATIENT_SECONDS = 1;
 
@@ -62,7 +59,7 @@ const IMPATIENT_SECONDS = 1;
 export async function runJob<Finding, Result>(job: Job<Finding, Result>, options: ExplicitOptions): Promise<Result> {
   const started = performance.now();
   const seconds = (): number => (performance.now() - started) / 1000;
-  const settings = { ...settingsOf(options), outgrownBy: new Map<number, number>() };
+  const settings = { ...settingsOf(options), outgrown: { machines: 0, byHunter: new Map<number, number>() } };
   const supervisor = supervisorOf(options);
   const { limits, explainingLimits } = supervisor;
   const { compiler, checks } = job;
@@ -148,7 +145,6 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
   // A search that is stopped soon after starting again still reports what its forerunner had found.
   let forerunner: Attempt<Finding> | undefined;
   let isSampled = false;
-  let misses = 0;
   for (;;) {
     options.reclaimMemory?.();
     await compiler.prepare();
@@ -186,7 +182,7 @@ export async function runJob<Finding, Result>(job: Job<Finding, Result>, options
     } catch (error) {
       if (error instanceof Interrupted) return salvage(best(), error.reason);
       if (!(error instanceof Outgrown)) throw error;
-      if (++misses === MISSES_BEFORE_DIVE) settings.outgrownBy?.set(0, DIVE_WORK);
+      settings.outgrown.machines++;
       const hasRoom = attempt(limits, () => compiler.learn(error.miss));
       if (hasRoom instanceof Interrupted) return salvage(best(), hasRoom.reason);
       const reason = (await interruption()) ?? (hasRoom ? undefined : "memory-limit");

@@ -73,7 +73,7 @@ export class DepthFirstSearch implements Strategy {
   }
 
   *run(): Steps<SearchEnd> {
-    const { stacks, goals, visitor } = this;
+    const { machine, stacks, goals, visitor } = this;
     const { visited, stackBudget } = this.storage;
     if (this.fit(0, 1) === 0) return OUT_OF_MEMORY;
     while (stacks.some((stack) => framesLeft(stack) > 0)) {
@@ -85,10 +85,10 @@ export class DepthFirstSearch implements Strategy {
       if (steps === 0) return OUT_OF_MEMORY;
       yield* this.takeTurns(steps);
       const states = this.sum(Register.States);
-      if (visitor?.lasso) goals.shorten(Status.ClaimEnded, visitor.lasso, states, stackBudget);
+      if (visitor?.lasso) goals.shorten(machine, Status.ClaimEnded, visitor.lasso, states, stackBudget);
       for (const stack of stacks) {
         const found = stack.registers[Register.StatusSeen] & goals.missing;
-        if (found !== 0) goals.shortenEach(found, { states: this.driver.pathOf(stack) }, states, stackBudget);
+        if (found !== 0) goals.shorten(machine, found, { states: this.driver.pathOf(stack) }, states, stackBudget);
       }
       if (goals.areFound) return COMPLETE;
       yield;

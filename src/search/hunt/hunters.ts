@@ -3,7 +3,7 @@ import { type Machine, Outgrown } from "../../machine/machine";
 import type { SearchEnd, SearchSettings, SearchStatistics } from "../../machine/search";
 import { HashBits } from "../../store/hash-bits";
 import { Budget } from "../../store/memory";
-import { DISCOVERY, HUNTER_START_WORK, HUNTING_FROM } from "../../store/tuning";
+import { DISCOVERY, HUNTER_START_WORK, HUNTING_FROM, LEAD } from "../../store/tuning";
 import { LAST_FIRST } from "../dfs/lane";
 import type { Goals } from "../goals";
 import { type Steps, type Strategy, weightOf } from "../strategy";
@@ -33,6 +33,15 @@ export function huntingFrom({ code }: Machine, { largeFrom }: SearchSettings): n
   return (HUNTING_FROM * largeFrom) / weightOf(code.words);
 }
 
+/**
+ * The work that a hunter is granted at once. One that has outgrown a machine is on to something. And a search that keeps
+ * outgrowing its machines may never last until the hunters' turn, so the first is then sent ahead.
+ */
+export function leadOf(hunter: number, { outgrown }: SearchSettings): number {
+  const dive = hunter === 0 && outgrown && outgrown.machines >= LEAD.machines ? LEAD.work : 0;
+  return Math.max(dive, LEAD.factor * (outgrown?.byHunter.get(hunter) ?? 0));
+}
+
 interface Account {
   readonly create: HunterFactory;
   readonly number: number;
@@ -59,13 +68,14 @@ export class Hunters {
     factories: readonly HunterFactory[],
     budget: Budget,
   ) {
-    const fields = new Fields(goals.machine.code);
+    // Hunters follow few of the successors that they see, and go by which process is which.
+    const real = goals.machine.real ? { ...goals.machine, ...goals.machine.real } : goals.machine;
+    const fields = new Fields(real.code);
     this.atoms = new HashBits(Math.min(DISCOVERY.tableBytes, budget.free / 16), budget);
     this.bytesEach = Math.floor(budget.free / factories.length);
     this.accounts = factories.map((create, number) => {
-      const machine = new MeteredMachine(goals.machine, fields, this.atoms);
-      const lead = settings.outgrownBy?.get(number);
-      const granted = lead ? DISCOVERY.afterOutgrowing * lead : -number * huntingFrom(goals.machine, settings);
+      const machine = new MeteredMachine(real, fields, this.atoms);
+      const granted = leadOf(number, settings) || -number * huntingFrom(goals.machine, settings);
       return { create, number, machine, granted, bonus: 0, attempts: 0 };
     });
   }
@@ -91,9 +101,9 @@ export class Hunters {
     try {
       return this.advance(account);
     } catch (error) {
-      const { outgrownBy } = this.settings;
+      const byHunter = this.settings.outgrown?.byHunter;
       const { number, machine } = account;
-      if (error instanceof Outgrown) outgrownBy?.set(number, Math.max(outgrownBy.get(number) ?? 0, machine.work));
+      if (error instanceof Outgrown) byHunter?.set(number, Math.max(byHunter.get(number) ?? 0, machine.work));
       throw error;
     }
   }

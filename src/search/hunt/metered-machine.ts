@@ -63,15 +63,15 @@ export class MeteredMachine implements Machine {
 
   private noteAtoms(states: Int32Array, offset: number): void {
     const { latest, atoms } = this;
-    const { firstOf, masks } = this.fields;
+    const { byBit, masks } = this.fields;
     for (let word = 0; word < latest.length; word++) {
       const value = states[offset + word];
-      const changes = value ^ latest[word];
-      if (changes === 0) continue;
-      latest[word] = value;
-      for (let field = firstOf[word]; field < firstOf[word + 1]; field++) {
-        if ((changes & masks[field]) !== 0 && atoms.add(atomOf(field, value & masks[field]))) this.discoveries++;
+      for (let rest = value ^ latest[word]; rest !== 0; ) {
+        const field = byBit[32 * word + 31 - Math.clz32(rest)];
+        if (atoms.add(atomOf(field, value & masks[field]))) this.discoveries++;
+        rest &= ~masks[field];
       }
+      latest[word] = value;
     }
   }
 }

@@ -51,7 +51,7 @@ export class RandomWalks extends SamplingSearch {
       const found = this.takeTurn(starts);
       if (found !== 0) {
         const states = new StateSequence(words, path.words.slice(0, this.length * words));
-        goals.shortenEach(found, { states }, this.states, this.budget);
+        goals.shorten(this.meter, found, { states }, this.states, this.budget);
         return COMPLETE;
       }
       yield;

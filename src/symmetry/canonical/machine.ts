@@ -42,6 +42,6 @@ return end;
 const machine = (function () {\n${source}\n})();
 const { expand, expandFully } = machine, { successors } = runtime;
 ${code}
-return { ...machine,\n${entryPoint("expand")},\n${entryPoint("expandFully")} };
+return { ...machine, real: { expand, expandFully },\n${entryPoint("expand")},\n${entryPoint("expandFully")} };
 `;
 }

@@ -1,9 +1,11 @@
 import { checkpoint } from "../../../base/limits";
 import { entry } from "../../../base/memo";
 import type { Layout } from "../../../compile/layout/layout";
+import { maskOf } from "../../../compile/layout/packing";
 import { Status } from "../../../machine/machine";
-import type { Guide, Target } from "../../../search/hunt/width-search";
-import { BEST_FIRST, COUNTER_BITS } from "../../../store/tuning";
+import type { Guide, Hints, Target } from "../../../search/hunt/novelty-search";
+import type { Family } from "../../../search/hunt/projections";
+import { COUNTER_BITS, GUIDE } from "../../../store/tuning";
 import type { Command, Procedure, Update, UpdateOf } from "../../../system/command";
 import { Specialiser } from "../../../system/specialise";
 import type { TransitionSystem } from "../../../system/system";
@@ -35,8 +37,30 @@ function guarded(earlier: Way | undefined, condition: Term, location?: string): 
   return { last: { kind: "guard", condition, location }, earlier };
 }
 
+export function hintsOf(system: TransitionSystem, layout: Layout): Hints {
+  return { targets: targetsOf(system, layout), families: familiesOf(layout) };
+}
+
+/** One for each declaration, and one for the locations of all processes. */
+function familiesOf({ fields }: Layout): Family[] {
+  const families = new Map<string, { starts: number[]; isQueued: boolean }>();
+  for (const field of fields.values()) {
+    const { storage, role, declared, lengthIn } = field.variable;
+    if (storage !== "state" || field.bits === 0) continue;
+    const { starts } = entry(families, role === "control" ? role : declared, () => ({
+      starts: [],
+      isQueued: !!lengthIn,
+    }));
+    for (let element = 0; element < field.count; element++) {
+      const [word, mask] = maskOf(field, element);
+      starts.push(32 * word + 31 - Math.clz32(mask & -mask));
+    }
+  }
+  return [...families.values()];
+}
+
 /** The states in which an invariant is false or an assertion is about to fail, for best-first search to head for. */
-export function targetsOf(system: TransitionSystem, layout: Layout): Target[] {
+function targetsOf(system: TransitionSystem, layout: Layout): Target[] {
   // The layout has room only for the values seen so far, with which an assertion may be unable to fail.
   const isOpen = ({ role }: StateVariable): boolean => role === "data" || role === "length";
   const specialiser = new Specialiser(
@@ -65,7 +89,7 @@ function waysThrough(next: Command, specialiser: Specialiser): Ways {
   const queue: [Command, Way | undefined][] = [[next, undefined]];
   for (const [command, way] of queue) {
     checkpoint();
-    if (queue.length > BEST_FIRST.maxCommands) break;
+    if (queue.length > GUIDE.maxCommands) break;
     if ("next" in command) queue.push([command.next, "updates" in command ? pass(command.updates, way, ways) : way]);
     if ("options" in command) for (const option of command.options()) queue.push([option, way]);
     if ("otherwise" in command) queue.push([command.otherwise, way]);
@@ -114,7 +138,7 @@ function partsOf(way: Way): Way["last"][] {
 
 /** Adds up the distances of a way's guards. If its process is elsewhere, the way begins with a step to its location. */
 function guideAlong(way: Way, entrances: Ways["entrances"], layout: Layout): Guide {
-  const distances = new BranchDistance(layout, BEST_FIRST.maxTerms);
+  const distances = new BranchDistance(layout, GUIDE.maxTerms);
   function measure(parts: readonly Way["last"][], stepsBack: number): Measure {
     let sum = NEAR;
     let assignments: Assignments | undefined;
@@ -124,12 +148,12 @@ function guideAlong(way: Way, entrances: Ways["entrances"], layout: Layout): Gui
     }
     const start = parts.find((part): part is Guard => part.kind === "guard" && part.location !== undefined);
     const steps = entrances.get(start?.location ?? "") ?? [];
-    const isFar = stepsBack === 0 || distances.size > BEST_FIRST.maxTerms / 2;
-    if (!start || isFar || steps.length === 0 || steps.length > BEST_FIRST.maxEntrances) return sum;
+    const isFar = stepsBack === 0 || distances.size > GUIDE.maxTerms / 2;
+    if (!start || isFar || steps.length === 0 || steps.length > GUIDE.maxEntrances) return sum;
     const isAway = distances.of(start.condition, true);
     const longer = steps.map((step) => measure([...partsOf(step), ...parts], stepsBack - 1)).reduce(either);
     return (states, at) => (isAway(states, at) ? 1 + longer(states, at) : sum(states, at));
   }
-  const distance = measure(partsOf(way), BEST_FIRST.stepsBack);
+  const distance = measure(partsOf(way), GUIDE.stepsBack);
   return { distance, work: distances.size >> 4 };
 }
