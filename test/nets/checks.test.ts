@@ -6,7 +6,8 @@ import { netOf } from "../../src/ir/net-model";
 import { loadModelSource } from "../../src/library/model-source";
 import { askEngines } from "../../src/nets/engines";
 import { questionOf, transitionsOf } from "../../src/nets/questions";
-import { reduce } from "../../src/nets/reduce";
+import { reduce, unreduced } from "../../src/nets/reduce";
+import { withoutRedundantPlaces } from "../../src/nets/redundancy";
 import { realise } from "../../src/nets/walks";
 import { makeTrail, replayTrail } from "../../src/trace/trail/trail";
 import { pnml, wrapped } from "./support";
@@ -62,6 +63,16 @@ test.each(["auto", "explicit", "symbolic"] as const)("tokens do not wrap under -
 test.each(["explicit", "symbolic"] as const)("a run does not stop where --engine %s cannot count", async (engine) => {
   const text = pnml("fuel=1 big", "t: fuel -> 2147483648*big");
   expect(await verdicts(text, { engine, ltl: ["<> big"] })).toBe("inconclusive");
+});
+
+test("a place that was dropped as redundant can be the unsafe one", async () => {
+  const text = pnml("spare=2 a=1", "t: a spare ->");
+  const model = modelOf(text);
+  const net = netOf(model);
+  const reduction = withoutRedundantPlaces(unreduced(net));
+  const job = { model, net, bounds: [2, 1], reduction, asksBounded: false };
+  const { results } = await askEngines({ ...job, questions: [questionOf(model, net, "safe")] }, {});
+  expect([reduction.places, results[0].verdict.kind]).toEqual([[1], "violated"]);
 });
 
 test("no walk goes on to numbers that are rounded", () => {

@@ -67,7 +67,8 @@ export function confirmViolation(
     return confirmedIf(needsStart && run.choices.length === 0, start.message);
   }
   if (check === "assertions" || check === "deadlock") return confirmEnd(executor, start, check, run);
-  if (model.net && NET_CHECKS.includes(check)) {
+  // On a net that was reduced or narrowed for the engines, such a check is a formula.
+  if (model.net && NET_CHECKS.includes(check) && !property) {
     const stretch = executor.execute(start, run.choices);
     if (typeof stretch === "number") return rejected(cannotExecute(stretch));
     const isViolation = violatesNet(model.net, check, run);
