@@ -1,9 +1,8 @@
 /** Hands a net's questions to the engines, and brings their answers back to the original net. */
 
-import type { Run } from "../compile/stepper/types";
 import type { CheckResult, Verdict, Verification } from "../engines/result";
 import type { Atom, Model, Property } from "../ir/model";
-import { enabledTransitions, markingAfter, type Net, negation } from "../ir/net";
+import { type Net, negation } from "../ir/net";
 import { labelsOf, netAtom, netOf } from "../ir/net-model";
 import type { VerifyOptions } from "../verify/options";
 import { verifyModel } from "../verify/verify";
@@ -78,15 +77,13 @@ export async function askEngines(job: EngineJob, options: VerifyOptions): Promis
     return originalVerdict(net, reduction, question.check, own);
   }
 
-  /** To an engine, a run also stops where each step would leave a window. */
-  const stopsEarly = (run: Run): boolean =>
-    run.cycleStart === run.choices.length &&
-    enabledTransitions(reduction.net, markingAfter(reduction.net, transitionsOf(run))).length > 0;
   /** A run stands by itself. What rests on all of the states needs them to have fitted. */
-  const standsAlone = ({ check, verdict }: CheckResult): boolean =>
-    verdict.kind === "violated" &&
-    (check === "deadlock" || properties.some((one) => one.check === check && one.kind === "ltl")) &&
-    !stopsEarly(verdict.run);
+  const standsAlone = ({ check, verdict }: CheckResult): boolean => {
+    const formula = formulas.find((one) => one.check === check);
+    if (verdict.kind !== "violated" || formula?.kind !== "ltl")
+      return verdict.kind === "violated" && check === "deadlock";
+    return goalOf(formula) !== undefined || !narrowed.isStuckAfter(transitionsOf(verdict.run));
+  };
   const open = new Set(byName.keys());
   const done = new AbortController();
   const found = await verifyModel(

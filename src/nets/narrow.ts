@@ -1,5 +1,14 @@
 import type { Model } from "../ir/model";
-import { atLeast, type Condition, mapComparisons, type Net, sumsIn } from "../ir/net";
+import {
+  type Arc,
+  atLeast,
+  type Condition,
+  enabledTransitions,
+  mapComparisons,
+  markingAfter,
+  type Net,
+  sumsIn,
+} from "../ir/net";
 import { MAX_CEILING, type NetLabels, netModel } from "../ir/net-model";
 
 /** A net for the engines, whose numbers have 32 bits. */
@@ -11,6 +20,8 @@ export interface Narrowed {
   readonly mayOverflow: boolean;
   /** The same about the variables. */
   condition(original: Condition): Condition;
+  /** Whether every further firing would leave a window. An engine then lets the marking repeat, as if it were dead. */
+  isStuckAfter(steps: readonly number[]): boolean;
 }
 
 /**
@@ -43,8 +54,16 @@ export function narrow(
     }),
   );
   const initial = net.initial.map((tokens, place) => tokens - offsets[place]);
+  const small = { initial, transitions, ceilings };
   return {
-    model: netModel({ initial, transitions, ceilings }, labels, isSafe),
+    model: netModel(small, labels, isSafe),
+    isStuckAfter(steps) {
+      const marking = markingAfter(small, steps);
+      const leaves = ({ place, change }: Arc): boolean =>
+        marking[place] + change < 0 || marking[place] + change > ceilings[place];
+      const enabled = enabledTransitions(small, marking);
+      return enabled.length > 0 && enabled.every((id) => transitions[id].some(leaves));
+    },
     offsets,
     mayOverflow: !bounds.every((_, place) => isSafe(place)),
     condition: (original) =>

@@ -62,7 +62,7 @@ test.each(["auto", "explicit", "symbolic"] as const)("tokens do not wrap under -
 
 test.each(["explicit", "symbolic"] as const)("a run does not stop where --engine %s cannot count", async (engine) => {
   const text = pnml("fuel=1 big", "t: fuel -> 2147483648*big");
-  expect(await verdicts(text, { engine, ltl: ["<> big"] })).toBe("inconclusive");
+  expect(await verdicts(text, { engine, ltl: ["<> big", "X big"] })).toBe("inconclusive inconclusive");
 });
 
 test("a place that was dropped as redundant can be the unsafe one", async () => {
