@@ -234,7 +234,7 @@ export class NetVerifier {
       return Date.now() > end && (!isLast || canBeListed());
     };
     await this.askAll({ reduction, milliseconds: Infinity, engine: "symbolic", givesWay });
-    if (canBeListed()) await this.askAll({ reduction, milliseconds: isLast ? Infinity : share / 2 });
+    if (canBeListed()) await this.askAll({ reduction, milliseconds: isLast ? Infinity : share });
   }
 
   private reductionForAll(): Reduction | undefined {
