@@ -1,8 +1,8 @@
-import type { Expression, IntegerType, Reference } from "./expression";
-import { readVariables } from "./inputs";
+import type { Expression, IntegerType, Reference, Variable } from "./expression";
+import { readVariables, writtenVariables } from "./inputs";
 import { keyOf } from "./key";
 import type { Model, ProcessType, Transition } from "./model";
-import { someExpression } from "./traverse";
+import { processExpressions, someExpression, systemExpressions, typesRunBy } from "./traverse";
 
 /**
  * `do :: counter < bound -> counter++ :: break od`, which a wide `select` stands for. A round changes only the counter,
@@ -55,4 +55,39 @@ function loopAt({ locations }: ProcessType, head: number): CountingLoop | undefi
 export function countingLoops(model: Model, type: ProcessType): CountingLoop[] {
   if (model.usesPriorities || type.provided || type.deterministic) return [];
   return type.locations.flatMap((_, head) => loopAt(type, head) ?? []);
+}
+
+/**
+ * Whether the rounds are inside an atomic sequence, or else commute with every step of another process and change
+ * nothing that is observed. Any run can then put them off until just before the loop's exit.
+ */
+export function isUnseen(
+  model: Model,
+  type: ProcessType,
+  loop: CountingLoop,
+  observed: readonly Expression[],
+): boolean {
+  const { head, test, increment, counter, bound } = loop;
+  if (test.atomic && increment.atomic) return true;
+  if (test.atomic || type.transitions.some(({ target, atomic }) => target === head && atomic)) return false;
+  const index = model.processTypes.indexOf(type);
+  const watches = (part: Expression): boolean =>
+    (part.kind === "system" && part.value === "last") ||
+    (part.kind === "remoteRead" && part.reference.variable === counter.variable) ||
+    (part.kind === "remoteLabel" && part.locations.some((at) => at === head || at === test.target)) ||
+    part.kind === "processQuery" ||
+    part.kind === "anyProcessAt";
+  if ([...systemExpressions(model), ...observed].some((one) => someExpression(one, watches))) return false;
+
+  const fixed = [bound, ...counter.indices];
+  if (fixed.some((one) => someExpression(one, ({ kind }) => kind === "channelStatus"))) return false;
+  const isAlone =
+    model.initialProcesses.filter(({ processType }) => processType === index).length === 1 &&
+    !model.processTypes.some((one) => typesRunBy(one).includes(index));
+  const others = model.processTypes.filter((one) => one !== type || !isAlone);
+  const written = new Set(others.flatMap((one) => one.transitions.flatMap(({ action }) => writtenVariables(action))));
+  const read = readVariables([...observed, ...others.flatMap(processExpressions)]);
+  const isShared = (variable: Variable): boolean =>
+    variable.scope === "global" && (written.has(variable) || (variable === counter.variable && read.has(variable)));
+  return ![counter.variable, ...readVariables(fixed)].some(isShared);
 }

@@ -47,6 +47,12 @@ describe("interchangeable processes are found", () => {
          d_step { n = 0; for (i : 0 .. 2) { n = n + done[i] }; assert(n == 3 * all) } }`,
     ],
     [
+      "a select that counts up to its value, outside any atomic sequence",
+      "3 of W",
+      `bool work[3];
+       active [3] proctype W() { byte victim; do :: work[_pid] = true :: select (victim : 0 .. 3 - 1); work[victim] = false od }`,
+    ],
+    [
       "two groups that are started in turn",
       "2 of R, and among 2 of W",
       `byte readers, writer;
@@ -213,6 +219,23 @@ test.each([0, 1, 2])("no warning is about a statement that only a permuted run e
     fi; assert(top == 0) }`);
   expect(among).toBe("3 of P");
   expect(warnings.filter(({ line }) => line !== 4 + chosen)).toEqual([]);
+});
+
+test.each([
+  [
+    "a label",
+    "ltl:p",
+    "active proctype P() { byte j; a: select (j : 0 .. 1 + 1); b: false } ltl p { [] (P@a || P@b) }",
+  ],
+  [
+    "a rendezvous",
+    "assertions",
+    `chan c = [0] of { bit };
+     active proctype P() { byte j; do :: c?_ :: select (j : 0 .. 1 + 1); c?_ od }
+     active proctype Q() { do :: { assert(false) } unless { c!0 } od }`,
+  ],
+])("a select keeps its steps where %s could tell", async (_, name, text) => {
+  expect((await reduced(text, { checks: [name] })).verdicts[name]).toBe("violated");
 });
 
 test("a small search, and one without reductions, look for no symmetry", async () => {

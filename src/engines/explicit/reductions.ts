@@ -1,4 +1,5 @@
 import type { StubbornOptions } from "../../compile/compiler";
+import { withAtomicSelects } from "../../compile/simplify/selects";
 import { simplify } from "../../compile/simplify/simplify";
 import type { Model } from "../../ir/model";
 import { Status } from "../../machine/machine";
@@ -27,7 +28,11 @@ export function reduceFor(
   const obstacle = property.obstacle?.() ?? reductionObstacle(simplified, { observed, fair });
   return obstacle
     ? { model: simplified, notes: [obstacle] }
-    : { model: simplified, ample: { observed, fair, assumesRoom }, notes: [] };
+    : {
+        model: fair ? simplified : withAtomicSelects(simplified, observed),
+        ample: { observed, fair, assumesRoom },
+        notes: [],
+      };
 }
 
 /** For a safety search without a claim, which looks for these `Status` bits. */

@@ -1,10 +1,8 @@
 /** Rewrites a model so that a wide `select` can be one choice. */
 
-import { type CountingLoop, countingLoops, largestValue } from "../../ir/counting-loop";
+import { type CountingLoop, countingLoops, isUnseen, largestValue } from "../../ir/counting-loop";
 import { type BinaryOperator, constant, type Expression, type Variable } from "../../ir/expression";
-import { readVariables, writtenVariables } from "../../ir/inputs";
-import type { Action, Model, ProcessType, Transition } from "../../ir/model";
-import { processExpressions, someExpression, systemExpressions, typesRunBy } from "../../ir/traverse";
+import type { Action, Model, Transition } from "../../ir/model";
 
 /** One step can make so many choices. */
 export const INPUT_COUNT = 32;
@@ -30,36 +28,6 @@ function binary(operator: BinaryOperator, left: Expression, right: Expression): 
 function cannotWrap({ counter, bound }: CountingLoop): boolean {
   const ofType = bound.kind === "read" ? largestValue(bound.reference.variable.type) : 2 ** 31 - 1;
   return (bound.kind === "constant" ? bound.value : ofType) <= largestValue(counter.variable.type);
-}
-
-/**
- * Whether the rounds are inside an atomic sequence, or else commute with every step of another process and change
- * nothing that is observed. Any run can then put them off until just before the loop's exit.
- */
-function isUnseen(model: Model, type: ProcessType, loop: CountingLoop, observed: readonly Expression[]): boolean {
-  const { head, test, increment, counter, bound } = loop;
-  if (test.atomic && increment.atomic) return true;
-  if (test.atomic || type.transitions.some(({ target, atomic }) => target === head && atomic)) return false;
-  const index = model.processTypes.indexOf(type);
-  const watches = (part: Expression): boolean =>
-    (part.kind === "system" && part.value === "last") ||
-    (part.kind === "remoteRead" && part.reference.variable === counter.variable) ||
-    (part.kind === "remoteLabel" && part.locations.some((at) => at === head || at === test.target)) ||
-    part.kind === "processQuery" ||
-    part.kind === "anyProcessAt";
-  if ([...systemExpressions(model), ...observed].some((one) => someExpression(one, watches))) return false;
-
-  const fixed = [bound, ...counter.indices];
-  if (fixed.some((one) => someExpression(one, ({ kind }) => kind === "channelStatus"))) return false;
-  const isAlone =
-    model.initialProcesses.filter(({ processType }) => processType === index).length === 1 &&
-    !model.processTypes.some((one) => typesRunBy(one).includes(index));
-  const others = model.processTypes.filter((one) => one !== type || !isAlone);
-  const written = new Set(others.flatMap((one) => one.transitions.flatMap(({ action }) => writtenVariables(action))));
-  const read = readVariables([...observed, ...others.flatMap(processExpressions)]);
-  const isShared = (variable: Variable): boolean =>
-    variable.scope === "global" && (written.has(variable) || (variable === counter.variable && read.has(variable)));
-  return ![counter.variable, ...readVariables(fixed)].some(isShared);
 }
 
 /**

@@ -132,7 +132,7 @@ function unless(place: Place): Tree {
 function range(place: Place): Tree {
   const { dice } = place;
   const tree = dice.oneOf<Tree>(
-    [1, () => `select (${dice.pick(["a", "x"])} : 0 .. ${dice.pick(["1", "2", "b"])})`],
+    [1, () => `select (${dice.pick(["a", "x"])} : 0 .. ${dice.pick(["1", "1 + 1", "b"])})`],
     [1, () => node`for (tag : 0 .. 1) { ${effect(place)} }`],
   );
   return orSimpler(tree, "a = 0");

@@ -126,7 +126,7 @@ function statement(speaker: Speaker): Tree {
         `if ${forEach(speaker, (id) => `:: atomic { ${flag(speaker, id)} -> ${flag(speaker, id)} = 0 }`, " ")} :: g == 0 fi`,
     ],
     [0.5, () => `atomic { if ${forEach(speaker, (id) => `:: peer = ${id}`, " ")} fi; ${dealWithPeer(speaker)} }`],
-    [0.3, () => `select (peer : ${ids[0]} .. ${ids.at(-1)}); ${dealWithPeer(speaker)}`],
+    [0.3, () => `select (peer : ${ids[0]} .. ${ids.at(-1)} + 0); ${dealWithPeer(speaker)}`],
     [uses.has("owner") && 3, () => `owner = ${dice.pick([name(speaker), name(speaker), nobody])}`],
     [uses.has("owner") && 2, () => `peer = owner; ${ifNamed()}`],
     [uses.has("pointers") && !!me && 2, () => `peer = next[${at}]; ${ifNamed()}`],
