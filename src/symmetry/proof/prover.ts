@@ -146,7 +146,7 @@ export class Prover {
       const mapping = this.mappingOf(permutation);
       if (!mapping) return { kind: "shape" };
       const urgency = ({ at, agent, pid }: Obligation): number =>
-        pid === undefined ? 4 : 2 * Number(this.suspects.has(at?.value)) + Number(permutation[agent] !== agent);
+        pid === undefined ? 2 : 4 * Number(this.suspects.has(at?.value)) + Number(permutation[agent] !== agent);
       const obligations = this.setting.region.boxes.flatMap(obligationsIn).sort((a, b) => urgency(b) - urgency(a));
       for (const obligation of obligations) {
         const flaw = this.flawIn(obligation, mapping);
