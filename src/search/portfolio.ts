@@ -1,7 +1,7 @@
 import { Outgrown } from "../machine/machine";
 import type { Sample, SearchEnd, SearchSettings, SearchStatistics } from "../machine/search";
 import { Budget } from "../store/memory";
-import { GRACE, HEAD_START_SHARE, HUNTING_MEMORY, huntingShare, LAST_TURN_SHARE } from "../store/tuning";
+import { GRACE, HEAD_START_SHARE, HUNTING_MEMORY, huntingShares, LAST_TURN_SHARE } from "../store/tuning";
 import type { Goals } from "./goals";
 import { type HunterFactory, Hunters, huntingFrom, leadOf } from "./hunt/hunters";
 import { COMPLETE, NO_STATISTICS, type Steps, type Strategy, weightOf } from "./strategy";
@@ -18,6 +18,8 @@ export interface Strategies {
   readonly opening?: (budget: Budget) => Strategy;
   readonly exhaustive: (budget: Budget) => Exhaustive;
   readonly hunters: readonly HunterFactory[];
+  /** Those of them that, unlike the others, often succeed late. */
+  readonly patient?: readonly HunterFactory[];
   /** Some variable is known to take hundreds of values, so the hunters start as soon as the search is large. */
   readonly hasCounters?: boolean;
   /** Whether the exhaustive search may go on a little after the hunters have found every goal. */
@@ -85,7 +87,9 @@ export class Portfolio implements Strategy {
     for (; !step.done; step = steps.next()) {
       yield step.value;
       const { work } = exhaustive;
-      owed += (work - counted) * huntingShare(exhaustive.backlog, work, goals.machine.real !== undefined);
+      const shares = huntingShares(exhaustive.backlog, work, goals.machine.real !== undefined);
+      owed += (work - counted) * shares.all;
+      this.hunters?.grantTo(this.strategies.patient ?? [], (work - counted) * shares.patient);
       counted = work;
       const isEager = this.strategies.hasCounters && work >= settings.largeFrom;
       if (this.hunters || isEager || owed >= huntingFrom(goals.machine, settings)) {

@@ -24,12 +24,13 @@ export function createSafetySearch(
   const { words } = machine.code;
   const goals = new Goals(machine, wanted, options);
   let hints: Hints | undefined;
-  const novelty =
-    (kind: "guided" | "unguided"): HunterFactory =>
-    (attempt) => {
-      hints ??= options.hints?.();
-      return new NoveltySearch(goals, attempt, kind, hints);
-    };
+  const [guided, unguided] = (["guided", "unguided"] as const).map(
+    (kind): HunterFactory =>
+      (attempt) => {
+        hints ??= options.hints?.();
+        return new NoveltySearch(goals, attempt, kind, hints);
+      },
+  );
   return new SlicedSearch(goals.findings, settings.limits, () => {
     if (store !== "exact") return new DepthFirstSearch(machine, goals, settings, lossyStorage(store, words, settings));
     return new Portfolio(goals, settings, {
@@ -39,10 +40,11 @@ export function createSafetySearch(
           const storage = hunterStorage(words, budget, variant);
           return new DepthFirstSearch(machine, goals, { ...settings, workers: 1, variant }, storage);
         }),
-        novelty("guided"),
+        guided,
         (attempt) => new RandomWalks(goals, attempt),
-        novelty("unguided"),
+        unguided,
       ],
+      patient: [guided, unguided],
       hasCounters: options.hasCounters,
       findsShortestPaths: true,
     });

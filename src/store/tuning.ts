@@ -94,14 +94,17 @@ export const WINDOW_SHARE = 1 / 6;
 export const HEAD_START_SHARE = 1 / 20;
 
 /**
- * The hunters' work for each unit of the exhaustive search's; theirs takes about five times as long, unless the
- * search pays for symmetry. After a first look it rises only with the signs that the search will not finish: that most
- * of its states still wait in the queue, or that it has run long.
+ * The hunters' work for each unit of the exhaustive search's; theirs takes about five times as long, unless the search
+ * pays for symmetry. After a first look it rises only with the signs that the search will not finish: that most of its
+ * states still wait in the queue, or that it has run long. The patient hunters get a further share.
  */
-export function huntingShare(backlog: number, work: number, hasSymmetry: boolean): number {
+export function huntingShares(backlog: number, work: number, hasSymmetry: boolean): { all: number; patient: number } {
   const firstLook = 1 / 128 / (1 + work / 2 ** 21);
-  const forBacklog = backlog ** 4 + backlog ** 8 * Math.min(4, work / 2 ** 21) * (hasSymmetry ? 3 : 1);
-  return firstLook + forBacklog + Math.min(1 / 16, work / 2 ** 33);
+  const hopeless = backlog ** 8 * Math.min(4, work / 2 ** 21);
+  return {
+    all: firstLook + backlog ** 4 + hopeless + Math.min(1 / 16, work / 2 ** 33),
+    patient: Math.min(1 / 2, (backlog ** 4 * work) / 2 ** 23) + (hasSymmetry ? hopeless : 0),
+  };
 }
 
 /**

@@ -93,6 +93,10 @@ export class Hunters {
     }
   }
 
+  grantTo(some: readonly HunterFactory[], owed: number): void {
+    for (const account of this.accounts) if (some.includes(account.create)) account.granted += owed / some.length;
+  }
+
   /** Gives a turn to the hunter that is owed most, and returns its figures. Undefined if none is owed anything. */
   takeTurn(): SearchStatistics | undefined {
     const owed = ({ granted, machine }: Account): number => granted - machine.work;

@@ -155,5 +155,5 @@ function guideAlong(way: Way, entrances: Ways["entrances"], layout: Layout): Gui
     return (states, at) => (isAway(states, at) ? 1 + longer(states, at) : sum(states, at));
   }
   const distance = measure(partsOf(way), GUIDE.stepsBack);
-  return { distance, work: distances.size >> 4 };
+  return { distance, work: distances.size >> 5 };
 }
