@@ -100,10 +100,11 @@ export const HEAD_START_SHARE = 1 / 20;
  */
 export function huntingShares(backlog: number, work: number, hasSymmetry: boolean): { all: number; patient: number } {
   const firstLook = 1 / 128 / (1 + work / 2 ** 21);
+  const early = 512 * firstLook * backlog ** 16;
   const hopeless = backlog ** 8 * Math.min(4, work / 2 ** 21);
   return {
     all: firstLook + backlog ** 4 + hopeless + Math.min(1 / 16, work / 2 ** 33),
-    patient: Math.min(1 / 2, (backlog ** 4 * work) / 2 ** 23) + (hasSymmetry ? hopeless : 0),
+    patient: early + Math.min(1 / 2, (backlog ** 4 * work) / 2 ** 23) + (hasSymmetry ? hopeless : 0),
   };
 }
 
