@@ -12,9 +12,13 @@ export class Interrupted extends Error {
   }
 }
 
+function isFullStack(error: unknown): boolean {
+  return error instanceof RangeError && /call stack/i.test(error.message);
+}
+
 /** V8 refuses a large array or a deep call with a RangeError. */
 export function isRefusal(error: unknown): boolean {
-  return error instanceof RangeError && /allocat|memory|call stack|array length/i.test(error.message);
+  return isFullStack(error) || (error instanceof RangeError && /allocat|memory|array length/i.test(error.message));
 }
 
 const STEPS_BETWEEN_CLOCK_READINGS = 1000;
@@ -83,7 +87,7 @@ export function withinWork<Result>(maxSteps: number, work: () => Result): Result
   try {
     return work();
   } catch (error) {
-    if (error === OVERRUN || isRefusal(error)) return undefined;
+    if (error === OVERRUN || isFullStack(error)) return undefined;
     throw error;
   } finally {
     allowance = Number.POSITIVE_INFINITY;
