@@ -96,6 +96,8 @@ export abstract class Interpreter {
 
   private runAll(options: readonly Command[]): boolean {
     const { length } = options;
+    // Options that are blocked reach no other checkpoint.
+    checkpoint(length >> 4);
     let isExecutable = false;
     for (let left = length, at = this.firstOption(options); left > 0 && !this.isCommitted; left--) {
       if (this.run(options[at])) isExecutable = true;

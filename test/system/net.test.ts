@@ -1,10 +1,12 @@
 import { expect, test } from "vitest";
+import { withinWork } from "../../src/base/limits";
 import { Compiler } from "../../src/compile/compiler";
 import { closedSource } from "../../src/compile/source";
 import { runJob } from "../../src/engines/explicit/session";
 import { Status } from "../../src/machine/machine";
 import { createSafetySearch } from "../../src/search/safety-search";
 import { assign, choice, END, step, take, when } from "../../src/system/command";
+import { Interpreter } from "../../src/system/interpreter";
 import type { TransitionSystem } from "../../src/system/system";
 import { binary, constant, joined, read, ZERO } from "../../src/system/term";
 import { VariableTable } from "../../src/system/variable";
@@ -79,4 +81,16 @@ test.each([
     goals: [Status.Deadlocked],
     firings: [0, 3, ...Array(500).fill(6)],
   });
+});
+
+test("the interpreter can be stopped among options that are all blocked", () => {
+  const interpreter = new (class extends Interpreter {
+    end() {}
+    resume() {}
+    fault() {}
+  })(new VariableTable());
+  const place = new VariableTable().declare({ name: "empty", type: { bits: 1, signed: false } });
+  const blocked = choice(Array.from({ length: 40_000 }, () => when(read(place), END)));
+  expect(withinWork(1e6, () => interpreter.run(blocked))).toBe(false);
+  expect(withinWork(1000, () => interpreter.run(blocked))).toBeUndefined();
 });
