@@ -52,6 +52,15 @@ export class Markings {
     return this.tokens.subarray(id * this.size, (id + 1) * this.size);
   }
 
+  /** Whether the first marking has at least the other's tokens in every place. */
+  covers(id: number, other: number): boolean {
+    const { tokens, size } = this;
+    let place = 0;
+    while (place < size && tokens[id * size + place] >= tokens[other * size + place]) place++;
+    this.spend(2 * place);
+    return place === size;
+  }
+
   spend(work: number): void {
     this.work += work;
     checkpoint(work / 256);

@@ -72,10 +72,9 @@ export function findPump(markings: Markings, work: number, strategy?: Strategy):
   return tree.grow((id) => {
     totals.push(totals[parents[id]] + gains[arrivals[id]]);
     leastTotals.push(Math.min(leastTotals[parents[id]], totals[id]));
-    const marking = markings.at(id);
     for (let at = parents[id]; at >= 0 && leastTotals[at] < totals[id] && markings.work < lastWork; at = parents[at]) {
       markings.spend(50);
-      if (totals[at] >= totals[id] || markings.at(at).some((tokens, place) => tokens > marking[place])) continue;
+      if (totals[at] >= totals[id] || !markings.covers(id, at)) continue;
       const lap = tree.pathTo(id, at);
       markings.spend(50 * lap.length);
       if (pumpedPlaces(net, lap).length > 0) return runOf(tree.pathTo(id), tree.pathTo(at).length);

@@ -4,6 +4,7 @@ import { attempt, Interrupted, isRefusal, type Limits, withGrace, within } from 
 import { CENSUS_CHECK } from "../../engines/check";
 import { DEFAULT_MAX_BYTES, type Supervisor } from "../../engines/engine";
 import { type CheckResult, type InconclusiveReason, unsearched, type Verification } from "../../engines/result";
+import type { Exploration } from "../../engines/symbolic/exploration";
 import { errorNotes } from "../../engines/symbolic/findings";
 import { Meter } from "../../engines/symbolic/meter";
 import { explore } from "../../engines/symbolic/reachability";
@@ -23,8 +24,8 @@ import { StateEquation } from "../state-equation";
 import { extremesBy, residualOf } from "./equations";
 import { extremeSum, type Layer, layersOf, weightedCount } from "./weighing";
 
-/** For the first look for a run that pumps. It doubles as the diagrams' work does. */
-const FIRST_PUMP_WORK = 10_000_000;
+/** For the first look for a run that pumps, and for later ones by the diagrams' work: about a quarter of their time. */
+const PUMP_WORK = { first: 10_000_000, perUnit: 40 };
 /**
  * Diagrams that have found no more markings than this, in this share of the time, are joined by the explicit engine. On
  * a net with more nodes that is too slow to help.
@@ -40,7 +41,6 @@ class Counter {
   private readonly limits: Limits;
   private readonly bounds: readonly number[];
   private readonly local: LocalSearch;
-  private pumpWork = FIRST_PUMP_WORK;
   private isBounded: boolean;
   /** Each marking that the diagrams find stands for many. */
   private isWeighted = false;
@@ -83,9 +83,8 @@ class Counter {
     this.result = { ...this.result, verdict: { kind: "inconclusive", reason }, notes };
   }
 
-  private findsPump(): boolean {
-    const found = this.isBounded ? undefined : this.local.pump(this.pumpWork);
-    this.pumpWork *= 2;
+  private findsPump(work = PUMP_WORK.first): boolean {
+    const found = this.isBounded ? undefined : this.local.pump(work);
     this.isBounded ||= found === "none";
     if (typeof found !== "object") return false;
     this.giveUp("unbounded", [`${pumpSummary(this.model, found)} 'whorl verify' shows that run.`]);
@@ -103,10 +102,11 @@ class Counter {
     );
     const { system } = subjectOf({ model: narrowed.model, checks: [], fairness: "none", reduce: false }, { labels });
     const meter = new Meter(this.supervisor(limits), [CENSUS_CHECK]);
-    const exploration = explore(system, meter, (part) => part.isComplete || !this.findsPump());
+    const pumps = ({ space }: Exploration): boolean => this.findsPump(PUMP_WORK.perUnit * space.work);
+    const exploration = explore(system, meter, (part) => part.isComplete || !pumps(part));
     if (!exploration.isComplete) return;
     if (narrowed.mayOverflow && errorNotes(exploration).length > 0) {
-      if (!this.findsPump()) this.giveUp("too-many-tokens");
+      if (!pumps(exploration)) this.giveUp("too-many-tokens");
       return;
     }
     const { forest, order } = exploration.space;
