@@ -141,3 +141,15 @@ test("a run of a reduced net comes back as a firing sequence, which a trail repl
   expect(await replayTrail(model, trail)).toMatchObject({ kind: "confirmed" });
   expect(await replayTrail(model, { ...trail, check: "safe" })).toMatchObject({ kind: "refused" });
 });
+
+test("generated code gives the ranges of places that are never empty, or seldom marked", async () => {
+  const text = pnml(
+    "a=200 b c=205 d limit=200 once=1 last never",
+    "t0: a -> b",
+    "t1: c limit -> d",
+    "t2: ?200*b ?200*d once -> last",
+  );
+  const ranges = { a: [0, 200], b: [0, 200], c: [5, 205], d: [0, 200], limit: [0, 200], once: [0, 1], last: [0, 1] };
+  const variables = Object.entries({ ...ranges, never: [0, 0] }).map(([name, [min, max]]) => ({ name, min, max }));
+  expect((await stats({ text }, { engine: "explicit" })).results).toMatchObject([{ states: 201 * 201 + 1, variables }]);
+});

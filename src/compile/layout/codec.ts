@@ -2,7 +2,7 @@ import { sameWords } from "../../base/words";
 import type { SparseState } from "../../system/valuation";
 import type { StateVariable, VariableTable } from "../../system/variable";
 import type { Layout } from "./layout";
-import { decoded, encoded, type Field, readRaw, writeRaw } from "./packing";
+import { decoded, encoded, type Field, masksOf, readRaw, writeRaw } from "./packing";
 
 /** Translates between a machine's stored states and the interpreter's. */
 export interface StateCodec {
@@ -19,10 +19,26 @@ function firstValue(stored: Int32Array, field: Field | undefined): number {
   return field ? decoded(field, readRaw(stored, field, 0)) : 0;
 }
 
+/** The bits of the field's word that are clear only if all its elements are 0. None if one word cannot show that. */
+function zeroMask(field: Field): number {
+  const masks = masksOf(field);
+  return masks.length === 1 && decoded(field, 0) === 0 ? masks[0][1] : 0;
+}
+
+interface StoredField {
+  readonly field: Field;
+  /** Most fields of a wide state are 0, and these two show it quickly. */
+  readonly word: number;
+  readonly mask: number;
+  /** The fields that say whether it exists and how many elements it has. */
+  readonly counter?: Field;
+  readonly length?: Field;
+}
+
 export class PackedCodec implements StateCodec {
   private readonly buffer: Int32Array;
-  /** In the order of their slots, each with the fields that say whether it exists and how many elements it has. */
-  private readonly stored: readonly { readonly field: Field; readonly counter?: Field; readonly length?: Field }[];
+  /** In the order of their slots. */
+  private readonly stored: readonly StoredField[];
   private readonly pairs: Int32Array;
 
   constructor(
@@ -35,6 +51,8 @@ export class PackedCodec implements StateCodec {
       .sort((a, b) => a.variable.id - b.variable.id)
       .map((field) => ({
         field,
+        word: field.word,
+        mask: zeroMask(field),
         counter: fieldOf(field.variable.owner?.presence?.counter),
         length: fieldOf(field.variable.lengthIn),
       }));
@@ -45,7 +63,8 @@ export class PackedCodec implements StateCodec {
   decode(stored: Int32Array, isBorrowed = false): SparseState {
     const { pairs } = this;
     let end = 0;
-    for (const { field, counter, length } of this.stored) {
+    for (const { field, counter, length, word, mask } of this.stored) {
+      if (mask !== 0 && (stored[word] & mask) === 0) continue;
       const { firstSlot, owner, lengthIn } = field.variable;
       if (owner?.presence && !owner.presence.holds(firstValue(stored, counter))) continue;
       const count = lengthIn ? Math.min(field.count, firstValue(stored, length)) : field.count;

@@ -56,7 +56,7 @@ class VisitingSearch extends BreadthFirstSearch {
 }
 
 /** Surveys every state of a system. Of its events, those below `counted` are counted and the others only noted. */
-export function surveyStates(
+function surveyStates(
   source: SystemSource,
   counted: number,
   check: string,
@@ -68,9 +68,12 @@ export function surveyStates(
   function search(machine: Machine, settings: SearchSettings, { codec }: Compiled): SlicedSearch<never> {
     const own = new Tally(variables, marks);
     const visit = (state: Int32Array): void => {
-      marks.fill(0, 0, counted);
-      checkpoint(machine.expandFully(state, 0, 0));
-      own.takeMarks(counted);
+      checkpoint();
+      if (counted > 0) {
+        marks.fill(0, 0, counted);
+        checkpoint(machine.expandFully(state, 0, 0));
+        own.takeMarks(counted);
+      }
       own.add(codec.decode(state, true));
       // A search that starts again has seen less at first.
       if (own.states >= tally.states) tally = own;
@@ -99,5 +102,6 @@ export function surveyStates(
 
 export function takeCensus(model: Model, check: string, options: ExplicitOptions): Promise<Verification> {
   const source = new PromelaSource(simplify(model, { observed: [], reduce: false }), { marksLengths: true });
-  return surveyStates(source, new Events(model).ofTransitions, check, options);
+  // A net's census has only the ranges of its places.
+  return surveyStates(source, model.net ? 0 : new Events(model).ofTransitions, check, options);
 }
