@@ -1,5 +1,5 @@
 import { entry } from "../../base/memo";
-import type { Expression, Reference, Variable } from "../../ir/expression";
+import { constant, type Expression, type Reference, type Variable } from "../../ir/expression";
 import { type Cell, type ProcessInstance, type System, scopeOf } from "../../ir/instance";
 import { domainValues, type Values } from "../../ir/intervals";
 import { keyOf } from "../../ir/key";
@@ -53,6 +53,15 @@ function flowsOf(system: System, process: ProcessInstance, analysis: ValueAnalys
             field.kind === "store" ? into(cellOf(field.target), fields[index]) : [],
           ),
         );
+    case "fire": {
+      // A place gets what one firing brings, may be emptied, and may gather all that an input holds.
+      const changes = action.changes.map(({ variable, by }) => ({ cell: cellOf({ variable, indices: [] }), by }));
+      const input = changes.find(({ by }) => by < 0)?.cell;
+      return changes.flatMap(({ cell, by }) => [
+        ...into(cell, constant(0)),
+        ...(by > 0 ? [...into(cell, constant(by)), ...into(cell, input)] : []),
+      ]);
+    }
     default:
       return [];
   }
@@ -66,7 +75,7 @@ function boundsOf(system: System): Map<Variable, Expression[]> {
     entry(bounds, side.reference.variable, () => new Map()).set(keyOf(other), other);
   };
   const noteIndices = ({ variable, indices }: Reference): void => {
-    for (const [at, index] of indices.entries()) note(index, { kind: "constant", value: variable.dimensions[at] - 1 });
+    for (const [at, index] of indices.entries()) note(index, constant(variable.dimensions[at] - 1));
   };
   for (const { action } of system.model.processTypes.flatMap(({ transitions }) => transitions)) {
     actionTargets(action).forEach(noteIndices);
