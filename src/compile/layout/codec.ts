@@ -48,6 +48,7 @@ export class PackedCodec implements StateCodec {
     const fields = [...layout.fields.values()].filter(({ variable }) => variable.storage === "state");
     const fieldOf = (variable: StateVariable | undefined): Field | undefined => variable && layout.fields.get(variable);
     this.stored = fields
+      .filter((field) => field.bits > 0 || decoded(field, 0) !== 0)
       .sort((a, b) => a.variable.id - b.variable.id)
       .map((field) => ({
         field,
