@@ -153,3 +153,14 @@ test("generated code gives the ranges of places that are never empty, or seldom 
   const variables = Object.entries({ ...ranges, never: [0, 0] }).map(([name, [min, max]]) => ({ name, min, max }));
   expect((await stats({ text }, { engine: "explicit" })).results).toMatchObject([{ states: 201 * 201 + 1, variables }]);
 });
+
+test("places that no walk has marked do not each cost a compilation", async () => {
+  const stages = Array.from({ length: 100 }, (_, at) => at);
+  const text = pnml(
+    `p0=1 ${stages.map((at) => `p${at + 1}`).join(" ")} out`,
+    ...stages.flatMap((at) => [`on${at}: p${at} -> p${at + 1}`, `off${at}: p${at} -> out`]),
+  );
+  let compilations = 0;
+  const { results } = await verify({ text }, { engine: "explicit", checks: ["safe"], onCode: () => compilations++ });
+  expect([results[0].verdict, compilations]).toEqual(["holds", 1]);
+});
