@@ -108,6 +108,12 @@ test("a net with more markings than any search could list", async () => {
   expect(await verdicts(text, { checks: ["deadlock"], ...formulas })).toBe("holds holds violated holds");
 });
 
+test("a range stays exact through a chain of invariants whose terms pass 2^53", async () => {
+  const text = pnml("a b c=1000000007 x=3", "t: x -> c 10007*b 100140049*a");
+  const [{ variables }] = (await stats({ text })).results;
+  expect(variables[0]).toMatchObject({ min: 0, max: 3 * 100140049 });
+});
+
 test("random runs find a deadlock", async () => {
   const { results } = await simulate({ file: "models/nets/two-locks.pnml" }, { runs: 100, seed: 1 });
   expect(results).toMatchObject([{ end: "deadlock" }]);

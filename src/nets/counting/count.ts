@@ -129,10 +129,7 @@ class Counter {
     meter.count(weightedCount(all, residual), true);
     const extremeOf = extremesBy(residual);
     const places = labelsOf(model).places.map((name, place) => {
-      const [min, max] = [-1, 1].map((sign) => {
-        const { sum, constant } = extremeOf(place, sign);
-        return constant + extremeSum(all, sum, sign);
-      });
+      const [min, max] = [-1, 1].map((sign) => extremeSum(all, extremeOf(place, sign), sign));
       return { name, min, max };
     });
     this.result = { ...meter.result(CENSUS_CHECK, { kind: "holds" }), engine: "symbolic", census: censusWith(places) };

@@ -167,33 +167,40 @@ export function residualOf(net: Net): Residual {
   return reducer;
 }
 
+/** Along a chain of equations the weights multiply, so the terms can pass 2^53 though their total is small. */
+export interface ExactSum {
+  readonly sum: ReadonlyMap<number, bigint>;
+  readonly constant: bigint;
+}
+
 /** Gives the least (sign -1) or greatest (sign 1) tokens of an original place, as that extreme of a sum of residual ones. */
-export function extremesBy({ net, equations }: Residual): (place: number, sign: number) => Redundancy {
+export function extremesBy({ net, equations }: Residual): (place: number, sign: number) => ExactSum {
   const concerning = net.initial.map((): number[] => []);
   for (const [index, equation] of equations.entries()) {
     concerning[equation.place].push(index);
     if (equation.kind === "merged") concerning[equation.into].push(index);
   }
   return (place, sign) => {
-    const sum = new Map([[place, 1]]);
+    const sum = new Map([[place, 1n]]);
     const after = (last: number): number =>
       [...sum.keys()].reduce(
         (least, one) => Math.min(least, concerning[one].find((at) => at > last) ?? least),
         Infinity,
       );
-    let constant = 0;
+    let constant = 0n;
     for (let index = after(-1); index < Infinity; index = after(index)) {
       checkpoint(sum.size);
       const equation = equations[index];
-      const weight = sum.get(equation.place) ?? 0;
+      const weight = sum.get(equation.place) ?? 0n;
       sum.delete(equation.place);
       if (equation.kind === "merged") {
-        const best = (sign > 0 ? Math.max : Math.min)(weight, sum.get(equation.into) ?? 0);
-        if (best > 0) sum.set(equation.into, best);
+        const rival = sum.get(equation.into) ?? 0n;
+        const best = (sign > 0 ? rival > weight : rival < weight) ? rival : weight;
+        if (best > 0n) sum.set(equation.into, best);
         else sum.delete(equation.into);
       } else {
-        for (const [other, factor] of equation.sum) sum.set(other, (sum.get(other) ?? 0) + weight * factor);
-        constant += weight * equation.constant;
+        for (const [other, factor] of equation.sum) sum.set(other, (sum.get(other) ?? 0n) + weight * BigInt(factor));
+        constant += weight * BigInt(equation.constant);
       }
     }
     return { sum, constant };

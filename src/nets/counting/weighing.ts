@@ -2,8 +2,7 @@ import { checkpoint } from "../../base/limits";
 import { entry } from "../../base/memo";
 import { type Diagram, type Forest, HEADER } from "../../engines/symbolic/diagrams/forest";
 import { levelsOf } from "../../engines/symbolic/diagrams/tuples";
-import type { Sum } from "../../ir/net";
-import type { Residual } from "./equations";
+import type { ExactSum, Residual } from "./equations";
 import { type Monomial, ONE, powerOf, product, reserveTerms, times, without } from "./polynomial";
 
 /** One level of a diagram of markings. The edges of node i are those from `starts[i]` to `starts[i + 1]`. */
@@ -41,22 +40,26 @@ export function layersOf(
 }
 
 /** The greatest (sign 1) or least (sign -1) value of the sum, as a longest path. */
-export function extremeSum(layers: readonly Layer[], sum: Sum, sign: number): number {
+export function extremeSum(layers: readonly Layer[], { sum, constant }: ExactSum, sign: number): number {
   const top = layers.findIndex(({ place }) => sum.has(place));
   const bottom = layers.findLastIndex(({ place }) => sum.has(place));
-  let below: Float64Array | undefined;
+  const better = (one: bigint, other: bigint): bigint => ((sign > 0 ? other > one : other < one) ? other : one);
+  let below: bigint[] | undefined;
   for (let level = bottom; level >= top && top >= 0; level--) {
     const { place, starts, tokens, children } = layers[level];
-    const weight = sign * (sum.get(place) ?? 0);
-    const best = new Float64Array(starts.length - 1).fill(-Infinity);
-    for (let node = 0; node < best.length; node++) {
-      for (let edge = starts[node]; edge < starts[node + 1]; edge++)
-        best[node] = Math.max(best[node], weight * tokens[edge] + (below?.[children[edge]] ?? 0));
+    const weight = sum.get(place);
+    const best: bigint[] = [];
+    for (let node = 0; node < starts.length - 1; node++) {
+      for (let edge = starts[node]; edge < starts[node + 1]; edge++) {
+        const rest = below?.[children[edge]] ?? 0n;
+        const value = weight ? weight * BigInt(tokens[edge]) + rest : rest;
+        best[node] = edge === starts[node] ? value : better(best[node], value);
+      }
     }
     checkpoint(tokens.length >> 6);
     below = best;
   }
-  return 0 + sign * (below?.reduce((most, value) => Math.max(most, value)) ?? 0);
+  return Number(constant + (below?.reduce(better) ?? 0n));
 }
 
 function waysToSplit(tokens: number, parts: number): bigint {
