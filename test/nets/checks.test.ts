@@ -161,10 +161,11 @@ test("generated code gives the ranges of places that are never empty, or seldom 
 });
 
 test("places that no walk has marked do not each cost a compilation", async () => {
+  // Walks soon leave the line, and so does the one that always takes the first transition.
   const stages = Array.from({ length: 100 }, (_, at) => at);
   const text = pnml(
     `p0=1 ${stages.map((at) => `p${at + 1}`).join(" ")} out`,
-    ...stages.flatMap((at) => [`on${at}: p${at} -> p${at + 1}`, `off${at}: p${at} -> out`]),
+    ...stages.flatMap((at) => [`off${at}: p${at} -> out`, `on${at}: p${at} -> p${at + 1}`]),
   );
   let compilations = 0;
   const { results } = await verify({ text }, { engine: "explicit", checks: ["safe"], onCode: () => compilations++ });
