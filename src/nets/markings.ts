@@ -1,27 +1,37 @@
 import { checkpoint } from "../base/limits";
-import { enabledTransitions, fire, isTooFull, type Net } from "../ir/net";
+import { fire, isEnabled, isTooFull, type Net } from "../ir/net";
 
-/** Numbers the markings that a search meets, from 0 for the initial one, and counts the search's work. */
+/**
+ * Numbers the markings that a search meets, from 0 for the initial one, and counts the search's work. Most places of a
+ * large net are empty, so a step's time and a marking's room depend on the marked ones alone.
+ */
 export class Markings {
   count = 0;
   /** In operations on numbers, roughly. */
   work = 0;
   /** Where the search has been, each transition that was enabled. */
   readonly wasEnabled: Uint8Array;
-  private readonly size: number;
+  /** By marking, where its marked places and their tokens begin. One more says where the last ends. */
+  private starts: number[] = [0];
+  private places = new Int32Array();
   private tokens = new Float64Array();
-  private hashes = new Int32Array();
+  private hashes: number[] = [];
   /** Open addressing: a marking's number plus one. */
   private table = new Int32Array(32);
   /** The hash is linear, so each transition adds its own amount. */
   private readonly hashSteps: Int32Array;
+  private readonly candidates: Candidates;
+  /** One marking in full, and its number. */
+  private readonly current: Float64Array;
+  private currentId = 0;
 
   constructor(
     readonly net: Net,
     private readonly maxBytes: number,
   ) {
-    this.size = net.initial.length;
+    this.current = new Float64Array(net.initial.length);
     this.wasEnabled = new Uint8Array(net.transitions.length);
+    this.candidates = candidatesOf(net);
     const weightOf = (place: number): number => scrambled(place + 1) | 1;
     this.hashSteps = Int32Array.from(net.transitions, (arcs) =>
       arcs.reduce((sum, { place, change }) => (sum + Math.imul(weightOf(place), change)) | 0, 0),
@@ -30,35 +40,50 @@ export class Markings {
   }
 
   get bytes(): number {
-    return this.count * (8 * this.size + BYTES_PER_VISIT);
+    return 12 * this.starts[this.count] + BYTES_PER_VISIT * this.count;
   }
 
   /** Forgets all but the initial marking. */
   clear(): void {
-    this.table = new Int32Array(32);
-    this.count = 0;
-    this.tokens.set(this.net.initial);
-    this.enter(0);
+    const { initial } = this.net;
+    this.current.set(initial);
+    let end = 0;
+    for (let place = 0; place < initial.length; place++) if (initial[place] > 0) end = this.append(end, place);
+    [this.starts, this.hashes, this.table] = [[0, end], [0], new Int32Array(32)];
+    [this.count, this.currentId] = [1, 0];
+    this.table[scrambled(0) & 31] = 1;
   }
 
   /** As `clear`, and gives up the room that it has grown to. */
   release(): void {
-    [this.tokens, this.hashes] = [new Float64Array(16 * this.size), new Int32Array(16)];
+    const room = 16 * this.current.length;
+    [this.places, this.tokens] = [new Int32Array(room), new Float64Array(room)];
     this.clear();
   }
 
-  /** A view that `successor` may outdate. */
+  /** Any other call outdates it. */
   at(id: number): Float64Array {
-    return this.tokens.subarray(id * this.size, (id + 1) * this.size);
+    const { current, currentId, starts, places, tokens } = this;
+    if (id === currentId) return current;
+    for (let at = starts[currentId], end = starts[currentId + 1]; at < end; at++) current[places[at]] = 0;
+    for (let at = starts[id], end = starts[id + 1]; at < end; at++) current[places[at]] = tokens[at];
+    this.currentId = id;
+    this.work += 2 * this.sizeOf(id);
+    return current;
+  }
+
+  markedPlaces(id: number): Int32Array {
+    return this.places.subarray(this.starts[id], this.starts[id + 1]);
   }
 
   /** Whether the first marking has at least the other's tokens in every place. */
   covers(id: number, other: number): boolean {
-    const { tokens, size } = this;
-    let place = 0;
-    while (place < size && tokens[id * size + place] >= tokens[other * size + place]) place++;
-    this.spend(2 * place);
-    return place === size;
+    const { starts, places, tokens } = this;
+    const marking = this.at(id);
+    let at = starts[other];
+    while (at < starts[other + 1] && marking[places[at]] >= tokens[at]) at++;
+    this.spend(2 * (at - starts[other]));
+    return at === starts[other + 1];
   }
 
   spend(work: number): void {
@@ -66,48 +91,82 @@ export class Markings {
     checkpoint(work / 256);
   }
 
+  /** In no particular order. */
   enabled(id: number): number[] {
-    const enabled = enabledTransitions(this.net, this.at(id));
+    const { starts, places, candidates } = this;
+    const { transitions } = this.net;
+    const marking = this.at(id);
+    const enabled = candidates.always.filter((transition) => isEnabled(transitions[transition], marking));
+    let tests = candidates.always.length;
+    for (let at = starts[id]; at < starts[id + 1]; at++) {
+      const some = candidates.byPlace[places[at]];
+      for (const transition of some) if (isEnabled(transitions[transition], marking)) enabled.push(transition);
+      tests += 1 + some.length;
+    }
     for (const transition of enabled) this.wasEnabled[transition] = 1;
-    this.spend(WORK_PER_VISIT + 5 * this.net.transitions.length + 20 * enabled.length);
+    this.spend(WORK_PER_VISIT + 8 * tests + 20 * enabled.length);
     return enabled;
   }
 
   /** Undefined if there is no room for it, or it has too many tokens. */
   successor(id: number, transition: number): number | undefined {
-    const { size, count } = this;
-    this.spend(WORK_PER_VISIT + size);
+    this.spend(WORK_PER_VISIT + 2 * this.sizeOf(id));
     if (this.bytes > this.maxBytes / 2) return undefined;
-    if (count === this.hashes.length) this.grow();
-    this.tokens.copyWithin(count * size, id * size, (id + 1) * size);
-    const [marking, arcs] = [this.at(count), this.net.transitions[transition]];
+    const [marking, arcs] = [this.at(id), this.net.transitions[transition]];
     fire(arcs, marking);
-    if (isTooFull(arcs, marking)) return undefined;
-    return this.enter((this.hashes[id] + this.hashSteps[transition]) | 0);
+    const successor = isTooFull(arcs, marking) ? undefined : this.enter(id, transition);
+    fire(arcs, marking, -1);
+    return successor;
   }
 
-  /** Looks up the marking that lies after the last one. */
-  private enter(hash: number): number {
-    const { table, tokens, hashes, size, count } = this;
+  private sizeOf(id: number): number {
+    return this.starts[id + 1] - this.starts[id];
+  }
+
+  /** Looks up `current`, to which the transition has just led from that marking. */
+  private enter(from: number, transition: number): number {
+    const { table, hashes, starts, current, count } = this;
+    const arcs = this.net.transitions[transition];
+    const hash = (hashes[from] + this.hashSteps[transition]) | 0;
+    let size = this.sizeOf(from);
+    for (const { place, change } of arcs) size += Number(current[place] !== 0) - Number(current[place] !== change);
     let slot = scrambled(hash) & (table.length - 1);
     for (; table[slot] !== 0; slot = (slot + 1) & (table.length - 1)) {
       const id = table[slot] - 1;
-      if (hashes[id] !== hash) continue;
-      let place = 0;
-      while (place < size && tokens[id * size + place] === tokens[count * size + place]) place++;
-      if (place === size) return id;
+      if (hashes[id] === hash && this.sizeOf(id) === size && this.agrees(id)) return id;
     }
-    hashes[count] = hash;
+    let end = starts[count];
+    if (end + size > this.places.length) this.grow();
+    const { places } = this;
+    for (let at = starts[from]; at < starts[from + 1]; at++)
+      if (current[places[at]] !== 0) end = this.append(end, places[at]);
+    for (const { place, change } of arcs) if (change !== 0 && current[place] === change) end = this.append(end, place);
+    starts.push(end);
+    hashes.push(hash);
     table[slot] = ++this.count;
     if (2 * this.count > table.length) this.rehash();
     return count;
   }
 
+  /** Whether `current` has the marking's tokens in its marked places. */
+  private agrees(id: number): boolean {
+    const { starts, places, tokens, current } = this;
+    for (let at = starts[id], end = starts[id + 1]; at < end; at++)
+      if (current[places[at]] !== tokens[at]) return false;
+    return true;
+  }
+
+  private append(end: number, place: number): number {
+    this.places[end] = place;
+    this.tokens[end] = this.current[place];
+    return end + 1;
+  }
+
   private grow(): void {
-    const [tokens, hashes] = [new Float64Array(2 * this.tokens.length), new Int32Array(2 * this.hashes.length)];
+    const [places, tokens] = [new Int32Array(2 * this.places.length), new Float64Array(2 * this.tokens.length)];
+    places.set(this.places);
     tokens.set(this.tokens);
-    hashes.set(this.hashes);
-    [this.tokens, this.hashes] = [tokens, hashes];
+    [this.places, this.tokens] = [places, tokens];
   }
 
   private rehash(): void {
@@ -119,6 +178,25 @@ export class Markings {
     }
     this.table = table;
   }
+}
+
+/** The transitions to test in a marking: those of its marked places, and those that need no token. */
+interface Candidates {
+  readonly byPlace: readonly (readonly number[])[];
+  readonly always: readonly number[];
+}
+
+/** Each transition goes to one of its inputs. Those that start marked, or that many share, are most often marked. */
+function candidatesOf({ initial, transitions }: Net): Candidates {
+  const ranks = initial.map((tokens): number => (tokens > 0 ? transitions.length : 0));
+  for (const arcs of transitions) for (const { place, needs } of arcs) if (needs > 0) ranks[place]++;
+  const [byPlace, always] = [initial.map((): number[] => []), [] as number[]];
+  for (const [id, arcs] of transitions.entries()) {
+    let best = -1;
+    for (const { place, needs } of arcs) if (needs > 0 && (best < 0 || ranks[place] < ranks[best])) best = place;
+    (best < 0 ? always : byPlace[best]).push(id);
+  }
+  return { byPlace, always };
 }
 
 /** What a search itself keeps of a marking, and does for it. */

@@ -24,6 +24,7 @@ import {
   sumsIn,
 } from "../ir/net";
 import { isStutterInvariant } from "../ltl2ba/classify";
+import { scrambled } from "./markings";
 import { goalOf, type Question, runOf, transitionsOf } from "./questions";
 
 export interface Reduction {
@@ -48,7 +49,16 @@ interface Macro {
   readonly sequence: readonly number[];
 }
 
-type Use = readonly [Macro, Arc];
+/** A macro's arc. */
+interface Use {
+  readonly macro: Macro;
+  /** The macro's. */
+  readonly number: number;
+  readonly arc: Arc;
+}
+
+/** The nodes and arcs that a reduction may go over in rounds that gain under 1%. */
+const MAX_IDLE_WORK = 50_000;
 
 export function isTest({ needs, below }: Arc): boolean {
   return needs > 0 || below < Infinity;
@@ -110,15 +120,34 @@ export function inSequence(first: readonly Arc[], second: readonly Arc[]): Arc[]
   return conjoined(first, later);
 }
 
-export function arcsKey(arcs: readonly Arc[]): string {
-  return arcs
-    .map(({ place, needs, below, change }) => `${place} ${needs} ${below} ${change}`)
-    .sort()
-    .join();
+function hashOf(owner: number, { needs, change }: Arc): number {
+  return scrambled(scrambled(scrambled(owner + 1) + needs) + change);
+}
+
+/** Keeps the first of the items that have the same arcs, in whatever order. */
+export function withoutRepeats<Item>(items: readonly Item[], arcsOf: (item: Item) => readonly Arc[]): Item[] {
+  const byHash = new Map<number, (readonly Arc[])[]>();
+  return items.filter((item) => {
+    const arcs = arcsOf(item);
+    const hash = arcs.reduce((sum, arc) => (sum + hashOf(arc.place, arc)) | 0, 0);
+    const alike = entry(byHash, hash >> 1, () => []);
+    return !alike.some((other) => areSame(arcs, other)) && alike.push(arcs);
+  });
+}
+
+function areSame(one: readonly Arc[], other: readonly Arc[]): boolean {
+  const byPlace = new Map<number, Arc>();
+  for (const arc of other) byPlace.set(arc.place, arc);
+  return one.length === other.length && one.every((arc) => doSame(arc, byPlace.get(arc.place)));
+}
+
+function doSame({ needs, below, change }: Arc, other: Arc | undefined): boolean {
+  return needs === other?.needs && below === other.below && change === other.change;
 }
 
 class Reducer {
   macros: Macro[];
+  private indexed: { readonly macros: readonly Macro[]; readonly uses: Use[][] } | undefined;
 
   constructor(
     private readonly net: Net,
@@ -139,48 +168,58 @@ class Reducer {
     this.agglomerate();
   }
 
+  /** By place. */
   private uses(): Use[][] {
+    const { macros, indexed } = this;
+    checkpoint(macros.length);
+    if (macros.length === indexed?.macros.length && macros.every((macro, at) => macro === indexed.macros[at]))
+      return indexed.uses;
     const uses = this.net.initial.map((): Use[] => []);
-    for (const macro of this.macros) for (const arc of macro.arcs) uses[arc.place].push([macro, arc]);
-    checkpoint(this.macros.length);
+    for (const [number, macro] of macros.entries())
+      for (const arc of macro.arcs) uses[arc.place].push({ macro, number, arc });
+    this.indexed = { macros, uses };
     return uses;
   }
 
   /** Those that never change, that nothing tests, or that are a copy of another with at least as many tokens. */
   private dropPlaces(): void {
     const { initial } = this.net;
-    const numbers = new Map(this.macros.map((macro, number) => [macro, number]));
-    const [dropped, dead, copies] = [new Set<number>(), new Set<Macro>(), new Map<string, number[]>()];
-    for (const [place, uses] of this.uses().entries()) {
-      if (uses.every(([, { change }]) => change === 0)) {
-        dropped.add(place);
-        for (const [macro, { needs, below }] of uses)
-          if (initial[place] < needs || initial[place] >= below) dead.add(macro);
-      } else if (!this.observed.has(place) && !uses.some(([, arc]) => isTest(arc))) dropped.add(place);
-      else if (uses.every(([, { below }]) => below === Infinity)) {
-        const key = uses.map(([macro, { needs, change }]) => `${numbers.get(macro)} ${needs} ${change}`).join();
-        entry(copies, key, () => []).push(place);
+    const uses = this.uses();
+    const [isDropped, dead, byHash] = [initial.map(() => false), new Set<Macro>(), new Map<number, number[]>()];
+    for (const [place, all] of uses.entries()) {
+      if (all.every(({ arc }) => arc.change === 0)) {
+        isDropped[place] = true;
+        for (const { macro, arc } of all)
+          if (initial[place] < arc.needs || initial[place] >= arc.below) dead.add(macro);
+      } else if (!this.observed.has(place) && !all.some(({ arc }) => isTest(arc))) isDropped[place] = true;
+      else if (all.every(({ arc }) => arc.below === Infinity)) {
+        const hash = all.reduce((sum, { number, arc }) => (sum + hashOf(number, arc)) | 0, 0);
+        entry(byHash, hash >> 1, () => []).push(place);
       }
     }
-    for (const places of copies.values()) {
-      for (const place of places.sort((a, b) => initial[a] - initial[b]).slice(1))
-        if (!this.observed.has(place)) dropped.add(place);
+    for (const places of byHash.values()) {
+      const least = uses[places.sort((a, b) => initial[a] - initial[b])[0]];
+      const isCopy = (all: readonly Use[]): boolean =>
+        all.length === least.length &&
+        all.every(({ macro, arc }, at) => macro === least[at].macro && doSame(arc, least[at].arc));
+      for (const place of places.slice(1)) isDropped[place] = !this.observed.has(place) && isCopy(uses[place]);
     }
+    const stays = ({ place }: Arc): boolean => !isDropped[place];
     this.macros = this.macros
       .filter((macro) => !dead.has(macro))
-      .map(({ arcs, sequence }) => ({ arcs: arcs.filter(({ place }) => !dropped.has(place)), sequence }));
+      .map((macro) => (macro.arcs.every(stays) ? macro : { arcs: macro.arcs.filter(stays), sequence: macro.sequence }));
   }
 
   /** Copies, and for a goal all that neither changes what is observed nor helps to enable something that does. */
   private dropTransitions(): void {
-    this.macros = [...new Map(this.macros.map((macro) => [arcsKey(macro.arcs), macro])).values()];
+    this.macros = withoutRepeats(this.macros, ({ arcs }) => arcs);
     if (this.kept !== "markings") return;
     const uses = this.uses();
     const relevant = new Set<Macro>();
     const asked = new Set<number>();
     const include = (place: number, sign: number): void => {
       if (asked.size === asked.add(sign * (place + 1)).size) return;
-      for (const [macro, { change }] of uses[place]) if (sign * change > 0) relevant.add(macro);
+      for (const { macro, arc } of uses[place]) if (sign * arc.change > 0) relevant.add(macro);
     };
     for (const place of this.observed) for (const sign of [1, -1]) include(place, sign);
     for (const { arcs } of relevant) {
@@ -200,26 +239,26 @@ class Reducer {
   private agglomerate(): void {
     const uses = this.uses();
     const isFree = uses.map(
-      (all, place) => !this.observed.has(place) && all.every(([, { below }]) => below === Infinity),
+      (all, place) => !this.observed.has(place) && all.every(({ arc }) => arc.below === Infinity),
     );
-    const consumers = uses.map((all) => all.filter(([, { needs }]) => needs > 0));
+    const consumers = uses.map((all) => all.filter(({ arc }) => arc.needs > 0));
     const [replaced, fused] = [new Set<Macro>(), [] as Macro[]];
     for (const [place, all] of uses.entries()) {
-      const [producers, takers] = [all.filter(([, { needs }]) => needs === 0), consumers[place]];
       if (
         this.net.initial[place] > 0 ||
         !isFree[place] ||
         all.length === 0 ||
-        all.some(([macro]) => replaced.has(macro))
+        all.some(({ macro }) => replaced.has(macro))
       )
         continue;
+      const [producers, takers] = [all.filter(({ arc }) => arc.needs === 0), consumers[place]];
       if (producers.length * takers.length > all.length || takers.length === 0) continue;
       if (
-        !producers.every(([, { change }]) => change === 1) ||
-        !takers.every(([, { needs, change }]) => needs === 1 && change === -1)
+        !producers.every(({ arc }) => arc.change === 1) ||
+        !takers.every(({ arc }) => arc.needs === 1 && arc.change === -1)
       )
         continue;
-      const others = ([{ arcs }]: Use): Arc[] => arcs.filter((arc) => arc.place !== place);
+      const others = ({ macro }: Use): Arc[] => macro.arcs.filter((arc) => arc.place !== place);
       const canHurry =
         (takers.length === 1 || this.kept !== "branching") &&
         takers.every((use) => others(use).every((arc) => !isTest(arc) && isFree[arc.place]));
@@ -228,14 +267,14 @@ class Reducer {
         inputs.length > 0 &&
         inputs.every((arc) => arc.change < 0 && isFree[arc.place] && consumers[arc.place].length === 1);
       if (!canHurry && !canWait) continue;
-      const pairs = producers.flatMap(([first]) =>
-        takers.flatMap(([second]): Macro[] => {
+      const pairs = producers.flatMap(({ macro: first }) =>
+        takers.flatMap(({ macro: second }): Macro[] => {
           const arcs = inSequence(first.arcs, second.arcs)?.filter((arc) => arc.place !== place);
           return arcs ? [{ arcs, sequence: [...first.sequence, ...second.sequence] }] : [];
         }),
       );
       if (pairs.some(({ arcs }) => arcs.some(({ needs, change }) => Math.max(needs, change) > MAX_TOKENS))) continue;
-      for (const [macro] of all) replaced.add(macro);
+      for (const { macro } of all) replaced.add(macro);
       for (const pair of pairs) fused.push(pair);
       // Its neighbours' consumers are not what they were.
       for (const { arcs } of pairs) for (const arc of arcs) if (arc.needs > 0) isFree[arc.place] = false;
@@ -246,7 +285,12 @@ class Reducer {
 
 export function reduce(net: Net, observed: ReadonlySet<number>, kept: Kept): Reduction {
   const reducer = new Reducer(net, observed, kept);
-  for (let size = Infinity; reducer.size < size; reducer.round()) size = reducer.size;
+  for (let [size, work] = [Infinity, 0]; reducer.size < size; reducer.round()) {
+    // In a large net, scores of rounds that each fuse a few transitions would take longer than the search.
+    if (work > MAX_IDLE_WORK) break;
+    if (reducer.size > 0.99 * size) work += reducer.size;
+    size = reducer.size;
+  }
   const { macros } = reducer;
   const used = new Set([...observed, ...macros.flatMap(({ arcs }) => arcs.map(({ place }) => place))]);
   return restricted(

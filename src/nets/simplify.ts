@@ -164,7 +164,7 @@ export class Simplifier {
   /** It can only be what it is at the start. One condition gets at most half of the work that is left. */
   private fixedTruth(condition: Condition): boolean | undefined {
     const work = (this.lastWork - this.equation.work) / 2;
-    if (work < WORK_PER_COMPARISON * sumsIn(condition).length) return undefined;
+    if (this.equation.isTooLarge || work < WORK_PER_COMPARISON * sumsIn(condition).length) return undefined;
     const key = conditionKey(condition);
     if (this.settled.has(key)) return this.settled.get(key);
     const value = distanceTo(condition)(this.net.initial) === 0;

@@ -49,6 +49,10 @@ export class StateEquation {
     for (const row of incidence) this.base.define(row);
   }
 
+  get isTooLarge(): boolean {
+    return !this.base;
+  }
+
   /** "none" proves that no marking with the condition can be reached. Undefined if the work did not suffice. */
   solve(condition: Condition, work: number, from: Marking = this.net.initial): Firings | "none" | undefined {
     return this.within(work, from, (tableau) => this.satisfy(tableau, from, [condition], 0));

@@ -7,7 +7,7 @@
 import { findComponents } from "../../base/components";
 import { checkpoint } from "../../base/limits";
 import type { Arc, Net } from "../../ir/net";
-import { arcsKey, possibleTransitions } from "../reduce";
+import { possibleTransitions, withoutRepeats } from "../reduce";
 import { REDUNDANCY_WORK, Redundancies, type Redundancy } from "../redundancy";
 import { doubleMoves, type Move, singleMoves } from "./moves";
 import { degreeOf, type Polynomial, product, splits, substituted, summedOverSplits, type Term } from "./polynomial";
@@ -151,7 +151,7 @@ class Reducer implements Residual {
   /** Drops the transitions that change nothing or repeat another. */
   private tidy(): void {
     const useful = this.net.transitions.filter((arcs) => arcs.some(({ change }) => change !== 0));
-    this.net.transitions = [...new Map(useful.map((arcs) => [arcsKey(arcs), arcs])).values()];
+    this.net.transitions = withoutRepeats(useful, (arcs) => arcs);
     this.uses = this.net.initial.map(() => []);
     for (const [id, arcs] of this.net.transitions.entries()) for (const { place } of arcs) this.uses[place].push(id);
     checkpoint(useful.length);
