@@ -6,7 +6,7 @@ import { ctlVerdict, explain } from "../engines/ctl/explanation";
 import { NormalForm } from "../engines/ctl/normal-form";
 import type { Verdict } from "../engines/result";
 import type { CtlFormula } from "../ir/formula";
-import { type Condition, nodesIn, truth } from "../ir/net";
+import { type Condition, nodesIn } from "../ir/net";
 import { translate } from "../ltl2ba/translate";
 import { LocalCtl } from "./local-ctl";
 import { pathAutomaton } from "./local-ltl";
@@ -15,7 +15,7 @@ import { findPath, type PathAutomaton } from "./path-search";
 import { goalOf, goalVerdict, type Question, runOf } from "./questions";
 import type { Firings, StateEquation } from "./state-equation";
 import { strategyFor } from "./strategies";
-import { findNearest, findPump } from "./tree-search";
+import { findNearest, findPump, listAll } from "./tree-search";
 import { realise, walkInRounds } from "./walks";
 
 /** The work of the shortest attempts: some hundred steps in a small net. */
@@ -27,6 +27,8 @@ const ATTEMPTS_OF_ONE_SIZE = 10;
 const LONGEST_ATTEMPTS = 3;
 /** About 50 ms, and 15,000 markings of a small net. */
 const SMALL_WORK = 30_000_000;
+/** In markings times nodes, since an engine's states have every place. */
+const SMALL_LISTING = 10_000_000;
 const INNER_SHARES = [1 / 8, 1 / 64, 1 / 4096];
 
 const BY_STRUCTURE = "That follows from the initial state and from what the state equation says of all reachable ones.";
@@ -39,13 +41,13 @@ function searchesIn(formula: CtlFormula): number {
 }
 
 export class LocalSearch {
-  /** By check, how many attempts it has had. */
-  private readonly attempts = new Map<string, number>();
   private readonly automata = new Map<string, PathAutomaton | undefined>();
 
   constructor(
     readonly markings: Markings,
     private readonly equation: StateEquation,
+    /** By check, how many attempts it has had. */
+    private readonly attempts = new Map<string, number>(),
   ) {}
 
   /** Each call goes on with other and longer attempts. */
@@ -95,9 +97,10 @@ export class LocalSearch {
     });
   }
 
-  /** Whether a search of all markings is over at once. */
+  /** Whether any engine's search of all markings is over at once. */
   isSmall(): boolean {
-    return findNearest(this.markings, truth(false), SMALL_WORK) === "none";
+    const { markings } = this;
+    return (listAll(markings, SMALL_WORK)?.states ?? Infinity) * nodesIn(markings.net) <= SMALL_LISTING;
   }
 
   /** A run that gains tokens for ever, or a proof that there is none. */

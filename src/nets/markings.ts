@@ -72,8 +72,17 @@ export class Markings {
     return current;
   }
 
-  markedPlaces(id: number): Int32Array {
-    return this.places.subarray(this.starts[id], this.starts[id + 1]);
+  /** By place, the least and the most tokens in the markings so far. */
+  ranges(): { min: number; max: number }[] {
+    const { places, tokens, count } = this;
+    const ranges = this.net.initial.map(() => ({ min: Infinity, max: 0, marked: 0 }));
+    for (let at = 0; at < this.starts[count]; at++) {
+      const range = ranges[places[at]];
+      range.min = Math.min(range.min, tokens[at]);
+      range.max = Math.max(range.max, tokens[at]);
+      range.marked++;
+    }
+    return ranges.map(({ min, max, marked }) => ({ min: marked === count ? min : 0, max }));
   }
 
   /** Whether the first marking has at least the other's tokens in every place. */

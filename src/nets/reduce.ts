@@ -307,16 +307,21 @@ function keptFor(question: Question): Kept | undefined {
 }
 
 /** Undefined if every firing counts, or if a lap of the result could leave more and more in a place that was dropped. */
-export function reducedFor(net: Net, questions: readonly Question[], isBounded: boolean): Reduction | undefined {
+export function demandOf(
+  questions: readonly Question[],
+  isBounded: boolean,
+): { readonly observed: ReadonlySet<number>; readonly kept: Kept } | undefined {
   const needs = questions.map(keptFor);
   if (needs.includes(undefined) || (!isBounded && !questions.every(goalOf))) return undefined;
   const atoms = questions.flatMap(({ check, atoms }) => (check === "deadlock" ? [] : atoms));
   const observed = atoms.flatMap(({ condition }) => sumsIn(condition).flatMap((sum) => [...sum.keys()]));
-  return reduce(
-    net,
-    new Set(observed),
-    (["branching", "runs"] as const).find((kept) => needs.includes(kept)) ?? "markings",
-  );
+  const kept = (["branching", "runs"] as const).find((one) => needs.includes(one)) ?? "markings";
+  return { observed: new Set(observed), kept };
+}
+
+export function reducedFor(net: Net, questions: readonly Question[], isBounded: boolean): Reduction | undefined {
+  const demand = demandOf(questions, isBounded);
+  return demand && reduce(net, demand.observed, demand.kept);
 }
 
 export function reducedQuestion({ net, condition }: Reduction, question: Question): Question {

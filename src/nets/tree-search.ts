@@ -1,4 +1,5 @@
 import type { Run } from "../compile/stepper/types";
+import type { Figures } from "../engines/result";
 import { type Condition, pumpedPlaces } from "../ir/net";
 import type { Markings } from "./markings";
 import { runOf } from "./questions";
@@ -9,6 +10,7 @@ class Tree {
   readonly parents = [-1];
   readonly arrivals = [-1];
   readonly lastWork: number;
+  firings = 0;
 
   constructor(
     private readonly markings: Markings,
@@ -36,6 +38,7 @@ class Tree {
       for (const transition of strategy ? enabled.reverse() : enabled) {
         const successor = markings.successor(id, transition);
         if (successor === undefined || markings.work > this.lastWork) return undefined;
+        this.firings++;
         if (successor < parents.length) continue;
         parents.push(id);
         arrivals.push(transition);
@@ -46,6 +49,14 @@ class Tree {
     }
     return "none";
   }
+}
+
+/** Undefined unless the work suffices for all markings, which `markings` then has. */
+export function listAll(markings: Markings, work: number): Figures | undefined {
+  const tree = new Tree(markings, work);
+  if (!tree.grow(() => undefined)) return undefined;
+  const { count, bytes } = markings;
+  return { states: count, transitions: tree.firings, depth: tree.pathTo(count - 1).length, bytes };
 }
 
 /** A shortest run to the goal. */

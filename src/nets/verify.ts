@@ -1,8 +1,6 @@
 import { type Diagnostic, distinct } from "../base/diagnostic";
 import { attempt, Interrupted, type LimitReason, type Limits, withGrace } from "../base/limits";
-import { entry } from "../base/memo";
 import { CENSUS_CHECK } from "../engines/check";
-import { ctlVerdict } from "../engines/ctl/explanation";
 import { DEFAULT_MAX_BYTES } from "../engines/engine";
 import { type CheckResult, NO_FIGURES, unsearched, type Verdict, type Verification } from "../engines/result";
 import type { Model } from "../ir/model";
@@ -12,16 +10,12 @@ import { confirmViolation } from "../trace/confirm/confirm";
 import { checkNames } from "../verify/checks";
 import { type EngineChoice, limitsOf, type VerifyOptions } from "../verify/options";
 import { withAccount } from "./accounts";
-import { placeBounds } from "./bounds";
 import { countMarkings } from "./counting/count";
 import { askEngines } from "./engines";
-import { LocalSearch } from "./local";
-import { Markings } from "./markings";
+import { LocalMethods } from "./local-methods";
 import { goalOf, type Question, questionOf } from "./questions";
-import { originalVerdict, type Reduction, reducedFor, reducedQuestion, unreduced } from "./reduce";
+import { type Reduction, reducedFor, unreduced } from "./reduce";
 import { withoutRedundantPlaces } from "./redundancy";
-import { Simplifier } from "./simplify";
-import { StateEquation } from "./state-equation";
 import { completed } from "./walks";
 
 /** The engines' time in the first round, which must pay for generating their code. */
@@ -42,8 +36,11 @@ const UNBOUNDED_ROUNDS = 2;
 const TOO_MANY_TO_LIST = 1e9;
 /** What the explicit engine lists, in markings times nodes. Its code costs as much as so many markings for each node. */
 const LISTING = { perMillisecond: 300_000, setUp: 300 };
-/** A formula gets a net of its own if that has at most this part of the nodes. */
-const WORTH_REDUCING = 0.75;
+/**
+ * A search beside the diagrams holds up their verdicts, so it takes at most a part of the time so far. The pause after it
+ * lets their thread end, and it stops once they have a part of the memory.
+ */
+const BESIDE = { time: 1 / 8, leastMilliseconds: 125, mostMilliseconds: 2000, pause: 40, memory: 1 / 4 };
 const MAX_LOCAL_BYTES = 2 ** 30;
 
 /** One call of the engines. */
@@ -72,16 +69,16 @@ export class NetVerifier {
   private readonly failures = new Map<string, CheckResult>();
   private readonly hopeless = new Set<string>();
   private readonly warnings: Diagnostic[] = [];
-  private readonly reductions = new WeakMap<Question, Reduction | undefined>();
   private hasFailedFast = false;
   /** As many as the diagrams have found in their latest turn. */
   private leastMarkings = 0;
+  private engineBytes = 0;
+  /** When an engine last found one. */
+  private lastViolation = 0;
   /** The net without its redundant places. */
   private lean: Reduction | undefined;
-  private readonly equation: StateEquation;
   private readonly bounds: readonly number[];
-  private readonly simplifier: Simplifier;
-  private readonly local: LocalSearch;
+  private readonly local: LocalMethods;
   /** False if the user has asked for one particular search. */
   private readonly isFree: boolean;
 
@@ -91,14 +88,12 @@ export class NetVerifier {
     private readonly checks: readonly string[],
     private readonly options: VerifyOptions,
   ) {
-    const { engine, reduce = true, store = "exact", shard } = options;
+    const { engine, reduce = true, store = "exact", shard, maxBytes = DEFAULT_MAX_BYTES } = options;
     this.limits = limitsOf(options);
     this.confirmingLimits = withGrace(this.limits);
     this.isFree = engine === "auto" && reduce && store === "exact" && !shard;
-    this.equation = new StateEquation(net);
-    this.bounds = placeBounds(net, this.equation);
-    this.simplifier = new Simplifier(net, this.bounds, this.equation);
-    this.local = this.localSearchOf(net, this.equation);
+    this.local = new LocalMethods(net, Math.min(maxBytes / 2, MAX_LOCAL_BYTES));
+    this.bounds = this.local.bounds;
     for (const check of checks) if (check !== "bounded") this.open.set(check, questionOf(model, net, check));
     if (this.bounds.every(Number.isFinite)) this.settle("bounded", { kind: "holds" });
   }
@@ -118,7 +113,7 @@ export class NetVerifier {
         continue;
       }
       // The explicit engine finds the shortest runs.
-      if (round === 0 && this.run(() => this.local.isSmall())) await this.askAll({ milliseconds: Infinity });
+      if (round === 0 && this.run(() => this.local.search.isSmall())) await this.askAll({ milliseconds: Infinity });
       if (round > 0) {
         await this.askReduced(SIDE_SHARE * milliseconds);
         await this.askSolver(Math.max(SIDE_SHARE * milliseconds, LEAST_MILLISECONDS.solver));
@@ -168,55 +163,61 @@ export class NetVerifier {
   }
 
   private pump(work: number): void {
-    const found = this.local.pump(work);
+    const found = this.local.search.pump(work);
     if (found)
       this.settle(
         "bounded",
         found === "none" ? { kind: "holds" } : { kind: "violated", run: found },
-        this.local.markings.count,
+        this.local.search.markings.count,
       );
   }
 
   private async searchLocally(work: number, end: number): Promise<void> {
     const share = work / Math.max(1, this.open.size);
     let waiting = this.open.size;
-    for (const [check, question] of this.open) {
-      const until = Date.now() + (end - Date.now()) / Math.max(1, waiting-- / 2);
-      this.run(() => this.simplify(question, share / 2), until);
-      const [simplified, left] = [this.open.get(check), until - Date.now()];
-      if (!simplified) continue;
-      const reduction = this.run(() => this.ownReduction(simplified));
-      this.run(() => this.search(simplified, reduction, share), Date.now() + left);
-      await new Promise((resolve) => setTimeout(resolve));
+    for (const question of this.open.values()) {
+      this.tryLocally(question, share, Date.now() + (end - Date.now()) / Math.max(1, waiting-- / 2));
+      await sleep(0);
     }
   }
 
-  private simplify(question: Question, work: number): void {
-    const { check, text } = question;
-    const { wasEnabled } = this.local.markings;
-    const dead = this.simplifier.deadTransition(question, wasEnabled, work);
-    if (!dead) this.open.set(check, this.simplifier.simplify(question, wasEnabled, work));
-    else this.settle(check, ctlVerdict(text, "fails", { choices: [] }, `'${dead.text}' is never true.`));
+  /** While the diagrams work on a thread of their own. */
+  private async searchBeside(turn: Promise<void>): Promise<void> {
+    const { workers = 1, startEngineThread, maxBytes = DEFAULT_MAX_BYTES } = this.options;
+    let isOn = workers > 1 && startEngineThread !== undefined;
+    const ended = turn.finally(() => (isOn = false));
+    const goesOn = (): boolean => isOn && !this.isOver && this.engineBytes < BESIDE.memory * maxBytes;
+    try {
+      while (goesOn() && this.open.size > 0) {
+        for (const check of this.open.keys()) {
+          await Promise.race([ended, sleep(BESIDE.pause)]);
+          const question = this.open.get(check);
+          const milliseconds = Math.min(BESIDE.time * (performance.now() - this.started), BESIDE.mostMilliseconds);
+          if (!goesOn()) break;
+          if (question && milliseconds >= BESIDE.leastMilliseconds)
+            this.tryLocally(question, 3 * WORK_PER_MILLISECOND * milliseconds, Date.now() + milliseconds);
+        }
+      }
+    } finally {
+      this.local.search.markings.release();
+      await ended;
+    }
   }
 
-  private search(question: Question, reduction: Reduction | undefined, work: number): void {
+  private tryLocally(question: Question, work: number, until: number): void {
+    const { local } = this;
     const { check } = question;
-    const local = reduction ? this.localSearchOf(reduction.net) : this.local;
-    this.local.markings.release();
-    const verdict = local.decide(reduction ? reducedQuestion(reduction, question) : question, work);
-    const states = local.markings.count > 1 ? local.markings.count : 0;
-    if (verdict) this.settle(check, reduction ? originalVerdict(this.net, reduction, check, verdict) : verdict, states);
-  }
-
-  private localSearchOf(net: Net, equation = new StateEquation(net)): LocalSearch {
-    const { maxBytes = DEFAULT_MAX_BYTES } = this.options;
-    return new LocalSearch(new Markings(net, Math.min(maxBytes / 2, MAX_LOCAL_BYTES)), equation);
-  }
-
-  /** Undefined unless it is much smaller. */
-  private ownReduction(question: Question): Reduction | undefined {
-    const reduction = entry(this.reductions, question, () => reducedFor(this.net, [question], this.isBounded));
-    return reduction && nodesIn(reduction.net) <= WORTH_REDUCING * nodesIn(this.net) ? reduction : undefined;
+    const refutation = this.run(() => local.refute(question, work / 2), until);
+    if (refutation) {
+      this.settle(check, refutation);
+      return;
+    }
+    const simplified = this.run(() => local.simplify(question, work / 2), until) ?? question;
+    this.open.set(check, simplified);
+    const left = until - Date.now();
+    const reduction = this.run(() => local.reductionFor(simplified, this.isBounded));
+    const found = this.run(() => local.decide(simplified, reduction, work), Date.now() + left);
+    if (found) this.settle(check, ...found);
   }
 
   /** Diagrams suit most nets, and the short searches have done what the explicit engine's hunt would. */
@@ -224,16 +225,16 @@ export class NetVerifier {
     const share = isLast ? milliseconds / 2 : milliseconds;
     const reduction = this.run(() => this.reductionForAll());
     const nodes = nodesIn(reduction?.net ?? this.net);
-    this.leastMarkings = 0;
+    [this.leastMarkings, this.engineBytes] = [0, 0];
     const canBeListed = (): boolean =>
       (this.leastMarkings + LISTING.setUp * nodes) * nodes < LISTING.perMillisecond * share;
-    let [end, decided] = [Date.now() + share, this.decided.size];
-    // They would have to start afresh, so each verdict earns them another turn.
+    const began = Date.now();
     const givesWay = (): boolean => {
-      if (this.decided.size > decided) [end, decided] = [Date.now() + share, this.decided.size];
-      return Date.now() > end && (!isLast || canBeListed());
+      // They would have to start afresh, so each verdict earns them another turn.
+      const end = Math.max(began, this.lastViolation) + share;
+      return this.checks.every((check) => this.decided.has(check)) || (Date.now() > end && (!isLast || canBeListed()));
     };
-    await this.askAll({ reduction, milliseconds: Infinity, engine: "symbolic", givesWay });
+    await this.searchBeside(this.askAll({ reduction, milliseconds: Infinity, engine: "symbolic", givesWay }));
     if (canBeListed()) await this.askAll({ reduction, milliseconds: isLast ? Infinity : share });
   }
 
@@ -250,8 +251,8 @@ export class NetVerifier {
   private async askReduced(milliseconds: number): Promise<void> {
     const jobs = [...this.open.values()].flatMap((question) => {
       const isGoal = goalOf(question) !== undefined;
-      const isSmaller = this.run(() => this.ownReduction(question)) !== undefined;
-      const reduction = this.reductions.get(question);
+      const reduction = this.run(() => this.local.reductionFor(question, this.isBounded));
+      const isSmaller = this.local.isMuchSmaller(reduction);
       return isSmaller || isGoal ? ({ question, reduction, engine: isGoal ? "auto" : "symbolic" } as const) : [];
     });
     const each = Math.max(milliseconds / jobs.length, LEAST_MILLISECONDS.reduced);
@@ -278,14 +279,18 @@ export class NetVerifier {
     const asksBounded =
       !isAside && !this.decided.has("bounded") && !this.hopeless.has("bounded") && this.checks.includes("bounded");
     if (this.isOver || (questions.length === 0 && !asksBounded)) return;
-    this.local.markings.release();
+    this.local.search.markings.release();
     const limits = (): LimitReason | undefined =>
       this.hasFailedFast ? "cancelled" : givesWay?.() ? "time-limit" : options.limits?.();
     const engineOptions: VerifyOptions = {
       ...{ ...options, engine, limits, deadline: Math.min(options.deadline ?? Infinity, Date.now() + milliseconds) },
-      onViolation: (result) => this.enter(result),
+      onViolation: (result) => {
+        this.enter(result);
+        this.lastViolation = Date.now();
+      },
       onProgress: (progress) => {
         if (progress.engine === "symbolic") this.leastMarkings = Math.max(this.leastMarkings, progress.states);
+        this.engineBytes = progress.bytes;
         options.onProgress?.(progress);
       },
     };
@@ -349,6 +354,10 @@ export class NetVerifier {
     const lasso = completed(this.net, run);
     return lasso && this.confirmed(check, { ...verdict, run: lasso });
   }
+}
+
+function sleep(milliseconds: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
 function unlessInterrupted(error: unknown): undefined {

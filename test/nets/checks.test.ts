@@ -1,13 +1,17 @@
 import { readFileSync } from "node:fs";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { simulate, stats, verify } from "../../src/index";
 import { truth } from "../../src/ir/net";
 import { netOf } from "../../src/ir/net-model";
 import { loadModelSource } from "../../src/library/model-source";
 import { askEngines } from "../../src/nets/engines";
+import { LocalMethods } from "../../src/nets/local-methods";
+import { Markings } from "../../src/nets/markings";
 import { questionOf, transitionsOf } from "../../src/nets/questions";
 import { reduce, unreduced } from "../../src/nets/reduce";
 import { withoutRedundantPlaces } from "../../src/nets/redundancy";
+import { listAll } from "../../src/nets/tree-search";
+import { verifyNet } from "../../src/nets/verify";
 import { realise } from "../../src/nets/walks";
 import { makeTrail, replayTrail } from "../../src/trace/trail/trail";
 import { pnml, wrapped } from "./support";
@@ -170,4 +174,51 @@ test("places that no walk has marked do not each cost a compilation", async () =
   let compilations = 0;
   const { results } = await verify({ text }, { engine: "explicit", checks: ["safe"], onCode: () => compilations++ });
   expect([results[0].verdict, compilations]).toEqual(["holds", 1]);
+});
+
+test("a wide net with few markings is counted by listing them", async () => {
+  const places = Array.from({ length: 600 }, (_, at) => `p${at}`);
+  const ring = places.map((place, at) => `t${at}: ${place} ?on -> p${(at + 1) % 600}`);
+  const { results } = await stats({ text: pnml(`on=3 ${places.join(" ").replace("p0", "p0=1")}`, ...ring) });
+  expect(results).toMatchObject([{ engine: "explicit", exactStates: "600", transitions: 600, depth: 599 }]);
+  expect(results[0].variables.slice(0, 2)).toMatchObject([
+    { name: "on", min: 3, max: 3 },
+    { name: "p0", min: 0, max: 1 },
+  ]);
+});
+
+test("markings, transitions and places are not merged because their hashes are equal", async () => {
+  const far = 2 ** 32;
+  const reduced = (...net: [string, ...string[]]) => reduce(netOf(modelOf(pnml(...net))), new Set([0]), "runs").net;
+  expect(reduced("a b=1", "t0: !a b -> a", "t1: !2*a b -> a", "t2: b !a -> a").transitions).toHaveLength(2);
+  expect(reduced(`a b=${2 * far} c=${2 * far}`, `t0: b ${far + 1}*c -> a`).initial).toHaveLength(3);
+  const markings = new Markings(netOf(modelOf(pnml(`a=${2 * far + 1} b`, `t0: ${far}*a -> ${far}*b`))), 2 ** 20);
+  expect(listAll(markings, 1e6)?.states).toBe(3);
+});
+
+test("short searches go on while the diagrams have a thread of their own", { timeout: 60_000 }, async () => {
+  const text = pnml("a=100000 b c", "t0: a -> b", "t1: b -> c", "t2: c -> a");
+  const loaded = loadModelSource({ readText: () => "" }, { text }, { ctl: ["EX EX EX c > 0", "EX EX c > 1"] });
+  const { model } = loaded.kind === "refused" ? expect.unreachable() : loaded;
+  const checks = model.properties.map(({ check }) => check);
+  let isAlive = false;
+  const { decide } = LocalMethods.prototype;
+  const spy = vi.spyOn(LocalMethods.prototype, "decide").mockImplementation(function (this: LocalMethods, ...args) {
+    return isAlive ? decide.apply(this, args) : undefined;
+  });
+  onTestFinished(() => spy.mockRestore());
+  const figures = { states: 1e20, transitions: 0, depth: 0, bytes: 0 };
+  const startEngineThread = () => ({
+    post() {
+      isAlive = true;
+    },
+    onMessage: (listener) => void setTimeout(listener, 0, { kind: "progress", checks, figures }),
+    onDeath() {},
+    async terminate() {
+      isAlive = false;
+    },
+  });
+  const { results } = await verifyNet(model, { checks, engine: "auto", workers: 2, startEngineThread });
+  expect(results.map(({ verdict }) => verdict.kind)).toEqual(["holds", "violated"]);
+  expect(isAlive).toBe(false);
 });

@@ -20,6 +20,7 @@ import { reduce, reducedFor, unreduced, untilDead } from "../../src/nets/reduce"
 import { withoutRedundantPlaces } from "../../src/nets/redundancy";
 import { Simplifier } from "../../src/nets/simplify";
 import { StateEquation } from "../../src/nets/state-equation";
+import { listAll } from "../../src/nets/tree-search";
 import { verifyNet } from "../../src/nets/verify";
 import { completed } from "../../src/nets/walks";
 import { confirmViolation } from "../../src/trace/confirm/confirm";
@@ -38,13 +39,20 @@ function loaded(text: string, options = {}) {
   return { model: result.model, net: result.model.net, graph };
 }
 
-test("counts and ranges through reduction equations", { timeout: TIMEOUT }, async () => {
+test("counts and ranges, by listing and through reduction equations", { timeout: TIMEOUT }, async () => {
   const property = fc.asyncProperty(randomNet, async (text) => {
     const { model, net, graph } = loaded(text);
     const variables = net.initial.map((_, index) => {
       const tokens = graph.markings.map((marking) => marking[index]);
       return { min: Math.min(...tokens), max: Math.max(...tokens) };
     });
+    const markings = new Markings(net, 2 ** 26);
+    expect(listAll(markings, 1e8)).toMatchObject({
+      states: graph.markings.length,
+      transitions: graph.edges.flat().length,
+    });
+    expect(graph.markings.map((_, id) => markings.at(id).join()).sort()).toEqual(graph.markings.map(String).sort());
+    expect(markings.ranges()).toEqual(variables);
     expect((await countMarkings(model, {})).results).toMatchObject([
       { exactStates: String(graph.markings.length), census: { variables } },
     ]);

@@ -21,6 +21,7 @@ import { LocalSearch } from "../local";
 import { Markings } from "../markings";
 import { narrow } from "../narrow";
 import { StateEquation } from "../state-equation";
+import { listAll } from "../tree-search";
 import { extremesBy, residualOf } from "./equations";
 import { extremeSum, type Layer, layersOf, weightedCount } from "./weighing";
 
@@ -31,6 +32,9 @@ const PUMP_WORK = { first: 10_000_000, perUnit: 40 };
  * a net with more nodes that is too slow to help.
  */
 const HAND_OVER = { states: 20_000_000, time: 1 / 2, mostMilliseconds: 30_000, nodes: 1000 };
+
+/** For each node of such a net. Its markings are first listed for about as long as diagrams take to start. */
+const LISTING_WORK = 50_000;
 
 function censusWith(places: readonly VariableFigures[]): Census {
   return { variables: places, channels: [], processes: [], statements: [] };
@@ -66,7 +70,10 @@ class Counter {
     const isFew = (): boolean => canList && !this.isWeighted && this.result.states <= HAND_OVER.states;
     const limits: Limits = () => this.limits() ?? (isFew() && Date.now() > handOver ? "time-limit" : undefined);
     try {
-      within(withGrace(limits), () => !this.findsPump() && engine !== "explicit" && this.byDiagrams(limits));
+      within(withGrace(limits), () => {
+        if (this.findsPump() || engine === "explicit") return;
+        if (engine !== "auto" || canList || !this.byListing()) this.byDiagrams(limits);
+      });
     } catch (error) {
       // The engine's own thread has a stack for many more levels.
       if (isRefusal(error)) return this.byEngine("symbolic");
@@ -88,6 +95,24 @@ class Counter {
     this.isBounded ||= found === "none";
     if (typeof found !== "object") return false;
     this.giveUp("unbounded", [`${pumpSummary(this.model, found)} 'whorl verify' shows that run.`]);
+    return true;
+  }
+
+  private byListing(): boolean {
+    const started = performance.now();
+    const { markings } = this.local;
+    const figures = listAll(markings, LISTING_WORK * nodesIn(this.net));
+    if (!figures) {
+      markings.release();
+      return false;
+    }
+    const { places } = labelsOf(this.model);
+    this.result = {
+      ...{ ...this.result, ...figures, verdict: { kind: "holds" }, engine: "explicit" },
+      exactStates: String(figures.states),
+      seconds: (performance.now() - started) / 1000,
+      census: censusWith(markings.ranges().map((range, place) => ({ name: places[place], ...range }))),
+    };
     return true;
   }
 
