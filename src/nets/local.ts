@@ -29,6 +29,8 @@ const LONGEST_ATTEMPTS = 3;
 const SMALL_WORK = 30_000_000;
 /** In markings times nodes, since an engine's states have every place. */
 const SMALL_LISTING = 10_000_000;
+/** In a large net, a breadth-first search may take about as long as reading it did. */
+const NEAREST_WORK_PER_NODE = 10_000;
 const INNER_SHARES = [1 / 8, 1 / 64, 1 / 4096];
 
 const BY_STRUCTURE = "That follows from the initial state and from what the state equation says of all reachable ones.";
@@ -55,7 +57,7 @@ export class LocalSearch {
     const atoms = question.atoms.map(({ condition }) => condition);
     const goal = goalOf(question);
     const solution = goal && this.equation.solve(goal.condition, work / 2);
-    const found = goal && this.quickly(goal.condition, solution, work);
+    const found = goal && this.quickly(question, goal.condition, solution, work);
     if (goal && found) return goalVerdict(question, goal, found === "none" ? undefined : found);
     this.automata.delete(question.check);
     return this.repeat(question.check, work, (attempt, length) => {
@@ -110,10 +112,16 @@ export class LocalSearch {
     return findPump(this.markings, work / 2) ?? this.repeat(" pump", work / 2, deep);
   }
 
-  private quickly(goal: Condition, solution: Firings | "none" | undefined, work: number): Run | "none" | undefined {
+  private quickly(
+    { check }: Question,
+    goal: Condition,
+    solution: Firings | "none" | undefined,
+    work: number,
+  ): Run | "none" | undefined {
     if (solution === "none") return solution;
     const { markings } = this;
-    const nearest = findNearest(markings, goal, Math.min(work / 4, SMALL_WORK));
+    const most = Math.max(SMALL_WORK, NEAREST_WORK_PER_NODE * nodesIn(markings.net));
+    const nearest = findNearest(markings, check === "deadlock" ? "dead" : goal, Math.min(work / 4, most));
     return nearest ?? (solution && realise(markings.net, solution, goal)) ?? walkInRounds(markings.net, goal, work / 4);
   }
 

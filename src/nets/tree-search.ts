@@ -59,12 +59,13 @@ export function listAll(markings: Markings, work: number): Figures | undefined {
   return { states: count, transitions: tree.firings, depth: tree.pathTo(count - 1).length, bytes };
 }
 
-/** A shortest run to the goal. */
-export function findNearest(markings: Markings, goal: Condition, work: number): Run | "none" | undefined {
-  const [tree, guide] = [new Tree(markings, work), guideTo(goal)];
+/** A shortest run to the goal. A dead marking is far quicker to tell by its transitions than by the condition. */
+export function findNearest(markings: Markings, goal: Condition | "dead", work: number): Run | "none" | undefined {
+  const [tree, guide] = [new Tree(markings, work), goal === "dead" ? undefined : guideTo(goal)];
   const visit = (id: number): Run | undefined => {
-    markings.spend(guide.work);
-    return guide.distance(markings.at(id)) === 0 ? runOf(tree.pathTo(id)) : undefined;
+    markings.spend(guide?.work ?? 0);
+    const distance = guide ? guide.distance(markings.at(id)) : markings.enabled(id).length;
+    return distance === 0 ? runOf(tree.pathTo(id)) : undefined;
   };
   return visit(0) ?? tree.grow(visit);
 }
