@@ -1,4 +1,5 @@
 import { checkpoint } from "../base/limits";
+import { scrambled } from "../base/scramble";
 import { fire, isEnabled, isTooFull, type Net } from "../ir/net";
 
 /**
@@ -211,10 +212,3 @@ function candidatesOf({ initial, transitions }: Net): Candidates {
 /** What a search itself keeps of a marking, and does for it. */
 const BYTES_PER_VISIT = 300;
 const WORK_PER_VISIT = 200;
-
-/** MurmurHash3's finaliser. */
-export function scrambled(value: number): number {
-  const once = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
-  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
-  return twice ^ (twice >>> 16);
-}

@@ -6,6 +6,7 @@
 
 import { checkpoint } from "../base/limits";
 import { entry } from "../base/memo";
+import { scrambled } from "../base/scramble";
 import type { Run } from "../compile/stepper/types";
 import type { Verdict } from "../engines/result";
 import { countsSteps } from "../ir/formula";
@@ -24,7 +25,6 @@ import {
   sumsIn,
 } from "../ir/net";
 import { isStutterInvariant } from "../ltl2ba/classify";
-import { scrambled } from "./markings";
 import { goalOf, type Question, runOf, transitionsOf } from "./questions";
 
 export interface Reduction {

@@ -1,7 +1,8 @@
 /** Orders in which a depth-first search tries transitions. Each suits other nets, so attempts take them in turn. */
 
+import { scrambled } from "../base/scramble";
 import { type Condition, distanceTo, fire, type Marking, sumsIn } from "../ir/net";
-import { type Markings, scrambled } from "./markings";
+import type { Markings } from "./markings";
 import type { Firings } from "./state-equation";
 
 /** What a search would like to come to. */

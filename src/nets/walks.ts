@@ -1,6 +1,7 @@
 /** Runs that are made without storing their markings. */
 
 import { checkpoint } from "../base/limits";
+import { scrambled } from "../base/scramble";
 import type { Run } from "../compile/stepper/types";
 import {
   type Condition,
@@ -12,7 +13,6 @@ import {
   markingAfter,
   type Net,
 } from "../ir/net";
-import { scrambled } from "./markings";
 import { runOf, transitionsOf } from "./questions";
 import type { Firings } from "./state-equation";
 import { guideTo } from "./strategies";

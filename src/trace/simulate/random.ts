@@ -1,3 +1,4 @@
+import { scrambled } from "../../base/scramble";
 import type { Move } from "../../compile/stepper/types";
 
 /** A Weyl sequence through MurmurHash3's finaliser, after Steele, Lea and Flood's SplitMix (2014). */
@@ -5,17 +6,17 @@ export class Random {
   private readonly origin: number;
 
   constructor(seed: number) {
-    this.origin = mix(seed | 0) ^ Math.floor(seed / 2 ** 32);
+    this.origin = scrambled(seed | 0) ^ Math.floor(seed / 2 ** 32);
   }
 
   /** 32 random bits for this step of a run, the same each time. */
   bits(step: number): number {
-    return mix((this.origin + Math.imul(step + 1, 0x9e3779b9)) | 0);
+    return scrambled((this.origin + Math.imul(step + 1, 0x9e3779b9)) | 0);
   }
 
   /** A number from 0 up to 1 for this step, unrelated to its bits. */
   fraction(step: number): number {
-    return (mix(this.bits(step)) >>> 0) / 2 ** 32;
+    return (scrambled(this.bits(step)) >>> 0) / 2 ** 32;
   }
 
   /**
@@ -29,10 +30,4 @@ export class Random {
     const own = moves.filter(({ pid }) => pid === pids[Math.floor(draw)]);
     return own[Math.floor((draw % 1) * own.length)];
   }
-}
-
-function mix(value: number): number {
-  const once = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
-  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
-  return twice ^ (twice >>> 16);
 }
