@@ -51,6 +51,11 @@ export class LocalMethods {
     return reduction;
   }
 
+  /** Once the check is decided, since a reduction can be as large as the net. */
+  forget(check: string): void {
+    this.reductions.delete(check);
+  }
+
   isMuchSmaller(reduction: Reduction | undefined): boolean {
     return reduction !== undefined && nodesIn(reduction.net) <= WORTH_REDUCING * nodesIn(this.net);
   }

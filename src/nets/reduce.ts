@@ -285,11 +285,12 @@ class Reducer {
 
 export function reduce(net: Net, observed: ReadonlySet<number>, kept: Kept): Reduction {
   const reducer = new Reducer(net, observed, kept);
-  for (let [size, work] = [Infinity, 0]; reducer.size < size; reducer.round()) {
-    // In a large net, scores of rounds that each fuse a few transitions would take longer than the search.
-    if (work > MAX_IDLE_WORK) break;
-    if (reducer.size > 0.99 * size) work += reducer.size;
-    size = reducer.size;
+  let [before, size, idleWork] = [Infinity, reducer.size, 0];
+  // In a large net, scores of rounds that each fuse a few transitions would take longer than the search.
+  while (size < before && idleWork <= MAX_IDLE_WORK) {
+    if (size > 0.99 * before) idleWork += size;
+    reducer.round();
+    [before, size] = [size, reducer.size];
   }
   const { macros } = reducer;
   const used = new Set([...observed, ...macros.flatMap(({ arcs }) => arcs.map(({ place }) => place))]);

@@ -41,6 +41,8 @@ const LISTING = { perMillisecond: 300_000, setUp: 300 };
  * lets their thread end, and it stops once they have a part of the memory.
  */
 const BESIDE = { time: 1 / 8, leastMilliseconds: 125, mostMilliseconds: 2000, pause: 40, memory: 1 / 4 };
+/** There the searches have all of a millisecond, and not a third. */
+const BESIDE_WORK_PER_MILLISECOND = 3 * WORK_PER_MILLISECOND;
 const MAX_LOCAL_BYTES = 2 ** 30;
 
 /** One call of the engines. */
@@ -77,7 +79,6 @@ export class NetVerifier {
   private lastViolation = 0;
   /** The net without its redundant places. */
   private lean: Reduction | undefined;
-  private readonly bounds: readonly number[];
   private readonly local: LocalMethods;
   /** False if the user has asked for one particular search. */
   private readonly isFree: boolean;
@@ -93,9 +94,8 @@ export class NetVerifier {
     this.confirmingLimits = withGrace(this.limits);
     this.isFree = engine === "auto" && reduce && store === "exact" && !shard;
     this.local = new LocalMethods(net, Math.min(maxBytes / 2, MAX_LOCAL_BYTES));
-    this.bounds = this.local.bounds;
     for (const check of checks) if (check !== "bounded") this.open.set(check, questionOf(model, net, check));
-    if (this.bounds.every(Number.isFinite)) this.settle("bounded", { kind: "holds" });
+    if (this.local.bounds.every(Number.isFinite)) this.settle("bounded", { kind: "holds" });
   }
 
   async verify(): Promise<Verification> {
@@ -195,7 +195,7 @@ export class NetVerifier {
           const milliseconds = Math.min(BESIDE.time * (performance.now() - this.started), BESIDE.mostMilliseconds);
           if (!goesOn()) break;
           if (question && milliseconds >= BESIDE.leastMilliseconds)
-            this.tryLocally(question, 3 * WORK_PER_MILLISECOND * milliseconds, Date.now() + milliseconds);
+            this.tryLocally(question, BESIDE_WORK_PER_MILLISECOND * milliseconds, Date.now() + milliseconds);
         }
       }
     } finally {
@@ -262,7 +262,7 @@ export class NetVerifier {
   /** It splits cases far better than `StateEquation`, and knows traps, but takes half a second to start. */
   private async askSolver(milliseconds: number): Promise<void> {
     const goals = [...this.open.values()].filter(goalOf);
-    if (this.bounds.every(Number.isFinite)) await this.ask(goals, { milliseconds, engine: "smt", isAside: true });
+    if (this.local.bounds.every(Number.isFinite)) await this.ask(goals, { milliseconds, engine: "smt", isAside: true });
   }
 
   private get hopeful(): Question[] {
@@ -274,7 +274,8 @@ export class NetVerifier {
   }
 
   private async ask(questions: readonly Question[], turn: Turn): Promise<void> {
-    const { model, net, bounds, options } = this;
+    const { model, net, options } = this;
+    const { bounds } = this.local;
     const { milliseconds, engine = options.engine, reduction = unreduced(net), isAside, givesWay } = turn;
     const asksBounded =
       !isAside && !this.decided.has("bounded") && !this.hopeless.has("bounded") && this.checks.includes("bounded");
@@ -338,6 +339,7 @@ export class NetVerifier {
     const final = { ...result, verdict: withAccount(this.model, check, confirmed) };
     this.decided.set(check, final);
     this.open.delete(check);
+    this.local.forget(check);
     if (verdict.kind !== "violated" || !this.checks.includes(check)) return;
     this.hasFailedFast = this.options.failFast === true;
     this.options.onViolation?.(final);
